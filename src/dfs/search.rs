@@ -1,0 +1,153 @@
+//! Counting one board by bitmask depth-first search, many partial boards at a time.
+//!
+//! The textbook search follows one partial board, and spends its time on branches that the CPU cannot predict. Here
+//! each row keeps a batch of partial boards, and a sweep does the same to every one of them, without a branch:
+//!
+//! ```text
+//! for each partial board in the batch:
+//!     put a queen on its first untried square
+//!     if the next few rows each still have a free square:  add the result to the next row's batch
+//!     if it has more untried squares:                      keep it in this batch
+//! ```
+//!
+//! The deepest full batch is always swept first, so no batch grows past twice [`BATCH`].
+
+use crate::board::{Board, columns_of};
+use crate::cancel::{Cancel, Stopped};
+use crate::simd::{Arithmetic, MAX_LANES, Simd, Vector};
+
+/// Partial boards per sweep. More spreads the cost of starting a sweep; fewer keeps the busy rows in the L1 cache.
+const BATCH: usize = 256;
+const CAPACITY: usize = 2 * BATCH + 3 * MAX_LANES;
+
+/// Rows that a sweep checks for a free square. Each costs five operations a vector, and saves the dead ends it finds.
+const LOOKAHEAD: usize = 3;
+
+/// Partial boards that have queens in the same rows. The fields are those of a [`Frontier`](crate::board::Frontier).
+#[derive(Clone)]
+#[repr(C, align(64))]
+struct Batch {
+    columns: [u32; CAPACITY],
+    rightward: [u32; CAPACITY],
+    leftward: [u32; CAPACITY],
+    /// Free squares of this row that have not been tried. Never empty.
+    untried: [u32; CAPACITY],
+    len: usize,
+}
+
+impl Batch {
+    const EMPTY: Self = Self {
+        columns: [0; CAPACITY],
+        rightward: [0; CAPACITY],
+        leftward: [0; CAPACITY],
+        untried: [0; CAPACITY],
+        len: 0,
+    };
+
+    /// Writes `lanes` of the four fields from position `at`, and returns the position after them.
+    #[inline(always)]
+    fn put<V: Vector<Word = u32>>(&mut self, at: usize, lanes: u32, fields: [V; 4]) -> usize {
+        fields[0].compress(lanes).store(&mut self.columns, at);
+        fields[1].compress(lanes).store(&mut self.rightward, at);
+        fields[2].compress(lanes).store(&mut self.leftward, at);
+        fields[3].compress(lanes).store(&mut self.untried, at);
+        at + V::count(lanes)
+    }
+}
+
+/// A worker's batches, one per row, kept from task to task.
+#[derive(Default)]
+pub(crate) struct Search {
+    batches: Vec<Batch>,
+}
+
+impl Search {
+    pub(crate) fn bytes(&self) -> usize {
+        size_of_val(self.batches.as_slice())
+    }
+
+    /// The number of solutions of `board`.
+    pub(crate) fn count<S: Simd>(&mut self, simd: S, board: &Board, cancel: &Cancel) -> Result<u128, Stopped> {
+        let (size, open) = (board.size(), board.rows());
+        if board.is_hopeless() {
+            return Ok(0);
+        } else if size < 2 {
+            return Ok(1);
+        }
+        self.batches.resize(size, Batch::EMPTY);
+        self.batches.iter_mut().for_each(|batch| batch.len = 0);
+        let root = &mut self.batches[0];
+        root.len = root.put(0, 1, [board.all_columns(), 0, 0, open[0]]);
+
+        // Every row above `first` is used up, so the batch of `first` will not fill again and is swept until empty.
+        let (mut first, mut row, mut solutions) = (0, 0, 0);
+        while first < size - 1 {
+            let (above, below) = self.batches.split_at_mut(row + 1);
+            let (batch, next) = (&mut above[row], &mut below[0]);
+            if row == first && batch.len == 0 {
+                (first, row) = (first + 1, row + 1);
+            } else if row > first && batch.len < BATCH {
+                row -= 1;
+            } else {
+                cancel.check()?;
+                let rest = &open[row + 1..];
+                match rest.len() {
+                    1 => sweep::<S, 1>(simd, batch, next, rest),
+                    2 => sweep::<S, 2>(simd, batch, next, rest),
+                    4 => sweep::<S, 4>(simd, batch, next, rest),
+                    5 => sweep::<S, 5>(simd, batch, next, rest),
+                    _ => sweep::<S, LOOKAHEAD>(simd, batch, next, rest),
+                }
+                if rest.len() == 1 {
+                    // One column is left, and the sweep saw that it is free.
+                    solutions += std::mem::take(&mut next.len) as u128;
+                } else {
+                    row += 1;
+                }
+            }
+        }
+        Ok(solutions)
+    }
+}
+
+/// Tries one more square for each of the last [`BATCH`] boards of `batch`. `rest` is the open squares of the rows below.
+#[inline(always)]
+fn sweep<S: Simd, const AHEAD: usize>(simd: S, batch: &mut Batch, next: &mut Batch, rest: &[u32]) {
+    simd.enter(
+        #[inline(always)]
+        || {
+            let lanes = S::V32::LANES;
+            let open: [u32; AHEAD] = std::array::from_fn(|ahead| rest[ahead]);
+            let open_later: S::V32 = simd.splat(columns_of(&rest[AHEAD..]));
+            // Lanes past the end have no column and no square, so they lead nowhere.
+            batch.put::<S::V32>(batch.len, 0, [simd.splat(0); 4]);
+            let (start, end) = (batch.len.saturating_sub(BATCH) / lanes * lanes, batch.len);
+            let (mut at, mut kept, mut added) = (start, start, next.len);
+            while at < end {
+                let columns: S::V32 = simd.load(&batch.columns, at);
+                let rightward: S::V32 = simd.load(&batch.rightward, at);
+                let leftward: S::V32 = simd.load(&batch.leftward, at);
+                let untried: S::V32 = simd.load(&batch.untried, at);
+                at += lanes;
+
+                let queen = untried & untried.negate();
+                let untried = untried ^ queen;
+                kept = batch.put(kept, untried.nonzeros(), [columns, rightward, leftward, untried]);
+
+                let columns = columns ^ queen;
+                let (rightward, leftward) = ((rightward | queen).shift_up(1), (leftward | queen).shift_down(1));
+                let free = columns & simd.splat(open[0]) & !(rightward | leftward);
+                let (mut least_free, mut reachable) = (free, free | open_later);
+                let (mut far_rightward, mut far_leftward) = (rightward, leftward);
+                for &open in &open[1..] {
+                    (far_rightward, far_leftward) = (far_rightward.shift_up(1), far_leftward.shift_down(1));
+                    let free = columns & simd.splat(open) & !(far_rightward | far_leftward);
+                    (least_free, reachable) = (least_free.least(free), reachable | free);
+                }
+                let alive = least_free.nonzeros() & (columns & !reachable).zeros();
+                added = next.put(added, alive, [columns, rightward, leftward, free]);
+            }
+            (batch.len, next.len) = (kept, added);
+        },
+    )
+}

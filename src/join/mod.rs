@@ -1,0 +1,93 @@
+//! The join: meet in the middle of the board, and never visit a solution.
+//!
+//! ```text
+//! . Q . . . .     A task fixes the columns of the top half; the bottom half takes the rest.
+//! . . . Q . .     Rows and columns then cannot clash, so all that matters about a half is
+//! . . . . . Q     its signature: the diagonals on which it attacks across the middle line.
+//! -----------
+//! Q . . . . .     Two halves form a solution exactly when their signatures are disjoint.
+//! . . Q . . .     So a task lists the signatures of each half (`halves`), rules out most
+//! . . . . Q .     pairs in bulk (`split`), and counts the rest 512 at a time (`probe`).
+//! ```
+
+mod buckets;
+mod buffer;
+mod halves;
+mod narrow;
+mod pack;
+mod piece;
+mod plan;
+mod probe;
+mod quadrant;
+mod rank;
+mod signature;
+mod split;
+mod tables;
+mod task;
+
+use halves::Enumerator;
+pub(crate) use plan::Plan;
+use split::Splitter;
+pub(crate) use task::Task;
+
+use crate::cancel::{Cancel, Stopped};
+use crate::simd::Simd;
+
+/// What a worker may need besides its lists, quadrants and buckets: their indexes at n=32, the scratch of the last
+/// splits, the probe's tables, and its stack.
+const FIXED_BYTES: usize = 5 << 20;
+
+/// The least memory in which a worker can count any task.
+pub(crate) const LEAST_BYTES: usize = FIXED_BYTES + (3 << 20);
+
+/// The longest list. Splitting one of this length takes a fraction of a second, and cannot be cancelled part-way.
+const LONGEST_LIST: usize = 1 << 27;
+
+/// The longest list that is sorted into buckets, for the same reason.
+const LONGEST_SORT: usize = 1 << 24;
+
+/// A worker's memory, kept from task to task.
+pub(crate) struct Search {
+    top: Enumerator,
+    bottom: Enumerator,
+    splitter: Splitter,
+}
+
+impl Search {
+    /// A search for boards of `size` that stays within `bytes`, at least [`LEAST_BYTES`].
+    pub(crate) fn new(size: usize, bytes: usize) -> Self {
+        // Of the words, four quadrants get 1/8 and two lists 5/8. Sorting takes the other 1/4, at up to 2.5 words for
+        // each signature of the longer list.
+        let words = (bytes - FIXED_BYTES) / size_of::<u64>();
+        // Enough for the quadrants of all but the few tasks that have nearly all their queens on one side.
+        let ample = 1 << size.saturating_sub(3).clamp(16, 24);
+        Self::with_limits((words / 32).min(ample), (words / 16 * 5).min(LONGEST_LIST), (words / 10).min(LONGEST_SORT))
+    }
+
+    /// The limits are in signatures.
+    fn with_limits(quadrant: usize, list: usize, sort: usize) -> Self {
+        Self {
+            top: Enumerator::new(quadrant, list),
+            bottom: Enumerator::new(quadrant, list),
+            splitter: Splitter::new(sort),
+        }
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.top.bytes() + self.bottom.bytes() + self.splitter.bytes()
+    }
+
+    /// The number of solutions that `task` stands for. A half too large for its list is taken in passes.
+    pub(crate) fn count<S: Simd>(&mut self, simd: S, task: &Task, cancel: &Cancel) -> Result<u128, Stopped> {
+        let mut solutions = 0;
+        for part in task.parts() {
+            self.top.run(simd, &part.top, cancel, &mut |top| {
+                self.bottom.run(simd, &part.bottom, cancel, &mut |bottom| {
+                    solutions += u128::from(self.splitter.count(simd, top, bottom, cancel)?) * u128::from(part.times);
+                    Ok(())
+                })
+            })?;
+        }
+        Ok(solutions * u128::from(task.weight))
+    }
+}
