@@ -12,6 +12,13 @@ pub struct Cancel(Arc<AtomicBool>);
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Stopped;
 
+/// A handle that is cancelled when the flag is set, as a signal handler can do.
+impl From<Arc<AtomicBool>> for Cancel {
+    fn from(flag: Arc<AtomicBool>) -> Self {
+        Self(flag)
+    }
+}
+
 impl Cancel {
     /// A handle that has not been cancelled.
     pub fn new() -> Self {

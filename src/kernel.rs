@@ -23,10 +23,12 @@ pub enum Kernel {
 }
 
 impl Kernel {
+    /// Slowest first.
+    pub(crate) const ALL: [Self; 4] = [Self::Scalar, Self::Neon, Self::Avx2, Self::Avx512];
+
     /// The kernels that this CPU can run, slowest first.
     pub fn usable() -> Vec<Self> {
-        let all = [Self::Scalar, Self::Neon, Self::Avx2, Self::Avx512];
-        all.into_iter().filter(|kernel| kernel.backends().next().is_some()).collect()
+        Self::ALL.into_iter().filter(|kernel| kernel.backends().next().is_some()).collect()
     }
 
     /// The fastest kernel that this CPU can run.

@@ -1,33 +1,62 @@
-#![allow(dead_code, missing_docs)]
+//! Counts and lists the solutions of the N-Queens problem, in parallel, on boards of 0 to 32 rows.
+//!
+//! ```
+//! assert_eq!(nqueens::total_n_queens(8)?, 92);
+//! # Ok::<(), nqueens::Error>(())
+//! ```
+//!
+//! [`Counter`] has every setting: threads, method, progress, cancelling, checkpoints and shards. A [`Board`] may have
+//! placed queens and blocked squares, and [`Board::solutions`] iterates over its solutions. The library prints nothing
+//! and installs no signal handler. Turn the default `cli` feature off to leave out the command line's dependencies.
+
 mod bits;
 mod board;
 mod cancel;
+mod checkpoint;
+mod choose;
+mod counter;
 mod dfs;
 mod error;
 mod join;
 mod kernel;
+mod list;
+mod machine;
+mod plan;
+mod published;
 mod random;
+mod runner;
 mod simd;
 mod square;
-pub use {board::*, cancel::*, dfs::*, error::*, kernel::*, square::*};
-pub fn tmp(n: usize, m: &str, k: Kernel, every: u64) -> u128 {
-    let b = Board::new(n).unwrap();
-    let c = Cancel::new();
-    let be = k.backend().unwrap();
-    if m == "dfs" {
-        let p = dfs::Plan::new(&b, 2, Symmetry::Full);
-        let mut s = dfs::Search::default();
-        (0..p.len())
-            .flat_map(|i| p.task(i))
-            .map(|(b, w)| w as u128 * kernel::dispatch!(be, v => s.count(v, &b, &c)).unwrap())
-            .sum()
-    } else {
-        let p = join::Plan::new(&b);
-        let mut s = join::Search::new(n, 4 << 30);
-        (0..p.len())
-            .filter(|&i| random::mix(i + 1) % every == 0)
-            .map(|i| kernel::dispatch!(be, v => s.count(v, &p.task(i), &c)).unwrap())
-            .sum::<u128>()
-            * every as u128
-    }
+mod unique;
+
+pub use board::{Board, MAX_SIZE};
+pub use cancel::Cancel;
+pub use checkpoint::SavedRun;
+pub use counter::{Count, Counter, Difference, Estimate, Progress, Verification};
+pub use dfs::{MAX_SPLIT_ROWS, Symmetry};
+pub use error::{Error, Result};
+#[cfg(feature = "bench-internals")]
+#[doc(hidden)]
+pub use join::stages;
+pub use kernel::Kernel;
+pub use list::{Solution, Solutions};
+pub use machine::{MAX_THREADS, Machine};
+pub use plan::Method;
+pub use runner::{Shard, TaskTime};
+pub use square::Square;
+
+/// The number of ways to place `n` queens (LeetCode 52), counted on every core by the faster method.
+pub fn total_n_queens(n: usize) -> Result<u128> {
+    Ok(Counter::new().count(&Board::new(n)?)?.solutions)
+}
+
+/// Every way to place `n` queens, as rows of `.` and `Q` (LeetCode 51). All are held in memory, which is about 12 GB
+/// at n=16; for large boards use [`Board::solutions`].
+///
+/// ```
+/// assert_eq!(nqueens::solve_n_queens(4)?[0], [".Q..", "...Q", "Q...", "..Q."]);
+/// # Ok::<(), nqueens::Error>(())
+/// ```
+pub fn solve_n_queens(n: usize) -> Result<Vec<Vec<String>>> {
+    Ok(Board::new(n)?.solutions().map(|solution| solution.rows().map(str::to_owned).collect()).collect())
 }

@@ -17,3 +17,6 @@ pub use plan::MAX_SPLIT_ROWS;
 pub(crate) use plan::Plan;
 pub(crate) use search::Search;
 pub use symmetry::Symmetry;
+
+/// The most memory that a worker takes: its batches at n=32, and its stack.
+pub(crate) const MOST_BYTES: usize = 512 << 10;

@@ -1,0 +1,153 @@
+//! Which tasks of a shard are done, and their subtotals.
+//!
+//! Tasks are grouped into a few thousand batches, and neighbouring results within a batch are added up. So the ledger
+//! stays small however many tasks there are, and any batch can still be rechecked alone.
+
+use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
+
+use crate::Kernel;
+
+/// A set of kernels, with a bit for each of [`Kernel::ALL`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Kernels(u8);
+
+impl Kernels {
+    pub(crate) fn of(kernel: Kernel) -> Self {
+        Self(1 << kernel as u8)
+    }
+
+    pub(crate) fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    pub(crate) fn contains(self, kernel: Kernel) -> bool {
+        self.union(Self::of(kernel)) == self
+    }
+
+    pub(crate) fn iter(self) -> impl Iterator<Item = Kernel> {
+        Kernel::ALL.into_iter().filter(move |&kernel| self.contains(kernel))
+    }
+}
+
+/// The subtotal of consecutive tasks of a shard, all in one batch.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Record {
+    pub(crate) steps: Range<u64>,
+    pub(crate) subtotal: u128,
+    pub(crate) kernels: Kernels,
+}
+
+impl Record {
+    pub(crate) fn len(&self) -> u64 {
+        self.steps.end - self.steps.start
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Ledger {
+    batch: u64,
+    /// By first step. No two overlap, and none could be joined to the next.
+    records: BTreeMap<u64, Record>,
+}
+
+impl Ledger {
+    pub(crate) fn new(batch: u64) -> Self {
+        Self { batch, records: BTreeMap::new() }
+    }
+
+    /// Takes `records` in turn, leaving out each that overlaps an earlier one. Fails with the position of a record that
+    /// contradicts earlier ones.
+    pub(crate) fn reconcile<'a>(batch: u64, records: impl Iterator<Item = &'a Record>) -> Result<Self, usize> {
+        let (mut ledger, mut seen) = (Self::new(batch), HashMap::new());
+        for (position, record) in records.enumerate() {
+            let mut agrees = *seen.entry(record.steps.clone()).or_insert(record.subtotal) == record.subtotal;
+            let before_end = ledger.records.range(..record.steps.end).next_back().map(|(_, earlier)| earlier);
+            match before_end.filter(|earlier| earlier.steps.end > record.steps.start) {
+                None => ledger.add(record.clone()),
+                Some(earlier) if earlier.steps == record.steps => agrees &= earlier.subtotal == record.subtotal,
+                Some(earlier) if earlier.steps.start <= record.steps.start && earlier.steps.end >= record.steps.end => {
+                    agrees &= earlier.subtotal >= record.subtotal;
+                }
+                Some(_) => {}
+            }
+            if !agrees {
+                return Err(position);
+            }
+        }
+        Ok(ledger)
+    }
+
+    /// Adds a record of tasks that are not in the ledger yet.
+    pub(crate) fn add(&mut self, mut record: Record) {
+        let join = |first: &mut Record, second: Record| {
+            first.steps.end = second.steps.end;
+            first.subtotal += second.subtotal;
+            first.kernels = first.kernels.union(second.kernels);
+        };
+        if !record.steps.end.is_multiple_of(self.batch)
+            && let Some(next) = self.records.remove(&record.steps.end)
+        {
+            join(&mut record, next);
+        }
+        match self.records.range_mut(..record.steps.start).next_back() {
+            Some((_, previous)) if previous.steps.end == record.steps.start && !record.steps.start.is_multiple_of(self.batch) => {
+                join(previous, record);
+            }
+            _ => drop(self.records.insert(record.steps.start, record)),
+        }
+    }
+
+    pub(crate) fn records(&self) -> impl ExactSizeIterator<Item = &Record> {
+        self.records.values()
+    }
+
+    pub(crate) fn tasks_done(&self) -> u64 {
+        self.records().map(Record::len).sum()
+    }
+
+    pub(crate) fn subtotal(&self) -> u128 {
+        self.records().map(|record| record.subtotal).sum()
+    }
+
+    /// The steps below `len` that no record covers.
+    pub(crate) fn gaps(&self, len: u64) -> Vec<Range<u64>> {
+        let starts = [0].into_iter().chain(self.records().map(|record| record.steps.end));
+        let ends = self.records().map(|record| record.steps.start).chain([len]);
+        starts.zip(ends).map(|(start, end)| start..end).filter(|gap| !gap.is_empty()).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::runner::Order;
+
+    fn record(steps: Range<u64>, subtotal: u128) -> Record {
+        Record { steps, subtotal, kernels: Kernels::of(Kernel::Scalar) }
+    }
+
+    #[test]
+    fn tasks_in_any_order_join_into_batches_and_sums_pass_64_bits() {
+        let (mut ledger, big) = (Ledger::new(10), u128::from(u64::MAX));
+        for step in (0..25).map(|position| Order::new(25, 7).at(position)).filter(|&step| step != 13) {
+            ledger.add(record(step..step + 1, big));
+        }
+        let expected =
+            [record(0..10, 10 * big), record(10..13, 3 * big), record(14..20, 6 * big), record(20..25, 5 * big)];
+        assert!(ledger.records().eq(&expected));
+        assert_eq!((ledger.subtotal(), ledger.gaps(27)), (24 * big, vec![13..14, 25..27]));
+    }
+
+    #[test]
+    fn work_present_twice_counts_once_or_is_refused() {
+        let reconcile =
+            |last| Ledger::reconcile(10, [record(0..3, 5), record(3..7, 6), last].iter()).map(|l| l.subtotal());
+        for agreeing in [record(0..3, 5), record(0..7, 11), record(2..5, 4), record(5..9, 100)] {
+            assert_eq!(reconcile(agreeing), Ok(11));
+        }
+        for contradicting in [record(0..3, 4), record(0..7, 12), record(2..5, 12)] {
+            assert_eq!(reconcile(contradicting), Err(2));
+        }
+    }
+}

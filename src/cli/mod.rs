@@ -1,0 +1,83 @@
+//! The command line: from arguments to an exit status.
+
+mod args;
+mod console;
+mod count;
+mod estimate;
+mod human;
+mod info;
+mod list;
+mod meter;
+mod output;
+mod saved;
+mod scale;
+mod signals;
+mod squares;
+mod values;
+
+use std::io;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::CommandFactory;
+use nqueens::{Counter, Error};
+
+use args::{Arguments, Command};
+use console::Console;
+use signals::Signals;
+
+const FAILED: u8 = 1;
+const WRONG_USAGE: u8 = 2;
+
+pub fn main() -> ExitCode {
+    let arguments = match Arguments::from_environment() {
+        Ok(arguments) => arguments,
+        Err(usage) if usage.use_stderr() => {
+            let _ = usage.print();
+            return ExitCode::from(WRONG_USAGE);
+        }
+        Err(help) => return exit_status(help.print().context(output::CANNOT_WRITE), &Signals::default()),
+    };
+    let (console, signals) = (Console::new(arguments.quiet, arguments.progress), Signals::default());
+    exit_status(run(arguments.command, console, &signals), &signals)
+}
+
+fn run(command: Command, console: Console, signals: &Signals) -> Result<()> {
+    // A listing has nothing to save, and may be waiting on a slow reader.
+    signals.install(matches!(command, Command::List(_))).context("cannot handle signals")?;
+    let counter = Counter::new().cancel_with(signals.cancel());
+    match command {
+        Command::Count(args) => count::run(&args, counter, console),
+        Command::List(args) => list::run(&args, counter, console),
+        Command::Estimate(args) => estimate::run(&args, counter, console),
+        Command::Scale(args) => scale::run(&args, counter, console),
+        Command::Merge(args) => saved::merge(&args, counter, console),
+        Command::Verify(args) => saved::verify(&args, counter, console),
+        Command::Info { format } => info::run(format),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "nqueens", &mut script);
+            output::print(script)
+        }
+    }
+}
+
+/// An error that ends the program with the status for wrong usage.
+fn wrong_usage(message: impl Into<String>) -> anyhow::Error {
+    Error::Invalid(message.into()).into()
+}
+
+fn is_interrupt(error: &anyhow::Error) -> bool {
+    matches!(error.downcast_ref(), Some(Error::Cancelled))
+}
+
+fn exit_status(result: Result<()>, signals: &Signals) -> ExitCode {
+    let Err(error) = result else { return ExitCode::SUCCESS };
+    if error.downcast_ref().is_some_and(|cause: &io::Error| cause.kind() == io::ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
+    } else if is_interrupt(&error) {
+        return ExitCode::from(signals.exit_status());
+    }
+    console::error(format_args!("{error:#}"));
+    ExitCode::from(if matches!(error.downcast_ref(), Some(Error::Invalid(_))) { WRONG_USAGE } else { FAILED })
+}

@@ -1,0 +1,149 @@
+//! Taking the measurements. What a run is, and so the clock, comes from the caller.
+
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use nqueens::TaskTime;
+
+use crate::cli::is_interrupt;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Setting {
+    pub threads: usize,
+    /// Absent for the join.
+    pub split_rows: Option<usize>,
+}
+
+/// One task of a run, in seconds from the start of the run.
+#[derive(Clone, Copy)]
+pub struct Task {
+    pub worker: usize,
+    pub start: f64,
+    pub seconds: f64,
+}
+
+pub struct Run {
+    pub seconds: f64,
+    /// In the order in which they were dealt out.
+    pub tasks: Vec<Task>,
+    pub solutions: u128,
+}
+
+/// A setting and its timed runs, of which there is at least one.
+pub struct Measured {
+    pub setting: Setting,
+    pub runs: Vec<Run>,
+}
+
+pub struct Sweep {
+    pub measured: Vec<Measured>,
+    pub is_interrupted: bool,
+}
+
+impl Run {
+    pub fn new(elapsed: Duration, timeline: Vec<TaskTime>, solutions: u128) -> Self {
+        let task = |time: TaskTime| Task {
+            worker: time.worker,
+            start: time.start.as_secs_f64(),
+            seconds: time.duration.as_secs_f64(),
+        };
+        Self { seconds: elapsed.as_secs_f64(), tasks: timeline.into_iter().map(task).collect(), solutions }
+    }
+
+    pub fn work(&self) -> f64 {
+        self.tasks.iter().fold(0.0, |work, task| work + task.seconds)
+    }
+
+    pub fn longest_task(&self) -> f64 {
+        self.tasks.iter().map(|task| task.seconds).fold(0.0, f64::max)
+    }
+}
+
+impl Measured {
+    pub fn by_time(&self) -> Vec<&Run> {
+        let mut runs: Vec<&Run> = self.runs.iter().collect();
+        runs.sort_by(|one, other| one.seconds.total_cmp(&other.seconds));
+        runs
+    }
+
+    pub fn median_seconds(&self) -> f64 {
+        let runs = self.by_time();
+        runs[(runs.len() - 1) / 2].seconds.midpoint(runs[runs.len() / 2].seconds)
+    }
+
+    /// The run in the middle, or the faster of the two there.
+    pub fn typical(&self) -> &Run {
+        self.by_time()[(self.runs.len() - 1) / 2]
+    }
+}
+
+impl Sweep {
+    /// Goes through all `settings` once per round, so that a change in the machine's speed touches them alike. An
+    /// interrupt keeps what has been timed.
+    pub fn measure(
+        settings: &[Setting],
+        warmup: usize,
+        rounds: usize,
+        mut run: impl FnMut(Setting) -> Result<Run>,
+    ) -> Result<Self> {
+        let (mut measured, mut solutions): (Vec<Measured>, _) = (Vec::new(), None);
+        let first_round = (0..settings.len()).flat_map(|index| (0..=warmup).map(move |turn| (index, turn == warmup)));
+        for (index, is_timed) in
+            first_round.chain((1..rounds).flat_map(|_| (0..settings.len()).map(|index| (index, true))))
+        {
+            let run = match run(settings[index]) {
+                Err(error) if is_interrupt(&error) => return Ok(Self { measured, is_interrupted: true }),
+                run => run?,
+            };
+            let first = *solutions.get_or_insert(run.solutions);
+            ensure!(
+                run.solutions == first,
+                "WRONG COUNT: one run gave {first} and another {}; suspect the hardware",
+                run.solutions
+            );
+            match measured.get_mut(index) {
+                _ if !is_timed => {}
+                Some(earlier) => earlier.runs.push(run),
+                None => measured.push(Measured { setting: settings[index], runs: vec![run] }),
+            }
+        }
+        Ok(Self { measured, is_interrupted: false })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SETTINGS: [Setting; 2] = [Setting { threads: 1, split_rows: None }, Setting { threads: 2, split_rows: None }];
+
+    /// Run number `k`, from 1, takes `k` seconds and gives `outcome(k)`.
+    fn sweep(outcome: impl Fn(u8) -> Result<u128>) -> Result<Sweep> {
+        let mut clock = 0;
+        Sweep::measure(&SETTINGS, 1, 3, |_| {
+            clock += 1;
+            Ok(Run { seconds: clock.into(), tasks: Vec::new(), solutions: outcome(clock)? })
+        })
+    }
+
+    fn times(sweep: &Sweep) -> Vec<Vec<f64>> {
+        sweep.measured.iter().map(|measured| measured.runs.iter().map(|run| run.seconds).collect()).collect()
+    }
+
+    #[test]
+    fn warm_ups_are_dropped_and_repeats_interleave() {
+        assert_eq!(times(&sweep(|_| Ok(92)).unwrap()), [[2.0, 5.0, 7.0], [4.0, 6.0, 8.0]]);
+    }
+
+    #[test]
+    fn an_interrupt_keeps_the_timed_runs() {
+        let sweep = sweep(|run| if run < 6 { Ok(92) } else { Err(nqueens::Error::Cancelled.into()) }).unwrap();
+        assert!(sweep.is_interrupted);
+        assert_eq!(times(&sweep), [vec![2.0, 5.0], vec![4.0]]);
+    }
+
+    #[test]
+    fn a_run_with_another_total_fails() {
+        assert!(sweep(|run| Ok(if run == 7 { 91 } else { 92 })).is_err_and(|error| error.to_string().contains("91")));
+    }
+}

@@ -1,0 +1,67 @@
+//! How far along a run is.
+
+use std::time::{Duration, Instant};
+
+use super::Counter;
+
+/// A snapshot of a run, for [`Counter::on_progress`].
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Progress {
+    /// Tasks finished, with those that a checkpoint held.
+    pub done: u64,
+    /// Tasks in all.
+    pub total: u64,
+    /// Threads at work.
+    pub threads: usize,
+    /// The time since this call started.
+    pub elapsed: Duration,
+    /// The expected time to the end, once a task has finished. Tasks come in a scrambled order, so those that are done
+    /// are a fair sample of the rest.
+    pub remaining: Option<Duration>,
+}
+
+pub(super) struct Tracker<'a> {
+    counter: &'a Counter,
+    started: Instant,
+    resumed: u64,
+    pub(super) progress: Progress,
+}
+
+impl<'a> Tracker<'a> {
+    pub(super) fn new(counter: &'a Counter, resumed: u64, total: u64, threads: usize) -> Self {
+        let progress = Progress { done: resumed, total, threads, elapsed: Duration::ZERO, remaining: None };
+        Self { counter, started: Instant::now(), resumed, progress }
+    }
+
+    pub(super) fn advance(&mut self, tasks: usize) {
+        let progress = &mut self.progress;
+        progress.done += tasks as u64;
+        progress.elapsed = self.started.elapsed();
+        progress.remaining =
+            remaining(progress.elapsed, progress.done - self.resumed, progress.total - progress.done, progress.threads);
+        if let Some(callback) = &self.counter.on_progress {
+            callback(&self.progress);
+        }
+    }
+}
+
+fn remaining(elapsed: Duration, done: u64, left: u64, threads: usize) -> Option<Duration> {
+    // On average each task under way is half done.
+    let under_way = left.min(threads as u64) as f64 / 2.0;
+    let seconds = elapsed.as_secs_f64() * (left as f64 - under_way) / (done as f64 + under_way);
+    Duration::try_from_secs_f64(seconds).ok().filter(|_| done > 0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_time_left_follows_from_the_tasks_done() {
+        let ten = Duration::from_secs(10);
+        assert_eq!(remaining(ten, 0, 100, 2), None);
+        assert_eq!(remaining(ten, 9, 91, 2), Some(9 * ten));
+        assert_eq!(remaining(ten, 100, 0, 2), Some(Duration::ZERO));
+    }
+}

@@ -1,0 +1,107 @@
+//! What this process may use of the machine.
+
+use std::path::Path;
+
+use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
+
+use crate::{Error, Result};
+
+/// The most worker threads that a run may have.
+pub const MAX_THREADS: usize = 4096;
+
+/// A description of the machine, for reports.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Machine {
+    /// The CPU's name for itself.
+    pub cpu_model: String,
+    /// The logical CPUs that this process may use, after affinity and container quotas.
+    pub logical_cpus: usize,
+    /// The physical cores of the whole machine, whatever this process may use.
+    pub physical_cores: usize,
+    /// The threads that a run gets unless told otherwise.
+    pub default_threads: usize,
+    /// The memory of the machine or of this process's cgroup, whichever is less.
+    pub memory_bytes: u64,
+    /// The cap that a run gets unless told otherwise.
+    pub default_memory_bytes: u64,
+}
+
+impl Machine {
+    /// Asks the system. Fails if an environment variable sets an unusable thread count.
+    pub fn detect() -> Result<Self> {
+        let system = System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
+        Ok(Self {
+            cpu_model: system.cpus().first().map_or("unknown", |cpu| cpu.brand().trim()).to_owned(),
+            logical_cpus: num_cpus::get(),
+            physical_cores: num_cpus::get_physical(),
+            default_threads: default_threads()?,
+            memory_bytes: memory(),
+            default_memory_bytes: default_memory(),
+        })
+    }
+}
+
+pub(crate) fn default_threads() -> Result<usize> {
+    for name in ["RAYON_NUM_THREADS", "SLURM_CPUS_PER_TASK"] {
+        let value = std::env::var(name).unwrap_or_default();
+        match value.trim().parse() {
+            Ok(threads @ 1..=MAX_THREADS) => return Ok(threads),
+            Ok(0) => {}
+            Err(_) if value.trim().is_empty() => {}
+            _ => {
+                let remedy = format!("set it to a number from 1 to {MAX_THREADS}, or unset it");
+                return Err(Error::Invalid(format!("{name} is {value:?}, which is no thread count; {remedy}")));
+            }
+        }
+    }
+    Ok(num_cpus::get().min(MAX_THREADS))
+}
+
+pub(crate) fn default_memory() -> u64 {
+    memory() / 2
+}
+
+fn memory() -> u64 {
+    let system =
+        System::new_with_specifics(RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram()));
+    let groups = std::fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
+    cgroup_limit(Path::new("/sys/fs/cgroup"), &groups).unwrap_or(u64::MAX).min(system.total_memory())
+}
+
+/// The tightest limit on any group above the process. Slurm sets it on the job, some levels up from the step.
+fn cgroup_limit(mount: &Path, groups: &str) -> Option<u64> {
+    let limit = |line: &str| {
+        let (controllers, group) = line.split_once(':')?.1.split_once(":/")?;
+        let file = match controllers {
+            "" => "memory.max",
+            "memory" => "memory.limit_in_bytes",
+            _ => return None,
+        };
+        let read = |group: &Path| std::fs::read_to_string(mount.join(controllers).join(group).join(file)).ok();
+        Path::new(group).ancestors().filter_map(|group| read(group)?.trim().parse::<u64>().ok()).min()
+    };
+    groups.lines().filter_map(limit).min()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_limit_of_an_enclosing_group_applies() {
+        let mount = tempfile::tempdir().unwrap();
+        for (file, limit) in [
+            ("job/memory.max", "4096\n"),
+            ("job/step/memory.max", "max\n"),
+            ("memory/job/memory.limit_in_bytes", "8192\n"),
+        ] {
+            let path = mount.path().join(file);
+            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+            std::fs::write(path, limit).unwrap();
+        }
+        assert_eq!(cgroup_limit(mount.path(), "0::/job/step\n"), Some(4096));
+        assert_eq!(cgroup_limit(mount.path(), "5:cpu:/job\n4:memory:/job/step\n"), Some(8192));
+        assert_eq!(cgroup_limit(mount.path(), "0::/\n"), None);
+    }
+}
