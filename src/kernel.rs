@@ -84,6 +84,14 @@ pub(crate) enum Backend {
     Neon(Neon),
 }
 
+#[cfg(test)]
+impl Backend {
+    /// Every build of every kernel that this CPU can run.
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
+        Kernel::ALL.into_iter().flat_map(Kernel::backends)
+    }
+}
+
 /// Evaluates `$body` with `$simd` bound to the token of a [`Backend`].
 macro_rules! dispatch {
     ($backend:expr, $simd:ident => $body:expr) => {

@@ -12,8 +12,9 @@ use super::format::{self, Header, MAGIC, records_text};
 use super::ledger::{Ledger, Record};
 use crate::{Error, Result};
 
-/// The most finished work that a kill can lose. Each save waits for the disk, though no worker waits for it.
-const SAVE_EVERY: Duration = Duration::from_secs(2);
+/// The time between saves starts at the first of these and doubles up to the second, which is the most finished work
+/// that a kill can lose. Each save waits for the disk, though no worker waits for it.
+const PAUSES: (Duration, Duration) = (Duration::from_millis(25), Duration::from_secs(2));
 
 /// The number of needless lines at which the file is rewritten.
 const SLACK_LINES: usize = 4096;
@@ -29,6 +30,7 @@ pub(crate) struct Checkpoint {
     lacks_line_end: bool,
     lines_since_rewrite: usize,
     last_save: Instant,
+    pause: Duration,
 }
 
 /// The bytes of a file that is empty or starts as a checkpoint does. Any other is refused unread.
@@ -85,6 +87,7 @@ impl Checkpoint {
             header: contents.header,
             saved: contents.ledger,
             last_save: Instant::now(),
+            pause: PAUSES.0,
         })
     }
 
@@ -93,7 +96,7 @@ impl Checkpoint {
     }
 
     pub(crate) fn save_if_due(&mut self) -> Result<()> {
-        if self.last_save.elapsed() >= SAVE_EVERY { self.save() } else { Ok(()) }
+        if self.last_save.elapsed() >= self.pause { self.save() } else { Ok(()) }
     }
 
     /// After a failure the file may end in a torn record, so it must not be saved to again.
@@ -110,7 +113,7 @@ impl Checkpoint {
             let _ = self.rewrite();
             self.lines_since_rewrite = self.saved.records().len();
         }
-        self.last_save = Instant::now();
+        (self.last_save, self.pause) = (Instant::now(), (2 * self.pause).min(PAUSES.1));
         Ok(())
     }
 

@@ -91,7 +91,9 @@ impl Ledger {
             join(&mut record, next);
         }
         match self.records.range_mut(..record.steps.start).next_back() {
-            Some((_, previous)) if previous.steps.end == record.steps.start && !record.steps.start.is_multiple_of(self.batch) => {
+            Some((_, previous))
+                if previous.steps.end == record.steps.start && !record.steps.start.is_multiple_of(self.batch) =>
+            {
                 join(previous, record);
             }
             _ => drop(self.records.insert(record.steps.start, record)),

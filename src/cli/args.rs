@@ -274,6 +274,13 @@ impl Arguments {
                 "--progress" => at += 2,
                 word if word.starts_with("--progress=") => at += 1,
                 "-h" | "--help" | "help" | "-v" | "--version" => break,
+                // Followed by more, a stray word is a misspelt command, which clap can suggest a name for.
+                word if word.starts_with(char::is_alphabetic)
+                    && at + 1 < words.len()
+                    && syntax.find_subcommand(word).is_none() =>
+                {
+                    break;
+                }
                 word => {
                     if syntax.find_subcommand(word).is_some() {
                         words[at] = word.into()

@@ -22,8 +22,12 @@ mod quadrant;
 mod rank;
 mod signature;
 mod split;
+#[cfg(feature = "bench-internals")]
+pub mod stages;
 mod tables;
 mod task;
+#[cfg(test)]
+mod tests;
 
 use halves::Enumerator;
 pub(crate) use plan::Plan;

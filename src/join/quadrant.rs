@@ -12,6 +12,8 @@
 //! The first four queens have too few placements on any rows to fill a vector. They are seeded at once instead, with
 //! one lane for each order in which they can stand.
 
+use std::hint::select_unpredictable;
+
 use super::buffer::Buffer;
 use super::piece::{IMPOSSIBLE, MAX_ROWS, Piece, Queens};
 use crate::bits;
@@ -120,8 +122,8 @@ impl Quadrant {
                 let (rows, signature) = (piece.rows_with(columns), piece.signature(columns));
                 let mut order: Vec<(u32, usize)> =
                     bits::members(columns).map(|column| (piece.rows_with(1 << column), column)).collect();
-                // The last column costs the most, so it should be the one with the fewest open squares.
-                order.sort_unstable_by_key(|(open_rows, _)| open_rows.count_zeros());
+                // Columns with few open squares go first. That keeps every step small, and lets a divided piece fit.
+                order.sort_unstable_by_key(|(open_rows, _)| open_rows.count_ones());
                 let seeded = if order.len() >= SEED { SEED } else { 0 };
                 self.start(piece.height)?;
                 for placed in 0..=order.len() {
@@ -170,12 +172,11 @@ impl Quadrant {
                 *lanes = std::array::from_fn(|order| queens[usize::from(ORDERS[order][place])][row]);
             }
         }
-        if !placements.make_room(row_sets.len() * (ORDERS.len() + S::V64::LANES)) {
-            return Err(Overflow);
-        }
-        let (words, mut len) = (placements.words.as_mut_slice(), placements.len);
         for &rows in row_sets.iter() {
-            let (start, mut rest) = (len, rows);
+            if !placements.make_room(ORDERS.len()) {
+                return Err(Overflow);
+            }
+            let (words, mut len, mut rest) = (placements.words.as_mut_slice(), placements.len, rows);
             let chosen: [&[u64; ORDERS.len()]; SEED] = std::array::from_fn(|place| {
                 let row = rest.trailing_zeros() as usize % MAX_ROWS;
                 rest &= rest - 1;
@@ -191,11 +192,9 @@ impl Quadrant {
                 (taken & simd.splat(keep)).compress(safe).store(words, len);
                 len += S::V64::count(safe);
             }
-            spans[usize::from(rows)] = Span { start: start as u32, len: (len - start) as u32 };
-            simd.splat::<S::V64>(IMPOSSIBLE).store(words, len);
-            len += S::V64::LANES;
+            spans[usize::from(rows)] = close_group(simd, placements, len);
         }
-        (placements.len, self.longest) = (len, ORDERS.len());
+        self.longest = ORDERS.len();
         Ok(())
     }
 
@@ -226,10 +225,8 @@ impl Quadrant {
                     }
                 }
             }
-            spans[rows as usize] = Span { start: start as u32, len: (len - start) as u32 };
+            spans[rows as usize] = close_group(simd, placements, len);
             longest = longest.max(len - start);
-            simd.splat::<S::V64>(IMPOSSIBLE).store(words, len);
-            placements.len = len + S::V64::LANES;
         }
         self.longest = longest;
         Ok(())
@@ -258,4 +255,14 @@ impl Quadrant {
             self.row_sets.extend(below.iter().map(|rows| rows | 1 << row));
         }
     }
+}
+
+/// Pads the group that was written from the end of `placements` up to `end`, and takes it in. Empty groups share the
+/// padding of the empty placement: they must take no room, or dividing a piece would not make it fit.
+#[inline(always)]
+fn close_group<S: Simd>(simd: S, placements: &mut Buffer, end: usize) -> Span {
+    let (start, is_empty) = (placements.len, placements.len == end);
+    simd.splat::<S::V64>(IMPOSSIBLE).store(&mut placements.words, end);
+    placements.len = select_unpredictable(is_empty, end, end + S::V64::LANES);
+    Span { start: select_unpredictable(is_empty, 1, start as u32), len: (end - start) as u32 }
 }

@@ -69,6 +69,8 @@ pub(crate) mod avx512;
 #[cfg(target_arch = "aarch64")]
 pub(crate) mod neon;
 pub(crate) mod scalar;
+#[cfg(test)]
+mod tests;
 
 /// The most lanes that any vector has. Buffers keep this much slack, since a store always writes a whole vector.
 pub(crate) const MAX_LANES: usize = 16;

@@ -1,0 +1,136 @@
+//! Real processes that are signalled, killed and resumed.
+#![cfg(unix)]
+
+use std::fs;
+use std::io::{BufRead, BufReader, Read};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::thread::sleep;
+use std::time::Duration;
+
+use crate::{Outcome, command, in_shell, run_in};
+
+/// Killed when dropped, so that a failing test leaves no endless count behind.
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = (self.0.kill(), self.0.wait());
+    }
+}
+
+impl Process {
+    fn start(folder: &impl AsRef<Path>, args: &str) -> Self {
+        Self(command(args).current_dir(folder).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap())
+    }
+
+    /// Reads standard error up to a line that has `words`.
+    fn wait_for(&mut self, words: &str) {
+        let mut lines = BufReader::new(self.0.stderr.as_mut().unwrap()).lines();
+        assert!(lines.any(|line| line.unwrap().contains(words)), "no line with {words:?}");
+    }
+
+    /// Returns the exit status and standard output.
+    fn signal(mut self, name: &str) -> (Option<i32>, String) {
+        assert!(Command::new("sh").args(["-c", &format!("kill -{name} {}", self.0.id())]).status().unwrap().success());
+        let (status, mut out) = (self.0.wait().unwrap(), String::new());
+        self.0.stdout.take().unwrap().read_to_string(&mut out).unwrap();
+        (status.code(), out)
+    }
+}
+
+fn tasks_saved(path: &Path) -> u64 {
+    nqueens::SavedRun::open(&[path]).map_or(0, |saved| saved.tasks_done())
+}
+
+fn wait_for_a_record(path: &Path) {
+    let mut pauses = (0..60_000).map(|_| sleep(Duration::from_millis(2)));
+    assert!(pauses.any(|()| tasks_saved(path) > 0));
+}
+
+#[test]
+fn a_signal_ends_a_count_with_no_total() {
+    for (args, signal, status) in [
+        ("26 --method dfs", "INT", 130),
+        ("28 --memory 100MiB", "TERM", 143),
+        ("estimate 30 --memory 100MiB", "INT", 130),
+    ] {
+        let mut process = Process::start(&".", &format!("{args} -t 2 --progress always"));
+        process.wait_for("progress:");
+        assert_eq!(process.signal(signal), (Some(status), String::new()));
+    }
+}
+
+#[test]
+fn a_signal_ends_a_listing_whose_reader_has_stalled() {
+    let mut process = Process::start(&".", "list 20");
+    process.0.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+    assert_eq!(process.signal("INT").0, Some(130));
+}
+
+#[test]
+fn an_interrupted_sweep_reports_what_it_timed() {
+    let mut process = Process::start(
+        &".",
+        "scale 15 --kernel scalar -t 1 --split-rows 2 --runs 1000 --warmup 0 --format json --progress always",
+    );
+    let mut lines = BufReader::new(process.0.stderr.as_mut().unwrap()).lines();
+    assert!(lines.any(|line| !line.unwrap().contains("run 1/")));
+    let (status, out) = process.signal("INT");
+    let report: serde_json::Value = serde_json::from_str(&out).unwrap();
+    assert_eq!((status, &report["interrupted"], &report["solutions"]), (Some(130), &true.into(), &"2279184".into()));
+}
+
+#[test]
+fn a_long_count_without_a_checkpoint_names_the_flag() {
+    Process::start(&".", "27 -t 1 --memory 100MiB").wait_for("--checkpoint");
+}
+
+#[test]
+fn a_run_killed_at_many_points_resumes_to_the_published_total() {
+    for (run, total) in [("18 --method join", "666090624"), ("17 --method dfs", "95815104")] {
+        let (folder, args) = (tempfile::tempdir().unwrap(), format!("{run} --checkpoint run --format json"));
+        let (path, mut saved, mut seed) = (folder.path().join("run"), 0, 1u64);
+        for round in 0..20 {
+            let process = Process::start(&folder, &format!("{args} --kernel scalar -t {}", 1 + round % 3));
+            if round == 0 {
+                wait_for_a_record(&path);
+            }
+            seed = seed * 48_271 % 0x7FFF_FFFF;
+            sleep(Duration::from_millis(seed % 130));
+            drop(process);
+            assert!(tasks_saved(&path) >= saved.max(1));
+            saved = tasks_saved(&path);
+        }
+        let count = run_in(&folder, &args).json();
+        assert_eq!((&count["solutions"], &count["resumed_tasks"]), (&total.into(), &saved.into()));
+    }
+}
+
+#[test]
+fn a_checkpoint_serves_one_process_and_survives_a_signal() {
+    let (folder, args) = (tempfile::tempdir().unwrap(), "22 -t 1 --checkpoint run");
+    let (process, path) = (Process::start(&folder, args), folder.path().join("run"));
+    wait_for_a_record(&path);
+    run_in(&folder, args).fails(1, "another process");
+    let before = tasks_saved(&path);
+    assert_eq!(process.signal("TERM"), (Some(143), String::new()));
+    assert!(tasks_saved(&path) >= before);
+}
+
+#[test]
+fn a_disk_that_fills_up_keeps_what_was_saved() {
+    let (folder, args) = (tempfile::tempdir().unwrap(), "14 --method join --checkpoint run --format json");
+    Outcome::of(in_shell(r#"ulimit -f 4; exec "$@""#, args).current_dir(&folder))
+        .fails(1, "cannot write the checkpoint");
+    assert!(fs::metadata(folder.path().join("run")).unwrap().len() <= 4096);
+    let count = run_in(&folder, args).json();
+    assert!(count["solutions"] == "365596" && count["resumed_tasks"].as_u64().unwrap() > 20, "{count}");
+}
+
+#[test]
+fn an_unusable_path_fails_before_an_endless_count() {
+    let folder = tempfile::tempdir().unwrap();
+    run_in(&folder, "30 --checkpoint missing/run").fails(1, "missing/run");
+    run_in(&folder, "30 --checkpoint .").fails(1, "not a regular file");
+}

@@ -1,0 +1,45 @@
+//! `list`.
+
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
+use crate::{command, run};
+
+#[test]
+fn each_format_has_its_exact_bytes() {
+    assert_eq!(run("list 4").result(), ".Q..\n...Q\nQ...\n..Q.\n\n..Q.\nQ...\n...Q\n.Q..\n");
+    assert_eq!(run("list 4 --format columns").result(), "1 3 0 2\n2 0 3 1\n");
+    let json = r#"[[".Q..","...Q","Q...","..Q."],["..Q.","Q...","...Q",".Q.."]]"#;
+    assert_eq!(run("list 4 --format json").result(), format!("{json}\n"));
+    assert_eq!(run("list 0 --format json").result(), "[[]]\n");
+    assert_eq!(run("list 12 --format columns --limit 1").result(), "0 2 4 7 9 11 5 10 1 6 8 3\n");
+}
+
+#[test]
+fn naucks_puzzle_has_its_two_boards() {
+    assert_eq!(run("list 8 --place b4,d5 --format columns").result(), "4 0 7 3 1 6 2 5\n4 6 0 3 1 7 5 2\n");
+}
+
+#[test]
+fn no_solutions_is_an_empty_result_and_a_note() {
+    for (args, expected) in [("list 3", ""), ("list 2 --format json", "[]\n")] {
+        let outcome = run(args);
+        assert!(outcome.err.contains("no solutions"));
+        assert_eq!(outcome.result(), expected);
+    }
+}
+
+#[test]
+fn a_limit_stops_an_endless_listing_with_valid_json() {
+    for limit in [0, 1, 1500] {
+        assert_eq!(run(&format!("list 21 --format json --limit {limit}")).json().as_array().unwrap().len(), limit);
+    }
+}
+
+#[test]
+fn a_closed_pipe_ends_an_endless_listing_quietly() {
+    let mut child = command("list 24").stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let first = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((first, output.status.code(), output.stderr), (format!("Q{}", ".".repeat(23)), Some(0), Vec::new()));
+}

@@ -1,0 +1,115 @@
+//! Shards, `merge` and `verify`.
+
+use std::fs;
+
+use tempfile::TempDir;
+
+use crate::run_in;
+
+/// A folder with the finished files `0`, `1`... of `run`.
+fn shards(run: &str, count: usize) -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for index in 0..count {
+        run_in(&folder, &format!("{run} --shard {index}/{count} --checkpoint {index}")).result();
+    }
+    folder
+}
+
+/// Copies the file `from` with 8 added to the subtotal of its first record, and the checksum made right.
+fn forge(folder: &TempDir, from: &str, to: &str) {
+    let text = fs::read_to_string(folder.path().join(from)).unwrap();
+    let line = text.lines().find(|line| line.starts_with("done 0..1 ")).unwrap();
+    let fields: Vec<&str> = line.split(' ').collect();
+    let forged = format!("done 0..1 {} {}", fields[2].parse::<u128>().unwrap() + 8, fields[3]);
+    fs::write(
+        folder.path().join(to),
+        text.replace(line, &format!("{forged} {:08x}", crc32fast::hash(forged.as_bytes()))),
+    )
+    .unwrap();
+}
+
+#[test]
+fn shards_merge_to_the_total_in_any_order_and_with_repeats() {
+    for (run, total) in [
+        ("12 --method dfs", "14200\n"),
+        ("13 --method join", "73712\n"),
+        ("8 --place b4,d5 --method join", "2\n"),
+        ("3", "0\n"),
+    ] {
+        assert_eq!(run_in(&shards(run, 3), "merge 2 0 1 0").result(), total);
+    }
+    let merged = run_in(&shards("12", 2), "merge 0 1 --unique --format json").json();
+    assert!(merged["solutions"] == "14200" && merged["unique"] == "1787" && merged["complete"] == true, "{merged}");
+}
+
+#[test]
+fn a_subtotal_never_looks_like_a_total() {
+    assert!(run_in(&".", "10 --shard 1/2 -q").result().ends_with(" (subtotal of shard 1/2)\n"));
+    assert_eq!(run_in(&".", "10 --shard 1/2 --format json").json()["complete"], false);
+    assert_eq!(run_in(&".", "10 --shard 0/1").result(), "724\n");
+}
+
+#[test]
+fn missing_work_gives_no_total_and_names_the_shards() {
+    let folder = shards("12 --method join", 6);
+    let text = fs::read_to_string(folder.path().join("1")).unwrap();
+    fs::write(folder.path().join("1"), &text[..text.len() / 2]).unwrap();
+    fs::write(folder.path().join("3"), "").unwrap();
+    run_in(&folder, "merge 0 1 2 3").fails(1, "--array=1,3-5\n");
+    run_in(&folder, "merge 0 1 2 3").fails(1, "%");
+    // A half-finished copy does no harm beside the finished file.
+    fs::write(folder.path().join("whole"), text).unwrap();
+    run_in(&folder, "merge 0 1 whole 2 4 5").fails(1, "--array=3\n");
+}
+
+#[test]
+fn files_of_different_runs_are_refused() {
+    let folder = shards("10", 2);
+    for (index, other) in
+        ["11 --shard 1/2", "10 --shard 1/3", "10 --shard 1/2 --method join", "10 --shard 1/2 --block a1"]
+            .iter()
+            .enumerate()
+    {
+        run_in(&folder, &format!("{other} --checkpoint other{index}")).result();
+        run_in(&folder, &format!("merge 0 other{index}")).fails(1, "different run");
+    }
+    run_in(&folder, "merge 0 absent").fails(1, "absent");
+}
+
+#[test]
+fn a_forged_subtotal_is_caught_by_verify_by_merge_and_by_the_table() {
+    for method in ["dfs", "join"] {
+        let folder = shards(&format!("11 --method {method}"), 2);
+        forge(&folder, "1", "forged");
+        for route in ["", "--method dfs", "--method join"] {
+            assert!(run_in(&folder, &format!("verify 0 1 --sample 9999 {route}")).result().contains("all agree"));
+            let outcome = run_in(&folder, &format!("verify 0 forged --sample 9999 {route}"));
+            assert!(outcome.status == Some(1) && outcome.out.starts_with("forged: tasks 0..1 differ"), "{outcome:?}");
+        }
+        run_in(&folder, "merge 0 1 forged").fails(1, "disagrees");
+        run_in(&folder, "merge 0 forged").fails(1, "WRONG COUNT");
+    }
+}
+
+#[test]
+fn verify_takes_a_kernel_that_had_no_part_in_the_count() {
+    let (folder, kernels) = (shards("11", 1), nqueens::Kernel::usable());
+    let found = run_in(&folder, "verify 0 --sample 5 --format json").json();
+    assert_eq!(
+        (&found["checked_batches"], &found["kernels"][0]),
+        (&5.into(), &kernels[kernels.len().saturating_sub(2)].to_string().into())
+    );
+}
+
+/// A recount would put the forged subtotal right.
+#[test]
+fn resuming_does_not_recount_saved_work() {
+    let (folder, run) = (shards("8 --place b4,d5 --method join", 1), "8 --place b4,d5 --checkpoint forged");
+    let text = fs::read_to_string(folder.path().join("0")).unwrap();
+    fs::write(folder.path().join("0"), &text[..text.len() / 2]).unwrap();
+    forge(&folder, "0", "forged");
+    assert_eq!(run_in(&folder, run).result(), "10\n");
+    let finished = fs::read(folder.path().join("forged")).unwrap();
+    assert_eq!(run_in(&folder, run).result(), "10\n");
+    assert_eq!(fs::read(folder.path().join("forged")).unwrap(), finished);
+}

@@ -1,0 +1,71 @@
+//! Progress, cancelling, memory caps and estimates.
+
+use std::ops::ControlFlow;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use nqueens::{Board, Cancel, Counter, Error, Method};
+
+use crate::published::TOTALS;
+
+#[test]
+fn progress_rises_to_the_total() {
+    let seen = Arc::new(Mutex::new(Vec::new()));
+    let record = Arc::clone(&seen);
+    let counter =
+        Counter::new().on_progress(move |progress| record.lock().unwrap().push((progress.done, progress.total)));
+    let (tasks, seen) = (counter.count(&Board::new(16).unwrap()).unwrap().tasks, seen.lock().unwrap());
+    assert!(seen.is_sorted() && seen.last() == Some(&(tasks, tasks)), "{seen:?}");
+}
+
+/// One task of these boards lasts from minutes to years, so this ends only if a task can be left part-way.
+#[test]
+fn a_run_is_cancelled_inside_a_task() {
+    for (method, size) in [(Method::Dfs, 32), (Method::Join, 31), (Method::Join, 32)] {
+        let cancel = Cancel::new();
+        let counter = Counter::new().method(method).threads(2).memory(64 << 20).cancel_with(cancel.clone());
+        let counter = counter.on_progress(move |progress| {
+            if progress.elapsed > Duration::from_millis(300) {
+                cancel.cancel();
+            }
+        });
+        assert!(matches!(counter.count(&Board::new(size).unwrap()), Err(Error::Cancelled)));
+    }
+}
+
+#[test]
+fn a_listing_is_cancelled() {
+    let cancel = Cancel::new();
+    let outcome = Counter::new().cancel_with(cancel.clone()).list(&Board::new(22).unwrap(), |_| {
+        cancel.cancel();
+        ControlFlow::Continue(())
+    });
+    assert!(matches!(outcome, Err(Error::Cancelled)));
+}
+
+#[test]
+fn the_least_cap_that_a_refusal_names_is_enough() {
+    let (board, counter) = (Board::new(16).unwrap(), Counter::new().method(Method::Join).threads(4));
+    let refusal = counter.clone().memory((16 << 20) - 1).count(&board).unwrap_err().to_string();
+    assert!(refusal.contains("16MiB"), "{refusal}");
+    let count = counter.memory(16 << 20).count(&board).unwrap();
+    assert_eq!((count.solutions, count.threads), (TOTALS[16], 1));
+}
+
+#[test]
+fn an_estimate_that_runs_every_task_is_exact() {
+    for (size, method) in [(0, Method::Dfs), (3, Method::Join), (12, Method::Dfs), (12, Method::Join)] {
+        let estimate = Counter::new().method(method).estimate(&Board::new(size).unwrap(), Duration::MAX).unwrap();
+        assert_eq!([estimate.solutions_low, estimate.solutions, estimate.solutions_high], [TOTALS[size]; 3]);
+    }
+}
+
+#[test]
+fn a_short_estimate_scales_its_sample_up() {
+    let estimate = Counter::new().seed(1).estimate(&Board::new(21).unwrap(), Duration::from_millis(100)).unwrap();
+    assert!(8 <= estimate.sampled_tasks && estimate.sampled_tasks < estimate.tasks);
+    assert!(estimate.solutions_low < estimate.solutions && estimate.solutions < estimate.solutions_high);
+    // Q(21) is 314,666,222,712.
+    assert!((100_000_000_000..1_000_000_000_000).contains(&estimate.solutions), "{estimate:?}");
+    assert!(estimate.core_seconds >= estimate.wall_seconds && estimate.wall_seconds > 0.0);
+}

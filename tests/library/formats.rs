@@ -1,0 +1,136 @@
+//! Checkpoint files: the stored samples of every format version, and what damage does to them.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use nqueens::{Board, Count, Counter, Error, Method, SavedRun, Shard, Square};
+
+use crate::kernels;
+
+fn sample(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/1").join(name)
+}
+
+/// Resumes a copy of `bytes`. Returns the outcome, and the bytes of the copy afterwards.
+fn resume(counter: &Counter, board: &Board, bytes: &[u8]) -> (nqueens::Result<Count>, Vec<u8>) {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, bytes).unwrap();
+    (counter.clone().checkpoint(file.path()).count(board), fs::read(&file).unwrap())
+}
+
+/// These files are half finished, so their totals are right only while every task keeps its number. Never regenerate
+/// them: they stand for the files that users hold.
+#[test]
+fn stored_samples_resume_to_the_right_total() {
+    for (name, total) in [
+        ("join-12.ckpt", 14_200),
+        ("join-13.ckpt", 73_712),
+        ("join-14.ckpt", 365_596),
+        ("join-11-placed.ckpt", 219),
+        ("join-12-mirror.ckpt", 13_200),
+        ("dfs-8.ckpt", 92),
+        ("dfs-11-full.ckpt", 2680),
+        ("dfs-11-mirror.ckpt", 2680),
+        ("dfs-10-none.ckpt", 724),
+    ] {
+        let saved = SavedRun::open(&[sample(name)]).unwrap();
+        let count = resume(&Counter::new(), saved.board(), &fs::read(sample(name)).unwrap()).0.unwrap();
+        assert_eq!((count.solutions, count.method), (total, saved.method()), "{name}");
+        assert!(count.tasks / 4 < count.resumed_tasks && count.resumed_tasks < count.tasks, "{name}");
+        for method in [Method::Dfs, Method::Join] {
+            assert!(Counter::new().method(method).verify(&saved, usize::MAX).unwrap().differences.is_empty(), "{name}");
+        }
+    }
+}
+
+#[test]
+fn stored_shards_of_large_runs_still_verify() {
+    for name in ["join-21-shard.ckpt", "join-22-shard.ckpt", "dfs-19-shard.ckpt"] {
+        let found = Counter::new().verify(&SavedRun::open(&[sample(name)]).unwrap(), usize::MAX).unwrap();
+        assert!(found.checked_batches >= 3 && found.differences.is_empty(), "{name}");
+    }
+}
+
+/// A board with no published total, so that nothing but the file's own checks can catch a wrong count.
+fn small_run() -> (Counter, Board, Vec<u8>) {
+    let (counter, mut board) = (Counter::new().split_rows(1).threads(1), Board::new(7).unwrap());
+    board.block(Square::new(0, 0)).unwrap();
+    let (count, bytes) = resume(&counter, &board, b"");
+    assert_eq!(count.unwrap().solutions, 36);
+    (counter, board, bytes)
+}
+
+#[test]
+fn a_file_cut_at_any_byte_resumes() {
+    let (counter, board, bytes) = small_run();
+    for len in 0..=bytes.len() {
+        let (count, after) = resume(&counter, &board, &bytes[..len]);
+        assert_eq!(count.unwrap().solutions, 36, "cut at {len}");
+        let again = resume(&counter, &board, &after).0.unwrap();
+        assert_eq!((again.solutions, again.resumed_tasks), (36, again.tasks), "cut at {len}");
+    }
+}
+
+#[test]
+fn a_flipped_bit_never_changes_the_total_and_a_refused_file_is_untouched() {
+    let ((counter, board, bytes), mut refused) = (small_run(), 0);
+    for bit in 0..8 * bytes.len() {
+        let mut damaged = bytes.clone();
+        damaged[bit / 8] ^= 1 << (bit % 8);
+        match resume(&counter, &board, &damaged) {
+            (Ok(count), _) => assert_eq!(count.solutions, 36, "bit {bit}"),
+            (Err(error), after) => {
+                assert!(matches!(error, Error::Checkpoint { .. }) && after == damaged, "bit {bit}");
+                refused += 1;
+            }
+        }
+    }
+    assert!(refused > 7 * bytes.len());
+}
+
+#[test]
+fn copies_from_other_systems_open() {
+    let (text, board) = (fs::read_to_string(sample("dfs-8.ckpt")).unwrap(), Board::new(8).unwrap());
+    let records = text.lines().count() as u64 - 2;
+    let copies = [
+        text.replace('\n', "\r\n"),
+        format!("\u{feff}{text}"),
+        text.replace('\n', " \n\n"),
+        text.trim_end().to_owned(),
+    ];
+    for copy in copies {
+        let (count, after) = resume(&Counter::new(), &board, copy.as_bytes());
+        assert_eq!(count.map(|count| (count.solutions, count.resumed_tasks)).unwrap(), (92, records), "{copy}");
+        assert_eq!(resume(&Counter::new(), &board, &after).0.unwrap().solutions, 92);
+    }
+}
+
+#[test]
+fn refusals_name_their_cause() {
+    let (text, board) = (fs::read_to_string(sample("dfs-8.ckpt")).unwrap(), Board::new(8).unwrap());
+    let (counter, mut other_board) = (Counter::new, board.clone());
+    other_board.block(Square::new(3, 3)).unwrap();
+    for (counter, board, text, cause) in [
+        (counter(), &board, "my notes\n".to_owned(), "not a checkpoint"),
+        (counter(), &board, text.replacen("checkpoint 1", "checkpoint 2", 1), "newer"),
+        (counter(), &board, text.replacen("n=8", "n=9", 1), "header is damaged"),
+        (counter(), &board, text.replacen("done", "dome", 1), "line 3 is damaged"),
+        (counter(), &other_board, text.clone(), "another run"),
+        (counter().method(Method::Join), &board, text.clone(), "another run"),
+        (counter().split_rows(3), &board, text.clone(), "another run"),
+        (counter().shard(Shard::new(0, 2).unwrap()), &board, text.clone(), "another run"),
+    ] {
+        let (count, after) = resume(&counter, board, text.as_bytes());
+        let message = count.unwrap_err().to_string();
+        assert!(message.contains(cause) && after == text.as_bytes(), "{message}");
+    }
+}
+
+#[test]
+fn a_run_resumes_with_any_threads_kernel_and_cap() {
+    let (bytes, board) = (fs::read(sample("join-14.ckpt")).unwrap(), Board::new(14).unwrap());
+    for (kernel, threads) in kernels().into_iter().zip([1, 3, 8]) {
+        let counter = Counter::new().kernel(kernel).threads(threads).memory(24 << 20);
+        assert_eq!(resume(&counter, &board, &bytes).0.unwrap().solutions, 365_596);
+    }
+}

@@ -1,0 +1,70 @@
+//! Listings against the textbook solver and the published tables.
+
+use std::ops::ControlFlow;
+
+use nqueens::{Board, Counter};
+
+use crate::published::{FIRST_SOLUTIONS, TOTALS, UNIQUE};
+use crate::textbook;
+
+pub fn in_parallel(counter: &Counter, board: &Board) -> Vec<Vec<u8>> {
+    let mut listed = Vec::new();
+    let read = |solutions: &[nqueens::Solution]| {
+        listed.extend(solutions.iter().map(|solution| solution.columns().to_vec()));
+        ControlFlow::Continue(())
+    };
+    counter.list(board, read).unwrap();
+    listed
+}
+
+/// Covers n=5, where a careless mirror shortcut lists two boards twice.
+#[test]
+fn listings_equal_the_textbook_solvers() {
+    for size in 0..=10 {
+        let (board, expected) = (Board::new(size).unwrap(), textbook::solve(size, &|_, _| true));
+        assert_eq!(board.solutions().map(|solution| solution.columns().to_vec()).collect::<Vec<_>>(), expected);
+        assert_eq!(in_parallel(&Counter::new(), &board), expected);
+        let least: Vec<Vec<u8>> =
+            expected.into_iter().filter(|solution| *solution == textbook::least_image(solution)).collect();
+        assert_eq!(in_parallel(&Counter::new().unique(true), &board), least);
+    }
+}
+
+#[test]
+fn any_number_of_threads_lists_the_same() {
+    let board = Board::new(13).unwrap();
+    let listed = in_parallel(&Counter::new().threads(1), &board);
+    assert!(listed.len() as u128 == TOTALS[13] && listed.is_sorted_by(|one, next| one < next));
+    for threads in [2, 5, 100] {
+        assert!(in_parallel(&Counter::new().threads(threads), &board) == listed);
+    }
+    assert_eq!(in_parallel(&Counter::new().unique(true), &Board::new(12).unwrap()).len() as u128, UNIQUE[11]);
+}
+
+#[test]
+fn first_solutions_match_the_published_ones() {
+    for (size, published) in (4..).zip(FIRST_SOLUTIONS) {
+        assert_eq!(Board::new(size).unwrap().solutions().next().unwrap().columns(), published);
+    }
+}
+
+#[test]
+fn a_reader_can_stop_an_endless_listing() {
+    let (board, mut first) = (Board::new(25).unwrap(), None);
+    let read = |solutions: &[nqueens::Solution]| {
+        assert!(first.replace(solutions[0]).is_none());
+        ControlFlow::Break(())
+    };
+    Counter::new().threads(3).list(&board, read).unwrap();
+    assert_eq!(first, board.solutions().next());
+}
+
+#[test]
+fn the_classic_calls_give_leetcodes_answers() {
+    assert_eq!(
+        nqueens::solve_n_queens(4).unwrap(),
+        [[".Q..", "...Q", "Q...", "..Q."], ["..Q.", "Q...", "...Q", ".Q.."]]
+    );
+    assert_eq!(nqueens::solve_n_queens(1).unwrap(), [["Q"]]);
+    assert_eq!(nqueens::total_n_queens(9).unwrap(), 352);
+}

@@ -1,0 +1,27 @@
+//! The public API against published tables and an independent solver.
+
+mod constraints;
+mod control;
+mod counting;
+mod formats;
+mod listing;
+mod published;
+mod textbook;
+
+use std::io::Write;
+use std::sync::Once;
+
+use nqueens::Kernel;
+
+/// The kernels to test. Those that this CPU lacks are reported, past the capture of test output.
+fn kernels() -> Vec<Kernel> {
+    static REPORT: Once = Once::new();
+    REPORT.call_once(|| {
+        for kernel in
+            [Kernel::Avx2, Kernel::Avx512, Kernel::Neon].into_iter().filter(|kernel| !Kernel::usable().contains(kernel))
+        {
+            writeln!(std::io::stderr(), "skipped: the {kernel} kernel, which this CPU cannot run").unwrap();
+        }
+    });
+    Kernel::usable()
+}
