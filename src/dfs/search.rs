@@ -12,6 +12,7 @@
 //!
 //! The deepest full batch is always swept first, so no batch grows past twice [`BATCH`].
 
+use crate::bits;
 use crate::board::{Board, columns_of};
 use crate::cancel::{Cancel, Stopped};
 use crate::simd::{Arithmetic, MAX_LANES, Simd, Vector};
@@ -47,10 +48,10 @@ impl Batch {
     /// Writes `lanes` of the four fields from position `at`, and returns the position after them.
     #[inline(always)]
     fn put<V: Vector<Word = u32>>(&mut self, at: usize, lanes: u32, fields: [V; 4]) -> usize {
-        fields[0].compress(lanes).store(&mut self.columns, at);
-        fields[1].compress(lanes).store(&mut self.rightward, at);
-        fields[2].compress(lanes).store(&mut self.leftward, at);
-        fields[3].compress(lanes).store(&mut self.untried, at);
+        fields[0].store_lanes(lanes, &mut self.columns, at);
+        fields[1].store_lanes(lanes, &mut self.rightward, at);
+        fields[2].store_lanes(lanes, &mut self.leftward, at);
+        fields[3].store_lanes(lanes, &mut self.untried, at);
         at + V::count(lanes)
     }
 }
@@ -77,7 +78,7 @@ impl Search {
         self.batches.resize(size, Batch::EMPTY);
         self.batches.iter_mut().for_each(|batch| batch.len = 0);
         let root = &mut self.batches[0];
-        root.len = root.put(0, 1, [board.all_columns(), 0, 0, open[0]]);
+        root.len = root.put::<S::V32>(0, 1, [board.all_columns(), 0, 0, open[0]].map(|word| simd.splat(word)));
 
         // Every row above `first` is used up, so the batch of `first` will not fill again and is swept until empty.
         let (mut first, mut row, mut solutions) = (0, 0, 0);
@@ -120,7 +121,7 @@ fn sweep<S: Simd, const AHEAD: usize>(simd: S, batch: &mut Batch, next: &mut Bat
             let open: [u32; AHEAD] = std::array::from_fn(|ahead| rest[ahead]);
             let open_later: S::V32 = simd.splat(columns_of(&rest[AHEAD..]));
             // Lanes past the end have no column and no square, so they lead nowhere.
-            batch.put::<S::V32>(batch.len, 0, [simd.splat(0); 4]);
+            batch.put::<S::V32>(batch.len, bits::first(lanes), [simd.splat(0); 4]);
             let (start, end) = (batch.len.saturating_sub(BATCH) / lanes * lanes, batch.len);
             let (mut at, mut kept, mut added) = (start, start, next.len);
             while at < end {

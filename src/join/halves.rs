@@ -126,7 +126,7 @@ fn push_pairs<S: Simd>(simd: S, list: &mut Buffer, run: &[u64], others: S::V64, 
     for &one in run {
         let one: S::V64 = simd.splat(one);
         let disjoint = one.disjoint(others, lanes);
-        (one | others).compress(disjoint).store(words, len);
+        (one | others).store_lanes(disjoint, words, len);
         len += S::V64::count(disjoint);
     }
     list.len = len;

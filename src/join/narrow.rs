@@ -114,11 +114,11 @@ fn sift_vector<S: Simd, const CUT: bool>(
     let lacking = words.disjoint(bit, bits::first(len));
     let count = S::V32::count(lacking);
     if CUT {
-        words.compress(lacking).store(arena, *kept);
-        words.compress(lacking ^ bits::first(len)).store(arena, *added);
+        words.store_lanes(lacking, arena, *kept);
+        words.store_lanes(lacking ^ bits::first(len), arena, *added);
         (*kept, *added) = (*kept + count, *added + len - count);
     } else {
-        words.compress(lacking).store(arena, *added);
+        words.store_lanes(lacking, arena, *added);
         *added += count;
     }
 }

@@ -3,7 +3,6 @@
 //! This is `pext` with one mask for a whole list. As five shifts and selects it runs on every lane of a vector, and on
 //! every CPU.
 
-use crate::simd::scalar::Scalar;
 use crate::simd::{Arithmetic, MAX_LANES, Simd, Vector};
 
 /// Moves the bits under a mask to the low end of a word, in order.
@@ -32,6 +31,14 @@ impl Packer {
     }
 
     #[inline(always)]
+    fn pack_one(&self, mut word: u32) -> u32 {
+        for round in 0..5 {
+            word = word >> (1 << round) & self.arrivals[round] | word & !self.arrivals[round];
+        }
+        word & self.packed
+    }
+
+    #[inline(always)]
     fn pack<S: Simd>(&self, simd: S, mut words: S::V32) -> S::V32 {
         for round in 0..5 {
             words = words.shift_down(1 << round).select(simd.splat(self.arrivals[round]), words);
@@ -44,7 +51,7 @@ impl Packer {
     pub(super) fn pack_all<S: Simd>(&self, simd: S, words: &[u32], packed: &mut [u32]) {
         let lanes = S::V32::LANES;
         let Some(last) = words.len().checked_sub(lanes) else {
-            return words.iter().zip(packed).for_each(|(&word, packed)| *packed = self.pack(Scalar, word));
+            return words.iter().zip(packed).for_each(|(&word, packed)| *packed = self.pack_one(word));
         };
         for (words, packed) in words.chunks_exact(lanes).zip(packed.chunks_exact_mut(lanes)) {
             self.pack(simd, simd.load(words, 0)).store(packed, 0);
@@ -78,8 +85,8 @@ impl WidePacker {
         if S::FAST_EXTRACT {
             return simd.extract(word, self.mask) as u32;
         }
-        let high = self.halves[1].pack(Scalar, (word >> 32) as u32);
-        self.halves[0].pack(Scalar, word as u32) | high.wrapping_shl((self.mask as u32).count_ones())
+        let high = self.halves[1].pack_one((word >> 32) as u32);
+        self.halves[0].pack_one(word as u32) | high.wrapping_shl((self.mask as u32).count_ones())
     }
 }
 

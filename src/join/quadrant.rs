@@ -189,7 +189,7 @@ impl Quadrant {
                     (taken, twice) = (taken | queen, twice | taken & queen);
                 }
                 let safe = twice.zeros();
-                (taken & simd.splat(keep)).compress(safe).store(words, len);
+                (taken & simd.splat(keep)).store_lanes(safe, words, len);
                 len += S::V64::count(safe);
             }
             spans[usize::from(rows)] = close_group(simd, placements, len);
@@ -217,7 +217,7 @@ impl Quadrant {
                 loop {
                     let earlier: S::V64 = simd.load(words, at);
                     let safe = (earlier & queen).zeros();
-                    ((earlier | queen) & simd.splat(keep)).compress(safe).store(words, len);
+                    ((earlier | queen) & simd.splat(keep)).store_lanes(safe, words, len);
                     len += S::V64::count(safe);
                     at += S::V64::LANES;
                     if at >= end {

@@ -90,9 +90,9 @@ impl Vector for U32x8 {
     }
 
     #[inline(always)]
-    fn compress(self, lanes: u32) -> Self {
+    fn store_lanes(self, lanes: u32, words: &mut [u32], at: usize) {
         static SHUFFLES: [[u8; 8]; 256] = compress_shuffles();
-        Self(self.shuffle(SHUFFLES[lanes as usize % 256]))
+        Self(self.shuffle(SHUFFLES[lanes as usize % 256])).store(words, at);
     }
 }
 
@@ -113,9 +113,9 @@ impl Vector for U64x4 {
     }
 
     #[inline(always)]
-    fn compress(self, lanes: u32) -> Self {
+    fn store_lanes(self, lanes: u32, words: &mut [u64], at: usize) {
         static SHUFFLES: [[u8; 8]; 16] = compress_shuffles();
-        Self(U32x8(self.0).shuffle(SHUFFLES[lanes as usize % 16]))
+        Self(U32x8(self.0).shuffle(SHUFFLES[lanes as usize % 16])).store(words, at);
     }
 }
 

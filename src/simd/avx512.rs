@@ -102,9 +102,9 @@ impl Vector for U32x16 {
 
     /// The merging form: on Zen 4 and 5 the zeroing form waits for its old destination, and the storing form is slow.
     #[inline(always)]
-    fn compress(self, lanes: u32) -> Self {
+    fn store_lanes(self, lanes: u32, words: &mut [u32], at: usize) {
         // SAFETY: a vector proves that the CPU has its instructions.
-        Self(unsafe { _mm512_mask_compress_epi32(self.0, lanes as u16, self.0) })
+        Self(unsafe { _mm512_mask_compress_epi32(self.0, lanes as u16, self.0) }).store(words, at);
     }
 
     #[inline(always)]
@@ -125,9 +125,9 @@ impl Vector for U64x8 {
     }
 
     #[inline(always)]
-    fn compress(self, lanes: u32) -> Self {
+    fn store_lanes(self, lanes: u32, words: &mut [u64], at: usize) {
         // SAFETY: a vector proves that the CPU has its instructions.
-        Self(unsafe { _mm512_mask_compress_epi64(self.0, lanes as u8, self.0) })
+        Self(unsafe { _mm512_mask_compress_epi64(self.0, lanes as u8, self.0) }).store(words, at);
     }
 
     #[inline(always)]

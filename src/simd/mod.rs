@@ -128,8 +128,8 @@ pub(crate) trait Vector: Bitwise {
     /// The lanes that are zero.
     fn zeros(self) -> u32;
 
-    /// Moves `lanes` to the front. What follows them is unspecified.
-    fn compress(self, lanes: u32) -> Self;
+    /// Stores `lanes` side by side from `at`. The rest of a vector's worth of words may be overwritten.
+    fn store_lanes(self, lanes: u32, words: &mut [Self::Word], at: usize);
 
     /// Those of `lanes` in which `self` and `other` share no bit.
     #[inline(always)]

@@ -65,11 +65,12 @@ impl Vector for U32x4 {
     }
 
     #[inline(always)]
-    fn compress(self, lanes: u32) -> Self {
+    fn store_lanes(self, lanes: u32, words: &mut [u32], at: usize) {
         static SHUFFLES: [[u8; 16]; 16] = compress_shuffles();
         let order = &SHUFFLES[lanes as usize % 16];
         // SAFETY: a vector proves that the CPU has its instructions, and `order` is as long as a register.
         Self(unsafe { vreinterpretq_u32_u8(vqtbl1q_u8(vreinterpretq_u8_u32(self.0), vld1q_u8(order.as_ptr()))) })
+            .store(words, at);
     }
 }
 
@@ -90,11 +91,12 @@ impl Vector for U64x2 {
     }
 
     #[inline(always)]
-    fn compress(self, lanes: u32) -> Self {
+    fn store_lanes(self, lanes: u32, words: &mut [u64], at: usize) {
         static SHUFFLES: [[u8; 16]; 4] = compress_shuffles();
         let order = &SHUFFLES[lanes as usize % 4];
         // SAFETY: a vector proves that the CPU has its instructions, and `order` is as long as a register.
         Self(unsafe { vreinterpretq_u64_u8(vqtbl1q_u8(vreinterpretq_u8_u64(self.0), vld1q_u8(order.as_ptr()))) })
+            .store(words, at);
     }
 }
 

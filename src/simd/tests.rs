@@ -17,7 +17,9 @@ fn check_lanes<S: Simd, V: Vector<Proof = S::Proof, Word: Debug>>(simd: S, word:
     let words: Vec<V::Word> = (0..V::LANES).map(&word).collect();
     for set in 0..=bits::first(V::LANES) {
         let chosen: Vec<V::Word> = bits::members(set).map(&word).collect();
-        assert_eq!(lanes_of(simd.load::<V>(&words, 0).compress(set))[..chosen.len()], chosen);
+        let mut stored = words.clone();
+        simd.load::<V>(&words, 0).store_lanes(set, &mut stored, 0);
+        assert_eq!(stored[..chosen.len()], chosen);
         let sparse: Vec<V::Word> =
             (0..V::LANES).map(|lane| if set >> lane & 1 == 1 { word(lane) } else { V::Word::default() }).collect();
         let (sparse, others) = (simd.load::<V>(&sparse, 0), set ^ bits::first(V::LANES));
