@@ -44,9 +44,10 @@ fn append(text: &mut Vec<u8>, solution: &Solution, format: ListFormat, is_first:
     match format {
         ListFormat::Board => {
             text.extend((!is_first).then_some(b'\n'));
-            for row in solution.rows() {
-                text.extend_from_slice(row.as_bytes());
-                text.push(b'\n');
+            let (start, width) = (text.len(), solution.columns().len() + 1);
+            text.resize(start + width * (width - 1), b'.');
+            for (row, &column) in text[start..].chunks_exact_mut(width).zip(solution.columns()) {
+                (row[usize::from(column)], row[width - 1]) = (b'Q', b'\n');
             }
         }
         ListFormat::Columns => {

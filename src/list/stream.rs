@@ -76,7 +76,6 @@ fn work(
         let (mut subtree, (chunks, receiver)) = (board.clone(), sync_channel(CHUNKS_AHEAD));
         {
             let mut subtrees = lock(subtrees);
-            // A walk that was stopped cannot go on, so this test must come first.
             if should_stop() || !subtrees.prefixes.advance(should_stop)? {
                 return Ok(());
             }
