@@ -1,8 +1,8 @@
 //! Counting solutions up to rotation and reflection, by Burnside's lemma.
 //!
 //! The number of classes is the mean, over the eight symmetries, of the solutions that each leaves unchanged. From n=2
-//! on, a reflection leaves none: a queen off its axis would attack her image. So only the turns need a search, and it is
-//! small, since each queen brings her images with her.
+//! on, a reflection leaves none: a queen off its axis would attack her image. So only the turns need a search, and it
+//! is small, since each queen brings her images with her.
 
 use crate::cancel::{Cancel, Stopped};
 use crate::runner::{self, Intake};

@@ -12,7 +12,7 @@ use crate::{Board, Error, Kernel, Method, Result, Shard};
 
 /// The checkpoint files of one run, read without changing them.
 ///
-/// [`Counter::merge`](crate::Counter::merge) adds them up, and [`Counter::verify`](crate::Counter::verify) rechecks them.
+/// [`merge`](crate::Counter::merge) adds them up, and [`verify`](crate::Counter::verify) rechecks them.
 #[derive(Debug)]
 pub struct SavedRun {
     pub(crate) plan: Plan,

@@ -42,9 +42,9 @@ pub struct Difference {
 }
 
 impl Counter {
-    /// Counts `sample` random batches of `saved` again, or all if there are fewer. Unless a kernel is set, each gets the
-    /// fastest that had no part in it. If the method is set and is not the run's own, the recount is far slower, and
-    /// shares no search with it.
+    /// Counts `sample` random batches of `saved` again, or all if there are fewer. Unless a kernel is set, each gets
+    /// the fastest that had no part in it. If the method is set and is not the run's own, the recount is far slower,
+    /// and shares no search with it.
     pub fn verify(&self, saved: &SavedRun, sample: usize) -> Result<Verification> {
         if sample == 0 {
             return Err(Error::Invalid("a sample of 0 batches checks nothing; choose 1 or more".to_owned()));

@@ -111,7 +111,7 @@ impl Search {
     }
 }
 
-/// Tries one more square for each of the last [`BATCH`] boards of `batch`. `rest` is the open squares of the rows below.
+/// Tries one more square for each of the last [`BATCH`] boards of `batch`. `rest` is the rows below, as masks.
 #[inline(always)]
 fn sweep<S: Simd, const AHEAD: usize>(simd: S, batch: &mut Batch, next: &mut Batch, rest: &[u32]) {
     simd.enter(

@@ -43,7 +43,7 @@ impl Piece {
     }
 
     /// The placements of this top half of an odd board in which the middle column's queen is farther from the centre
-    /// than the middle row's. Each piece has both queens in one quadrant, and compares them in bits that it leaves idle.
+    /// than the middle row's. Each piece has both queens in one quadrant, and compares them in its idle bits.
     pub(super) fn crossed(&self) -> Vec<Self> {
         let (middle, centre) = (self.size / 2, 1 << (self.size / 2));
         let mut pieces = Vec::new();

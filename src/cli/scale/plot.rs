@@ -10,7 +10,7 @@ use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
 
 use super::measure::{Measured, Sweep, Task};
-use super::model::MOST_WORKERS;
+use super::model::{CAVEAT, MOST_WORKERS};
 use super::report::{Report, Row};
 use super::tables::split_name;
 use crate::cli::{human, wrong_usage};
@@ -71,8 +71,8 @@ fn draw(page: &Area, report: &Report, sweep: &Sweep) -> Result<()> {
     if let Some(busiest) = sweep.measured.iter().rev().max_by_key(|measured| measured.setting.threads) {
         timeline(&bottom, busiest)?;
     }
-    let caveat = "The model replays one thread's task times. It leaves out shared caches, memory bandwidth, SMT and clock speed.";
-    page.draw(&Text::new(caveat, (20, SIZE.1 as i32 - 22), (FONT, 15).into_font().color(&GREY)))?;
+    let caveat = format!("Model: {CAVEAT}");
+    page.draw(&Text::new(caveat, (20, SIZE.1 as i32 - 22), (FONT, 14).into_font().color(&GREY)))?;
     Ok(page.present()?)
 }
 
