@@ -4,13 +4,16 @@
 //! fit a vector and the cache. A bucket is a chain of pages, so one pass sorts the list with no counting beforehand.
 
 use super::pack::WidePacker;
-use crate::simd::Simd;
+use crate::simd::{Simd, prefetch};
 
 /// More key bits save more splitting, but sorting into more buckets than this misses the cache too often.
 pub(super) const MAX_KEY_BITS: u32 = 14;
 
 /// Signatures packed at a time, where that takes a loop of its own.
 const RUN: usize = 256;
+
+/// Words per cache line. There are too many buckets for the CPU to see that each is written in order.
+const LINE: usize = 16;
 
 /// The keys that have all of `set`, any of `free`, and no other bit.
 #[derive(Clone, Copy)]
@@ -89,6 +92,7 @@ impl Buckets {
                         let end = &mut ends[key as usize];
                         let at = *end as usize;
                         words[at] = rest;
+                        prefetch(words, at + LINE);
                         *end = if (at + 1) & (page - 1) == 0 { turn_page(earlier, at, page) } else { at as u32 + 1 };
                     }
                 }

@@ -25,6 +25,7 @@ mod split;
 #[cfg(feature = "bench-internals")]
 pub mod stages;
 mod tables;
+mod tally;
 mod task;
 #[cfg(test)]
 mod tests;

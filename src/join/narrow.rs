@@ -83,11 +83,11 @@ fn after(list: &List) -> usize {
 /// lack it.
 #[inline(always)]
 fn sift<S: Simd, const CUT: bool>(simd: S, arena: &mut [u32], list: &mut List, bit: u32, to: usize) -> List {
-    let (mut at, end, mut kept, mut added) = (list.start, list.end, list.start, to);
-    (kept, added) = simd.enter(
+    let (start, end) = (list.start, list.end);
+    let (kept, added) = simd.enter(
         #[inline(always)]
         move || {
-            let bit = simd.splat(bit);
+            let (bit, mut at, mut kept, mut added) = (simd.splat(bit), start, start, to);
             while at + S::V32::LANES <= end {
                 sift_vector::<S, CUT>(arena, simd.load(arena, at), bit, S::V32::LANES, &mut kept, &mut added);
                 at += S::V32::LANES;

@@ -10,7 +10,7 @@
 
 use super::pack::{Packer, union};
 use super::tables::{Planes, Tables};
-use crate::simd::{Arithmetic, Simd};
+use crate::simd::Simd;
 
 /// Signatures per block: one AVX-512 register, and one cache line, per table entry.
 pub(super) const BLOCK: usize = 512;
@@ -93,17 +93,7 @@ impl Prober {
                         packer.pack_all(simd, run, &mut self.packed[..run.len()]);
                         run = &self.packed[..run.len()];
                     }
-                    let mut counts: S::V32 = simd.splat(0);
-                    let (fours, rest) = run.as_chunks::<4>();
-                    for four in fours {
-                        for &query in four {
-                            counts = counts.plus(tables.count_disjoint(simd, query));
-                        }
-                    }
-                    for &query in rest {
-                        counts = counts.plus(tables.count_disjoint(simd, query));
-                    }
-                    pairs += u64::from(counts.total());
+                    pairs += u64::from(tables.count_disjoint(simd, run));
                 }
                 pairs
             },

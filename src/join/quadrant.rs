@@ -169,7 +169,9 @@ impl Quadrant {
         let Self { placements, spans, row_sets, lanes: Lanes(lanes), .. } = self;
         for row in bits::members(rows) {
             for (place, lanes) in lanes[row].iter_mut().enumerate() {
-                *lanes = std::array::from_fn(|order| queens[usize::from(ORDERS[order][place])][row]);
+                for (lane, order) in lanes.iter_mut().zip(&ORDERS) {
+                    *lane = queens[usize::from(order[place])][row];
+                }
             }
         }
         for &rows in row_sets.iter() {
@@ -177,11 +179,11 @@ impl Quadrant {
                 return Err(Overflow);
             }
             let (words, mut len, mut rest) = (placements.words.as_mut_slice(), placements.len, rows);
-            let chosen: [&[u64; ORDERS.len()]; SEED] = std::array::from_fn(|place| {
-                let row = rest.trailing_zeros() as usize % MAX_ROWS;
+            let mut chosen = [&lanes[0][0]; SEED];
+            for (place, chosen) in chosen.iter_mut().enumerate() {
+                *chosen = &lanes[rest.trailing_zeros() as usize % MAX_ROWS][place];
                 rest &= rest - 1;
-                &lanes[row][place]
-            });
+            }
             for vector in 0..ORDERS.len() / S::V64::LANES {
                 let (mut taken, mut twice): (S::V64, S::V64) = (simd.splat(0), simd.splat(0));
                 for queens in chosen {

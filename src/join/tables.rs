@@ -1,6 +1,7 @@
 //! A block of signatures as bit planes, and the tables that a probe looks its queries up in.
 
 use super::probe::BLOCK;
+use super::tally::{GROUP, Tally};
 use crate::bits;
 use crate::simd::{Arithmetic, Simd, Vector};
 
@@ -123,19 +124,34 @@ impl Tables {
 }
 
 impl<const COUNT: usize, const WIDTH: usize> Lookup<'_, COUNT, WIDTH> {
-    /// Lanes that add up to the number of signatures disjoint from `query`. Without [`Simd::FAST_EXTRACT`], the live
-    /// bits of `query` must be packed already.
+    /// The number of pairs between the block and `queries`, which must be below 2^32. Without [`Simd::FAST_EXTRACT`],
+    /// their live bits must be packed already.
     #[inline(always)]
-    pub(super) fn count_disjoint<S: Simd>(&self, simd: S, query: u32) -> S::V32 {
-        let mut counts: S::V32 = simd.splat(0);
-        for at in vectors::<S>() {
-            let mut disjoint: S::V32 = simd.splat(u32::MAX);
-            for table in 0..COUNT {
-                disjoint = disjoint & simd.load(&self.entry(simd, table, query).0, at);
+    pub(super) fn count_disjoint<S: Simd>(&self, simd: S, queries: &[u32]) -> u32 {
+        let (mut tally, parts) = (Tally::new(simd), WORDS / S::V32::LANES);
+        let groups = queries.chunks_exact(GROUP / parts);
+        for &query in groups.remainder() {
+            for at in vectors::<S>() {
+                tally.add(self.disjoint(simd, query, at));
             }
-            counts = counts.plus(simd.bit_counts(disjoint));
         }
-        counts
+        for group in groups {
+            tally.add_group(
+                #[inline(always)]
+                |index| self.disjoint(simd, group[index / parts], index % parts * S::V32::LANES),
+            );
+        }
+        tally.total()
+    }
+
+    /// The vector at `at` of the set of signatures that are disjoint from `query`.
+    #[inline(always)]
+    fn disjoint<S: Simd>(&self, simd: S, query: u32, at: usize) -> S::V32 {
+        let mut disjoint: S::V32 = simd.splat(u32::MAX);
+        for table in 0..COUNT {
+            disjoint = disjoint & simd.load(&self.entry(simd, table, query).0, at);
+        }
+        disjoint
     }
 
     #[inline(always)]

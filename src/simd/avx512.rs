@@ -29,6 +29,7 @@ impl<const POPCOUNT: bool> Simd for Avx512<POPCOUNT> {
     type V64 = U64x8;
 
     const FAST_EXTRACT: bool = true;
+    const FAST_POPCOUNT: bool = POPCOUNT;
 
     fn proof(self) -> Avx512<false> {
         Avx512(())
@@ -148,6 +149,16 @@ impl Arithmetic for U32x16 {
     fn plus(self, other: Self) -> Self {
         // SAFETY: a vector proves that the CPU has its instructions.
         Self(unsafe { _mm512_add_epi32(self.0, other.0) })
+    }
+
+    /// Two instructions, where the compiler finds three. Each constant is a truth table.
+    #[inline(always)]
+    fn add_bits(&mut self, one: Self, other: Self) -> Self {
+        // SAFETY: a vector proves that the CPU has its instructions.
+        unsafe {
+            self.0 = _mm512_ternarylogic_epi32::<0x96>(self.0, one.0, other.0);
+            Self(_mm512_ternarylogic_epi32::<0xD4>(one.0, other.0, self.0))
+        }
     }
 
     #[inline(always)]

@@ -62,6 +62,18 @@ fn check_room(len: usize, at: usize, lanes: usize) {
     assert!(at < len.saturating_sub(lanes - 1), "a vector must lie within its buffer");
 }
 
+/// Asks for `words[at]` to be brought into the L2 cache. It is only a hint, so `at` may lie past the end.
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables, reason = "stable Rust has no prefetch there"))]
+pub(crate) fn prefetch(words: &[u32], at: usize) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 CPU has this instruction, and it never faults.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T1>(words.as_ptr().wrapping_add(at).cast());
+    }
+}
+
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod avx2;
 #[cfg(target_arch = "x86_64")]
@@ -83,6 +95,9 @@ pub(crate) trait Simd: Copy {
 
     /// Whether [`Self::extract`] is one fast instruction. Otherwise it is too slow for an inner loop.
     const FAST_EXTRACT: bool = false;
+
+    /// Whether [`Self::bit_counts`] costs about as little as [`Arithmetic::add_bits`].
+    const FAST_POPCOUNT: bool = false;
 
     fn proof(self) -> Self::Proof;
 
@@ -164,6 +179,15 @@ pub(crate) trait Arithmetic: Vector<Word = u32> {
         let mut lanes = [0; MAX_LANES];
         self.store(&mut lanes, 0);
         lanes.iter().sum()
+    }
+
+    /// A full adder at every bit position: adds both vectors to `self`, and returns the carries.
+    #[inline(always)]
+    fn add_bits(&mut self, one: Self, other: Self) -> Self {
+        let either = one ^ other;
+        let carries = one & other | either & *self;
+        *self = *self ^ either;
+        carries
     }
 
     /// The bits of `self` under `mask`, and those of `other` elsewhere.

@@ -19,6 +19,8 @@ impl Simd for Neon {
     type V32 = U32x4;
     type V64 = U64x2;
 
+    const FAST_POPCOUNT: bool = true;
+
     fn proof(self) -> Self {
         self
     }
