@@ -48,7 +48,7 @@ impl Kernel {
         let builds = match self {
             Self::Scalar => [Some(Backend::Scalar), None],
             #[cfg(target_arch = "x86_64")]
-            Self::Avx2 => [Avx2::detect().map(Backend::Avx2), None],
+            Self::Avx2 => [Avx2::detect().map(Backend::Avx2Extract), Avx2::detect().map(Backend::Avx2)],
             #[cfg(target_arch = "x86_64")]
             Self::Avx512 => [Avx512::detect().map(Backend::Avx512Popcount), Avx512::detect().map(Backend::Avx512)],
             #[cfg(target_arch = "aarch64")]
@@ -75,7 +75,9 @@ impl fmt::Display for Kernel {
 pub(crate) enum Backend {
     Scalar,
     #[cfg(target_arch = "x86_64")]
-    Avx2(Avx2),
+    Avx2(Avx2<false>),
+    #[cfg(target_arch = "x86_64")]
+    Avx2Extract(Avx2<true>),
     #[cfg(target_arch = "x86_64")]
     Avx512(Avx512<false>),
     #[cfg(target_arch = "x86_64")]
@@ -102,6 +104,8 @@ macro_rules! dispatch {
             }
             #[cfg(target_arch = "x86_64")]
             $crate::kernel::Backend::Avx2($simd) => $body,
+            #[cfg(target_arch = "x86_64")]
+            $crate::kernel::Backend::Avx2Extract($simd) => $body,
             #[cfg(target_arch = "x86_64")]
             $crate::kernel::Backend::Avx512($simd) => $body,
             #[cfg(target_arch = "x86_64")]

@@ -15,7 +15,7 @@ use crate::simd::Simd;
 /// Signatures per block: one AVX-512 register, and one cache line, per table entry.
 pub(super) const BLOCK: usize = 512;
 
-/// Queries counted between two sums of the lanes. They have at most 2^19 pairs, so no lane overflows.
+/// Queries counted in one tally. They have at most 2^19 pairs, so it cannot overflow.
 const QUERY_RUN: usize = 1024;
 
 /// Building the tables of a block costs about as much as this many queries.

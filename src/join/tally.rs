@@ -50,3 +50,30 @@ impl<S: Simd> Tally<S> {
         self.counts.total()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::kernel::{Backend, dispatch};
+    use crate::random::Random;
+    use crate::simd::Vector;
+
+    fn check<S: Simd>(simd: S, words: &[u32]) {
+        let (mut tally, lanes) = (Tally::new(simd), S::V32::LANES);
+        for group in words.chunks(GROUP * lanes) {
+            tally.add_group(|index| simd.load(group, index * lanes));
+        }
+        assert_eq!(tally.total(), words.iter().map(|word| word.count_ones()).sum::<u32>());
+    }
+
+    #[test]
+    fn a_tally_keeps_every_carry() {
+        let mut random = Random(1);
+        let mixed: Vec<u32> = (0..640).map(|_| random.word() as u32).collect();
+        for backend in Backend::all() {
+            for words in [&[][..], &[u32::MAX; 384], &mixed] {
+                dispatch!(backend, simd => check(simd, words));
+            }
+        }
+    }
+}

@@ -1,29 +1,43 @@
-//! The AVX2 back end. It uses no `pext`, which is microcoded on AMD before Zen 3.
+//! The AVX2 back end.
+//!
+//! It is compiled twice: with `pext`, which the join gains from, and without, for AMD before Zen 3, where that is
+//! microcoded.
 
 use std::arch::x86_64::*;
 
 use super::{Arithmetic, Simd, Vector, compress_shuffles};
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Avx2(());
+pub(crate) struct Avx2<const EXTRACT: bool>(());
 
-impl Avx2 {
+impl<const EXTRACT: bool> Avx2<EXTRACT> {
     pub(crate) fn detect() -> Option<Self> {
         let usable = is_x86_feature_detected!("avx2")
             && is_x86_feature_detected!("popcnt")
             && is_x86_feature_detected!("bmi1")
             && is_x86_feature_detected!("bmi2");
-        usable.then_some(Self(()))
+        // SAFETY: every x86-64 CPU has this leaf of CPUID.
+        #[allow(unused_unsafe, reason = "older compilers need it")]
+        let signature = || unsafe { __cpuid(1) }.eax;
+        (usable && (!EXTRACT || has_fast_extract(signature()))).then_some(Self(()))
     }
 }
 
-impl Simd for Avx2 {
-    type Proof = Self;
+/// The slow ones are AMD's and Hygon's families 15h to 18h. No other maker uses those numbers.
+fn has_fast_extract(signature: u32) -> bool {
+    let family = (signature >> 8 & 0xF) + (signature >> 20 & 0xFF);
+    !(0x15..=0x18).contains(&family)
+}
+
+impl<const EXTRACT: bool> Simd for Avx2<EXTRACT> {
+    type Proof = Avx2<false>;
     type V32 = U32x8;
     type V64 = U64x4;
 
-    fn proof(self) -> Self {
-        self
+    const FAST_EXTRACT: bool = EXTRACT;
+
+    fn proof(self) -> Avx2<false> {
+        Avx2(())
     }
 
     #[inline(always)]
@@ -34,6 +48,12 @@ impl Simd for Avx2 {
         }
         // SAFETY: `detect` found each of these features.
         unsafe { compiled(work) }
+    }
+
+    #[inline(always)]
+    fn extract(self, word: u64, mask: u64) -> u64 {
+        // SAFETY: the token proves that the CPU has BMI2.
+        unsafe { _pext_u64(word, mask) }
     }
 
     #[inline(always)]
@@ -74,11 +94,11 @@ impl U32x8 {
 }
 
 impl Vector for U32x8 {
-    type Proof = Avx2;
+    type Proof = Avx2<false>;
     memory_access!(u32);
 
     #[inline(always)]
-    fn splat(_: Avx2, word: u32) -> Self {
+    fn splat(_: Avx2<false>, word: u32) -> Self {
         // SAFETY: the token proves that the CPU has this instruction.
         Self(unsafe { _mm256_set1_epi32(word as i32) })
     }
@@ -97,11 +117,11 @@ impl Vector for U32x8 {
 }
 
 impl Vector for U64x4 {
-    type Proof = Avx2;
+    type Proof = Avx2<false>;
     memory_access!(u64);
 
     #[inline(always)]
-    fn splat(_: Avx2, word: u64) -> Self {
+    fn splat(_: Avx2<false>, word: u64) -> Self {
         // SAFETY: the token proves that the CPU has this instruction.
         Self(unsafe { _mm256_set1_epi64x(word as i64) })
     }
@@ -148,5 +168,18 @@ impl Arithmetic for U32x8 {
     fn least(self, other: Self) -> Self {
         // SAFETY: a vector proves that the CPU has its instructions.
         Self(unsafe { _mm256_min_epu32(self.0, other.0) })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::has_fast_extract;
+
+    #[test]
+    fn extract_is_avoided_on_amd_before_zen_3() {
+        let (excavator, zen_1, zen_2, hygon) = (0x0066_0F01, 0x0080_0F12, 0x0083_0F10, 0x0090_0F01);
+        let (haswell, alder_lake, zen_3, zen_5) = (0x0003_06C3, 0x0009_0672, 0x00A0_0F11, 0x00B0_0F21);
+        assert_eq!([excavator, zen_1, zen_2, hygon].map(has_fast_extract), [false; 4]);
+        assert_eq!([haswell, alder_lake, zen_3, zen_5].map(has_fast_extract), [true; 4]);
     }
 }

@@ -13,7 +13,7 @@ pub(crate) struct Avx512<const POPCOUNT: bool>(());
 
 impl<const POPCOUNT: bool> Avx512<POPCOUNT> {
     pub(crate) fn detect() -> Option<Self> {
-        let usable = Avx2::detect().is_some()
+        let usable = Avx2::<false>::detect().is_some()
             && is_x86_feature_detected!("avx512f")
             && is_x86_feature_detected!("avx512bw")
             && is_x86_feature_detected!("avx512dq")

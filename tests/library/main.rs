@@ -14,6 +14,7 @@ use std::sync::Once;
 use nqueens::Kernel;
 
 /// The kernels to test. Those that this CPU lacks are reported, past the capture of test output.
+#[expect(clippy::explicit_write, reason = "the test harness would hide `eprintln!`")]
 fn kernels() -> Vec<Kernel> {
     static REPORT: Once = Once::new();
     REPORT.call_once(|| {
