@@ -10,8 +10,8 @@ use super::measure::Run;
 
 pub const MOST_WORKERS: usize = 1024;
 
-pub const CAVEAT: &str = "It replays the task times of one thread on ideal workers, and leaves out shared caches, \
-                          memory bandwidth, SMT and clock speed.";
+pub const CAVEAT: &str = "The model replays the task times of one thread on ideal workers, and leaves out shared \
+                          caches, memory bandwidth, SMT and clock speed.";
 
 /// The model of one split depth, or of the join.
 #[derive(Serialize)]

@@ -71,8 +71,7 @@ fn draw(page: &Area, report: &Report, sweep: &Sweep) -> Result<()> {
     if let Some(busiest) = sweep.measured.iter().rev().max_by_key(|measured| measured.setting.threads) {
         timeline(&bottom, busiest)?;
     }
-    let caveat = format!("Model: {CAVEAT}");
-    page.draw(&Text::new(caveat, (20, SIZE.1 as i32 - 22), (FONT, 14).into_font().color(&GREY)))?;
+    page.draw(&Text::new(CAVEAT, (20, SIZE.1 as i32 - 22), (FONT, 14).into_font().color(&GREY)))?;
     Ok(page.present()?)
 }
 

@@ -139,7 +139,7 @@ impl Report {
             splits.push(Split::new(depth[0].setting.split_rows, depth[0].typical(), threads));
         }
         let warnings = warnings(&results, setup.machine.logical_cpus);
-        let model = Model { note: format!("A model, not a measurement. {}", model::CAVEAT), splits };
+        let model = Model { note: format!("Not a measurement. {}", model::CAVEAT), splits };
         Self { setup, interrupted: sweep.is_interrupted, results, model, warnings }
     }
 

@@ -11,10 +11,9 @@ pub fn render(report: &Report, table: fn(&Table) -> String) -> String {
     let [work, machine] = report.setup.describe();
     let cut_short = if report.interrupted { " (interrupted, so some runs are missing)" } else { "" };
     let (measured, model) = (table(&measured(&report.results)), table(&model(&report.model.splits)));
-    let caveat = CAVEAT.replace("and leaves", "\nand leaves").replace(" \n", "\n");
-    format!(
-        "{work}\n{machine}\n\nMeasured{cut_short}:\n\n{measured}\nModel, not measured: the speed-up that each split allows.\n{caveat}\n\n{model}"
-    )
+    let caveat = CAVEAT.replace(" and leaves", "\nand leaves");
+    let label = "Model, not measured: the speed-up that each split allows.";
+    format!("{work}\n{machine}\n\nMeasured{cut_short}:\n\n{measured}\n{label}\n{caveat}\n\n{model}")
 }
 
 pub fn split_name(split_rows: Option<usize>) -> String {
