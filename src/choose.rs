@@ -63,8 +63,8 @@ pub(crate) fn rows_for_threads(board: &Board, symmetry: Symmetry, threads: usize
     (2..deepest).find(|rows| threads == 1 || is_enough(rows)).unwrap_or(deepest)
 }
 
-/// The depth for a run that is saved or shared out, and so cannot depend on the threads. Its tasks are short, so that
-/// a kill loses little, and many, so that shards are even.
+/// The depth for a run that is saved or shared out, and so cannot depend on the threads. It grows with the board, so
+/// that a kill loses a small part of the run and shards are even.
 pub(crate) fn rows_for_long_run(board: &Board) -> usize {
     (board.size() / 3).saturating_sub(2).clamp(2, MAX_SPLIT_ROWS)
 }

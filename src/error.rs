@@ -51,6 +51,19 @@ pub enum Error {
         sequence: &'static str,
     },
 
+    /// A total cannot be divided into classes of rotations and reflections, so it is wrong.
+    #[error(
+        "WRONG COUNT for n={size}: {counted} solutions do not divide into whole classes under symmetry; \
+         suspect the hardware, a checkpoint or this program, and count again with another kernel"
+    )]
+    #[non_exhaustive]
+    Asymmetric {
+        /// The size of the board.
+        size: usize,
+        /// What this run found.
+        counted: u128,
+    },
+
     /// The run was stopped through its [`Cancel`](crate::Cancel) handle.
     #[error("cancelled")]
     Cancelled,

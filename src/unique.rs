@@ -6,7 +6,7 @@
 
 use crate::cancel::{Cancel, Stopped};
 use crate::runner::{self, Intake};
-use crate::{Result, bits};
+use crate::{Error, Result, bits};
 
 #[derive(Clone, Copy)]
 enum Turn {
@@ -19,10 +19,9 @@ pub(crate) fn classes(size: usize, total: u128, threads: usize, cancel: &Cancel)
     if size < 2 {
         return Ok(total);
     }
-    Ok((total
-        + unchanged_by(Turn::Half, size, threads, cancel)?
-        + 2 * unchanged_by(Turn::Quarter, size, threads, cancel)?)
-        / 8)
+    let unchanged = |turn: Turn| unchanged_by(turn, size, threads, cancel);
+    let sum = total + unchanged(Turn::Half)? + 2 * unchanged(Turn::Quarter)?;
+    if sum.is_multiple_of(8) { Ok(sum / 8) } else { Err(Error::Asymmetric { size, counted: total }) }
 }
 
 /// The number of solutions that `turn` leaves unchanged, for `size` from 2.
@@ -131,5 +130,11 @@ mod tests {
             let published = published.iter().find(|entry| entry.0 == size).map_or(0, |entry| entry.1);
             assert_eq!(unchanged_by(Turn::Quarter, size, 2, &Cancel::new()).unwrap(), published, "n={size}");
         }
+    }
+
+    #[test]
+    fn a_total_that_fills_no_whole_classes_is_an_error() {
+        assert_eq!(classes(8, 92, 1, &Cancel::new()).unwrap(), 12);
+        assert!(matches!(classes(8, 94, 1, &Cancel::new()), Err(Error::Asymmetric { size: 8, counted: 94 })));
     }
 }

@@ -8,7 +8,7 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::format::{self, Header, MAGIC, records_text};
+use super::format::{self, Header, MAGIC};
 use super::ledger::{Ledger, Record};
 use crate::{Error, Result};
 
@@ -105,7 +105,7 @@ impl Checkpoint {
         if unsaved.records().len() == 0 {
             return Ok(());
         }
-        self.append(&records_text(&unsaved)).map_err(|cause| Error::unwritable(&self.path, cause))?;
+        self.append(&self.header.records_text(&unsaved)).map_err(|cause| Error::unwritable(&self.path, cause))?;
         unsaved.records().for_each(|record| self.saved.add(record.clone()));
         self.lines_since_rewrite += unsaved.records().len();
         if self.lines_since_rewrite > self.saved.records().len() + SLACK_LINES {
@@ -137,7 +137,7 @@ impl Checkpoint {
             let _ = file.try_lock();
             file.set_len(0)?;
             file.set_permissions(self.file.metadata()?.permissions())?;
-            file.write_all((self.header.text() + &records_text(&self.saved)).as_bytes())?;
+            file.write_all((self.header.text() + &self.header.records_text(&self.saved)).as_bytes())?;
             file.sync_all()?;
             fs::rename(&new_path, &path).map(|()| file)
         };

@@ -12,7 +12,7 @@ const VERSION: u32 = 1;
 /// The version of both plans' numbering, and of the scrambled order.
 const PLAN_VERSION: u32 = 1;
 
-/// The most batches in a shard. More make a batch quicker to recheck, and the file longer.
+/// The most batches in a shard. More would make a batch quicker to recheck, and the file longer. Part of version 1.
 const BATCHES: u64 = 4096;
 
 /// Far above any true count, and low enough that no sum of records overflows.
@@ -53,7 +53,17 @@ impl Header {
 
     /// The first two lines of a file.
     pub(super) fn text(&self) -> String {
-        format!("{MAGIC} {VERSION}\n{}", sealed(&self.line()))
+        format!("{MAGIC} {VERSION}\n{}", sealed("", &self.line()))
+    }
+
+    /// The lines of `ledger`'s records.
+    pub(super) fn records_text(&self, ledger: &Ledger) -> String {
+        let run = self.line();
+        let line = |Record { steps, subtotal, kernels }: &Record| {
+            let kernels: Vec<String> = kernels.iter().map(|kernel| kernel.to_string()).collect();
+            sealed(&run, &format!("done {}..{} {subtotal} {}", steps.start, steps.end, kernels.join("+")))
+        };
+        ledger.records().map(line).collect()
     }
 
     fn line(&self) -> String {
@@ -121,24 +131,16 @@ fn named<T: fmt::Display>(values: impl IntoIterator<Item = T>, name: &str) -> Op
     values.into_iter().find(|value| value.to_string() == name)
 }
 
-/// `line` with its checksum and line end.
-fn sealed(line: &str) -> String {
-    format!("{line} {:08x}\n", crc32fast::hash(line.as_bytes()))
+/// `line` with its checksum and line end. A record's checksum covers its `run` line too, so no other run can take it.
+fn sealed(run: &str, line: &str) -> String {
+    format!("{line} {:08x}\n", crc32fast::hash([run, line].concat().as_bytes()))
 }
 
 /// `line` without its checksum, if that is right.
-fn unsealed(line: &[u8]) -> Option<&str> {
+fn unsealed<'a>(run: &str, line: &'a [u8]) -> Option<&'a str> {
     let line = str::from_utf8(line).ok()?.trim();
     let (text, _) = line.rsplit_once(' ')?;
-    (sealed(text).trim_end() == line).then_some(text)
-}
-
-pub(super) fn records_text(ledger: &Ledger) -> String {
-    let line = |record: &Record| {
-        let kernels: Vec<String> = record.kernels.iter().map(|kernel| kernel.to_string()).collect();
-        sealed(&format!("done {}..{} {} {}", record.steps.start, record.steps.end, record.subtotal, kernels.join("+")))
-    };
-    ledger.records().map(line).collect()
+    (sealed(run, text).trim_end() == line).then_some(text)
 }
 
 fn parse_record(line: &str, header: &Header) -> Option<Record> {
@@ -152,10 +154,16 @@ fn parse_record(line: &str, header: &Header) -> Option<Record> {
     (is_sound && subtotal < MAX_SUBTOTAL).then_some(record)
 }
 
+const NEW_HEADER: &str = "to keep the records, start the command that made them on a new file, stop it, and put that \
+                          file's first two lines in place of these";
+
 fn damaged_header() -> String {
-    "the header is damaged; to keep the records, start the same command on a new file, stop it, and put that file's \
-     first two lines in place of these"
-        .to_owned()
+    format!("the header is damaged; {NEW_HEADER}")
+}
+
+/// Whether `bytes` end before the second line does, as when a process is killed before its first write is through.
+pub(super) fn ends_in_header(bytes: &[u8]) -> bool {
+    bytes.iter().filter(|byte| b"\r\n".contains(byte)).count() < 2
 }
 
 /// `bytes` without the byte order mark that some editors add, and without leading blank lines.
@@ -174,7 +182,7 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Contents, String> {
     let numbered = (first_number..).zip(body(bytes).split_inclusive(|&byte| byte == b'\n'));
     let mut lines = numbered.filter(|(_, line)| !line.trim_ascii().is_empty());
     let version = lines.next().and_then(|(_, line)| line.strip_prefix(MAGIC.as_bytes())).ok_or_else(not_ours)?;
-    let run = lines.next().and_then(|(_, line)| unsealed(line));
+    let run = lines.next().and_then(|(_, line)| unsealed("", line));
     let versions: [(&str, Option<u32>, u32); 2] = [
         ("format", String::from_utf8_lossy(version).trim().parse().ok(), VERSION),
         ("plan", run.and_then(|run| field(run, "plan")?.parse().ok()), PLAN_VERSION),
@@ -192,16 +200,19 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Contents, String> {
     }
     let header = run.and_then(Header::parse).ok_or_else(damaged_header)?;
 
-    let (mut records, mut intact_len) = (Vec::new(), bytes.len());
+    let (run, mut records, mut damaged, mut intact_len) = (header.line(), Vec::new(), Vec::new(), bytes.len());
     for (number, line) in lines {
-        match unsealed(line).and_then(|line| parse_record(line, &header)) {
+        match unsealed(&run, line).and_then(|line| parse_record(line, &header)) {
             Some(record) => records.push((number, record)),
             None if !line.ends_with(b"\n") => intact_len -= line.len(),
-            None => {
-                let remedy = "delete that line to keep the good records, and its tasks will be counted again";
-                return Err(format!("line {number} is damaged: its checksum or its fields are wrong; {remedy}"));
-            }
+            None => damaged.push(number),
         }
+    }
+    if records.is_empty() && damaged.len() > 1 {
+        return Err(format!("no record belongs to the run that the header names ({header}); {NEW_HEADER}"));
+    } else if let Some(number) = damaged.first() {
+        let remedy = "delete that line to keep the good records, and its tasks will be counted again";
+        return Err(format!("line {number} is damaged, or is of another run; {remedy}"));
     }
     let ledger = Ledger::reconcile(header.batch(), records.iter().map(|(_, record)| record)).map_err(|position| {
         let (number, Record { steps, .. }) = &records[position];

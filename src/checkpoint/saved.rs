@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use super::format::{self, Header};
+use super::format::{self, Contents, Header};
 use super::ledger::{Kernels, Ledger, Record};
 use crate::plan::Plan;
 use crate::{Board, Error, Kernel, Method, Result, Shard};
@@ -35,14 +35,14 @@ impl SavedRun {
         let mut files: Vec<SavedFile> = Vec::new();
         for path in paths.iter().map(AsRef::as_ref) {
             let bytes = super::file::read(path, &File::open(path).map_err(|cause| Error::unreadable(path, cause))?)?;
-            // A shard that was killed before its first write leaves an empty file.
-            if !bytes.is_empty() {
-                let contents = format::parse(&bytes).map_err(|cause| Error::checkpoint(path, cause))?;
-                files.push(SavedFile { path: path.to_owned(), header: contents.header, ledger: contents.ledger });
+            match format::parse(&bytes) {
+                Ok(Contents { header, ledger, .. }) => files.push(SavedFile { path: path.to_owned(), header, ledger }),
+                Err(_) if format::ends_in_header(&bytes) => {}
+                Err(cause) => return Err(Error::checkpoint(path, cause)),
             }
         }
         let first = files.first().ok_or_else(|| match paths.first() {
-            Some(path) => Error::checkpoint(path.as_ref(), "it is empty; run its count first"),
+            Some(path) => Error::checkpoint(path.as_ref(), "it holds no run yet; run its count first"),
             None => Error::Invalid("no checkpoint was named; name at least one".to_owned()),
         })?;
         let plan = first.header.plan().map_err(|cause| Error::checkpoint(&first.path, cause))?;

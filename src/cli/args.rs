@@ -32,7 +32,8 @@ pub struct Arguments {
     #[arg(short, long, global = true, display_order = 100)]
     pub quiet: bool,
     /// Show a bar on a terminal, or slow plain lines in a log
-    #[arg(long, global = true, display_order = 100, value_name = "WHEN", default_value = "auto", value_parser = name::<When>())]
+    #[arg(long, global = true, display_order = 100, value_name = "WHEN", default_value = "auto")]
+    #[arg(value_parser = name::<When>())]
     pub progress: When,
 }
 

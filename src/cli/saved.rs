@@ -1,7 +1,7 @@
 //! `nqueens merge` and `nqueens verify`: the commands that read checkpoints.
 
 use anyhow::{Result, bail};
-use nqueens::{Counter, Difference, SavedRun};
+use nqueens::{Counter, Difference, SavedRun, Verification};
 
 use super::args::{MergeArgs, VerifyArgs, with};
 use super::console::Console;
@@ -47,10 +47,20 @@ pub fn verify(args: &VerifyArgs, counter: Counter, console: Console) -> Result<(
     let counter = with(args.hardware.apply(counter).threads(args.threads.threads), Counter::method, args.method.get());
     let counter = with(counter, Counter::seed, args.seed.map(|seed| seed as u64));
     let found = Meter::new(console).attach(counter).verify(&saved, args.sample)?;
+    // A difference fails the command even if the reader has closed the pipe.
+    let printed = print_verification(&found, saved.board().size(), args.format);
+    if !found.differences.is_empty() {
+        let remedy = "delete the lines for those tasks and resume, and suspect the rest";
+        bail!("the recount differs in {} of {} batches; {remedy}", found.differences.len(), found.checked_batches);
+    }
+    printed
+}
+
+fn print_verification(found: &Verification, size: usize, format: TextOrJson) -> Result<()> {
     let (checked, differing, kernels) = (found.checked_batches, found.differences.len(), human::names(&found.kernels));
-    match args.format {
+    match format {
         TextOrJson::Json => output::json(&serde_json::json!({
-            "n": saved.board().size(),
+            "n": size,
             "saved_batches": found.saved_batches,
             "checked_batches": checked,
             "method": found.method.to_string(),
@@ -62,7 +72,7 @@ pub fn verify(args: &VerifyArgs, counter: Counter, console: Console) -> Result<(
                 "saved": difference.saved.to_string(),
                 "recounted": difference.recounted.to_string(),
             })).collect::<Vec<_>>(),
-        }))?,
+        })),
         TextOrJson::Text => {
             for Difference { path, tasks, saved, recounted, .. } in &found.differences {
                 output::print(format!(
@@ -72,15 +82,9 @@ pub fn verify(args: &VerifyArgs, counter: Counter, console: Console) -> Result<(
             }
             let verdict = if differing == 0 { "all agree".to_owned() } else { format!("{differing} wrong") };
             let route = format!("{} with {}", found.method, kernels.join(" and "));
-            output::print(format!("recounted {checked} of {} batches by {route}: {verdict}\n", found.saved_batches))?;
+            output::print(format!("recounted {checked} of {} batches by {route}: {verdict}\n", found.saved_batches))
         }
     }
-    if differing > 0 {
-        bail!(
-            "the recount differs in {differing} of {checked} batches; delete the lines for those tasks and resume, and suspect the rest"
-        );
-    }
-    Ok(())
 }
 
 #[cfg(test)]

@@ -27,9 +27,9 @@ pub struct Count {
     pub split_rows: Option<usize>,
     /// The symmetry that [`Method::Dfs`] used.
     pub symmetry: Option<Symmetry>,
-    /// The kernel that ran.
+    /// The kernel that ran. After a merge, the fastest that had a part in the run.
     pub kernel: Kernel,
-    /// The threads that the run could use.
+    /// The threads that this call could use.
     pub threads: usize,
     /// The number of tasks, of the shard if there is one.
     pub tasks: u64,
@@ -54,14 +54,11 @@ impl Counter {
             ));
         }
         let mut plan = Plan::new(board, self.recipe(board)?);
-        let mut workers = self.workers(plan.recipe().method())?;
         let mut checkpoint = self.open_checkpoint(board, &plan, shard)?;
         if let (Some(checkpoint), Some(path)) = (&checkpoint, &self.checkpoint) {
-            if checkpoint.header.recipe.method() != plan.recipe().method() {
-                workers = self.workers(checkpoint.header.recipe.method())?;
-            }
             plan = checkpoint.header.plan().map_err(|cause| Error::checkpoint(path, cause))?;
         }
+        let mut workers = self.workers(plan.recipe().method())?;
 
         let mut count = Count::new(&plan, shard, kernel, workers.len());
         let todo = match &checkpoint {
@@ -122,6 +119,10 @@ impl Counter {
     /// A saved run keeps its own plan wherever the settings leave a choice, since a later release may choose otherwise.
     fn open_checkpoint(&self, board: &Board, plan: &Plan, shard: Shard) -> Result<Option<Checkpoint>> {
         let Some(path) = &self.checkpoint else { return Ok(None) };
+        if !path.exists() {
+            // Settings that are refused leave no new file behind.
+            self.worker_shares(plan.recipe().method())?;
+        }
         let is_method_free = self.asked_method()?.is_none();
         let fits = |saved: &Header| {
             let is_same_plan = match (saved.recipe, plan.recipe()) {

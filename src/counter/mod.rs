@@ -146,7 +146,8 @@ impl Counter {
         list::stream(board, self.unique, self.thread_count()?, &self.cancel, read)
     }
 
-    /// The rows that a count of `board` would split with these settings, or nothing if it would use the join.
+    /// The rows that a new count of `board` would split with these settings, or nothing if it would use the join. A
+    /// resumed count keeps its checkpoint's.
     pub fn split_rows_for(&self, board: &Board) -> Result<Option<usize>> {
         Ok(match self.recipe(board)? {
             Recipe::Dfs { rows, .. } => Some(rows.min(board.size())),
@@ -198,6 +199,15 @@ impl Counter {
 
     /// A worker for each thread, or as many as the memory cap can hold.
     fn workers(&self, method: Method) -> Result<Vec<Worker>> {
+        let ((workers, share), threads) = (self.worker_shares(method)?, self.thread_count()?);
+        if workers < threads {
+            self.warn(&format!("the memory cap holds only {workers} of {threads} threads; raise it to use them all"));
+        }
+        Ok((0..workers).map(|_| Worker::new(share)).collect())
+    }
+
+    /// The number of workers, and the bytes that each may use.
+    fn worker_shares(&self, method: Method) -> Result<(usize, usize)> {
         let (least, threads) = (Worker::least_bytes(method) as u64, self.thread_count()? as u64);
         let cap = self.memory.unwrap_or_else(|| machine::default_memory().max(BASE_BYTES + least));
         let workers = threads.min(cap.saturating_sub(BASE_BYTES) / least);
@@ -206,11 +216,7 @@ impl Counter {
             let cause = format!("a memory cap of {cap} bytes is too small for the {method} method");
             return Err(Error::Invalid(format!("{cause}; the least that will do is {enough}MiB")));
         }
-        if workers < threads {
-            self.warn(&format!("the memory cap holds only {workers} of {threads} threads; raise it to use them all"));
-        }
-        let share = usize::try_from((cap - BASE_BYTES) / workers).unwrap_or(usize::MAX);
-        Ok((0..workers).map(|_| Worker::new(share)).collect())
+        Ok((workers as usize, usize::try_from((cap - BASE_BYTES) / workers).unwrap_or(usize::MAX)))
     }
 
     fn sample_seed(&self) -> u64 {

@@ -1,5 +1,6 @@
 //! Recounting a sample of saved batches by another route.
 
+use std::collections::HashSet;
 use std::ops::Range;
 use std::path::PathBuf;
 
@@ -15,7 +16,7 @@ use crate::{Cancel, Error, Kernel, Method, Result, SavedRun};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Verification {
-    /// The number of batches, whole or partial, in the files.
+    /// The number of batches, whole or partial, in the files. One that several files hold counts once.
     pub saved_batches: usize,
     /// The number that were counted again.
     pub checked_batches: usize,
@@ -51,8 +52,10 @@ impl Counter {
         }
         let method = self.asked_method()?.unwrap_or(saved.method());
         let mut workers = self.workers(method)?;
-        let batches: Vec<_> =
+        let mut batches: Vec<_> =
             saved.files.iter().flat_map(|file| file.ledger.records().map(move |record| (file, record))).collect();
+        let mut seen = HashSet::new();
+        batches.retain(|(file, record)| seen.insert((file.header.shard.index, record.steps.clone())));
         if batches.is_empty() {
             return Err(Error::checkpoint(&saved.files[0].path, "it holds no finished task yet; verify it later"));
         }

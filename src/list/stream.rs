@@ -41,7 +41,13 @@ pub(crate) fn stream(
         board.close(0, !bits::first(board.size().div_ceil(2)));
     }
     let stop = Cancel::new();
-    let should_stop = || stop.is_cancelled() || cancel.is_cancelled();
+    // The caller may own the flag behind `cancel` and clear it again, so a request is kept once it is seen.
+    let should_stop = || {
+        if cancel.is_cancelled() {
+            stop.cancel();
+        }
+        stop.is_cancelled()
+    };
     let (queue, queued) = sync_channel(SUBTREES_AHEAD * threads);
     // The last worker to finish drops the sender, which ends the reader's loop.
     let subtrees =
@@ -56,13 +62,13 @@ pub(crate) fn stream(
         }
         for chunk in queued.into_iter().flatten() {
             // A cancelled worker leaves a gap, so nothing after it may be read.
-            if cancel.is_cancelled() {
+            if should_stop() {
                 break;
             } else if read(&chunk).is_break() {
                 return Ok(());
             }
         }
-        if cancel.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
+        if should_stop() { Err(Error::Cancelled) } else { Ok(()) }
     })
 }
 

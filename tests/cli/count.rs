@@ -15,7 +15,10 @@ fn the_bare_number_is_all_that_is_printed() {
 #[test]
 fn json_has_the_promised_fields() {
     let record = run("8 --format json --unique -t 3 --kernel scalar --split-rows 1 --symmetry none").json();
-    let expected = json!({"n": 8, "solutions": "92", "unique": "12", "complete": true, "method": "dfs", "kernel": "scalar", "threads": 3, "tasks": 8});
+    let expected = json!({
+        "n": 8, "solutions": "92", "unique": "12", "complete": true,
+        "method": "dfs", "kernel": "scalar", "threads": 3, "tasks": 8,
+    });
     assert!(expected.as_object().unwrap().iter().all(|(name, value)| record[name] == *value), "{record}");
     assert!(record["seconds"].is_f64());
     assert_eq!(run("16 --format json").json()["method"], "join");

@@ -4,7 +4,7 @@ use std::fs;
 
 use tempfile::TempDir;
 
-use crate::run_in;
+use crate::{Outcome, command, run_in};
 
 /// A folder with the finished files `0`, `1`... of `run`.
 fn shards(run: &str, count: usize) -> TempDir {
@@ -21,11 +21,9 @@ fn forge(folder: &TempDir, from: &str, to: &str) {
     let line = text.lines().find(|line| line.starts_with("done 0..1 ")).unwrap();
     let fields: Vec<&str> = line.split(' ').collect();
     let forged = format!("done 0..1 {} {}", fields[2].parse::<u128>().unwrap() + 8, fields[3]);
-    fs::write(
-        folder.path().join(to),
-        text.replace(line, &format!("{forged} {:08x}", crc32fast::hash(forged.as_bytes()))),
-    )
-    .unwrap();
+    let (run, _) = text.lines().nth(1).unwrap().rsplit_once(' ').unwrap();
+    let checksum = crc32fast::hash(format!("{run}{forged}").as_bytes());
+    fs::write(folder.path().join(to), text.replace(line, &format!("{forged} {checksum:08x}"))).unwrap();
 }
 
 #[test]
@@ -54,8 +52,10 @@ fn missing_work_gives_no_total_and_names_the_shards() {
     let folder = shards("12 --method join", 6);
     let text = fs::read_to_string(folder.path().join("1")).unwrap();
     fs::write(folder.path().join("1"), &text[..text.len() / 2]).unwrap();
-    fs::write(folder.path().join("3"), "").unwrap();
-    run_in(&folder, "merge 0 1 2 3").fails(1, "--array=1,3-5\n");
+    for cut_in_header in [0, 9, 21, 50] {
+        fs::write(folder.path().join("3"), &text[..cut_in_header]).unwrap();
+        run_in(&folder, "merge 0 1 2 3").fails(1, "--array=1,3-5\n");
+    }
     run_in(&folder, "merge 0 1 2 3").fails(1, "%");
     // A half-finished copy does no harm beside the finished file.
     fs::write(folder.path().join("whole"), text).unwrap();
@@ -89,6 +89,22 @@ fn a_forged_subtotal_is_caught_by_verify_by_merge_and_by_the_table() {
         run_in(&folder, "merge 0 1 forged").fails(1, "disagrees");
         run_in(&folder, "merge 0 forged").fails(1, "WRONG COUNT");
     }
+}
+
+#[test]
+fn a_difference_fails_verify_even_if_nobody_reads_it() {
+    let folder = shards("9", 1);
+    forge(&folder, "0", "forged");
+    let (_, closed_pipe) = std::io::pipe().unwrap();
+    Outcome::of(command("verify forged --sample 9999").current_dir(&folder).stdout(closed_pipe)).fails(1, "differs");
+}
+
+#[test]
+fn verify_counts_a_repeated_batch_once() {
+    assert_eq!(
+        run_in(&shards("8 --split-rows 1 --symmetry none", 1), "verify 0 0 --format json").json()["saved_batches"],
+        8
+    );
 }
 
 #[test]

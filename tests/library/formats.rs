@@ -51,6 +51,14 @@ fn stored_shards_of_large_runs_still_verify() {
     }
 }
 
+/// The other samples have one task to a batch.
+#[test]
+fn a_stored_sample_with_long_and_partial_batches_resumes() {
+    let bytes = fs::read(sample("join-17-batches.ckpt")).unwrap();
+    let count = resume(&Counter::new(), &Board::new(17).unwrap(), &bytes).0.unwrap();
+    assert_eq!((count.solutions, count.resumed_tasks), (95_815_104, 1001));
+}
+
 /// A board with no published total, so that nothing but the file's own checks can catch a wrong count.
 fn small_run() -> (Counter, Board, Vec<u8>) {
     let (counter, mut board) = (Counter::new().split_rows(1).threads(1), Board::new(7).unwrap());
@@ -124,6 +132,31 @@ fn refusals_name_their_cause() {
         let message = count.unwrap_err().to_string();
         assert!(message.contains(cause) && after == text.as_bytes(), "{message}");
     }
+}
+
+#[test]
+fn records_count_in_no_run_but_their_own() {
+    let (counter, board, bytes) = small_run();
+    let (ours, header_of) = (String::from_utf8(bytes).unwrap(), |text: &str| text.find("done").unwrap());
+    let other = String::from_utf8(resume(&Counter::new().split_rows(2), &board, b"").1).unwrap();
+    let under_other_header = format!("{}{}", &other[..header_of(&other)], &ours[header_of(&ours)..]);
+    let message = resume(&Counter::new(), &board, under_other_header.as_bytes()).0.unwrap_err().to_string();
+    assert!(message.contains("no record belongs"), "{message}");
+
+    let mut lines: Vec<&str> = ours.split_inclusive('\n').collect();
+    lines[2] = other.split_inclusive('\n').nth(2).unwrap();
+    let message = resume(&counter, &board, lines.concat().as_bytes()).0.unwrap_err().to_string();
+    assert!(message.contains("line 3 is damaged, or is of another run"), "{message}");
+}
+
+#[test]
+fn a_cap_is_judged_by_the_saved_method_and_a_refused_one_leaves_no_file() {
+    let (folder, board) = (tempfile::tempdir().unwrap(), Board::new(17).unwrap());
+    let path = folder.path().join("run");
+    let counter = Counter::new().shard(Shard::new(0, 500).unwrap()).checkpoint(&path).memory(10 << 20);
+    assert!(matches!(counter.count(&board), Err(Error::Invalid(_))) && !path.exists());
+    let first = counter.clone().method(Method::Dfs).count(&board).unwrap();
+    assert_eq!(counter.count(&board).unwrap().resumed_tasks, first.tasks);
 }
 
 #[test]
