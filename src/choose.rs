@@ -33,7 +33,8 @@ pub(crate) fn faster_method(board: &Board) -> Method {
     let downward = level_sizes(board, board.rows().iter());
     let upward = level_sizes(board, board.rows().iter().rev().take(half));
     let search = share * downward.iter().sum::<f64>() * PER_PARTIAL_BOARD;
-    let per_task = (PER_TASK + f64::from(1u32 << (size - half)) * PER_ROW_SET) * join::Plan::new(board).len() as f64;
+    let tasks = join::Plan::new(board).column_sets() as f64;
+    let per_task = (PER_TASK + f64::from(1u32 << (size - half)) * PER_ROW_SET) * tasks;
     let halves = share * (downward[size - half] + upward[half]) * PER_HALF;
     if per_task + halves < search { Method::Join } else { Method::Dfs }
 }

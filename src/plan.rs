@@ -105,8 +105,8 @@ impl Worker {
         cancel: &Cancel,
     ) -> Result<u128, Stopped> {
         match (plan, method) {
-            (Plan::Join(plan), Method::Join) => self.join(&plan.task(index), backend, cancel),
-            (Plan::Join(plan), Method::Dfs) => visit_solutions(&plan.task(index), cancel),
+            (Plan::Join(plan), Method::Join) => plan.run(index).map(|task| self.join(&task, backend, cancel)).sum(),
+            (Plan::Join(plan), Method::Dfs) => plan.run(index).map(|task| visit_solutions(&task, cancel)).sum(),
             (Plan::Dfs(plan), _) => {
                 let mut solutions = 0;
                 for (board, weight) in plan.task(index) {
@@ -126,10 +126,7 @@ impl Worker {
     ) -> Result<u128, Stopped> {
         match method {
             Method::Dfs => dispatch!(backend, simd => self.dfs.count(simd, board, cancel)),
-            Method::Join => {
-                let plan = join::Plan::new(board);
-                (0..plan.len()).map(|index| self.join(&plan.task(index), backend, cancel)).sum()
-            }
+            Method::Join => join::Plan::new(board).tasks().map(|task| self.join(&task, backend, cancel)).sum(),
         }
     }
 

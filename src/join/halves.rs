@@ -20,6 +20,8 @@ pub(super) struct Half {
     /// No two pieces share a placement.
     pub(super) pieces: Vec<Piece>,
     pub(super) test: Option<SideTest>,
+    /// Whether the next task is likely to have the same right quadrants, so that they are worth keeping.
+    pub(super) recurs: bool,
 }
 
 /// Takes a list of signatures, which it may reorder.
@@ -27,19 +29,28 @@ pub(super) type Sink<'a> = dyn FnMut(&mut [u64]) -> Result<(), Stopped> + 'a;
 
 /// The memory in which one half is enumerated.
 pub(super) struct Enumerator {
-    quadrants: [Quadrant; 2],
+    left: Quadrant,
+    /// The second serves only a half that recurs, which has at most two pieces.
+    rights: [Right; 2],
     list: Buffer,
+}
+
+struct Right {
+    quadrant: Quadrant,
+    /// If it may serve again, all that it was filled from: its piece, the test, and the rows open to the left quadrant.
+    source: Option<(Piece, Option<SideTest>, u32)>,
 }
 
 impl Enumerator {
     /// The limits are in signatures.
     pub(super) fn new(quadrant_limit: usize, list_limit: usize) -> Self {
         assert!(list_limit > (RUN + 1) * MAX_LANES, "a list must hold a run");
-        Self { quadrants: [quadrant_limit; 2].map(Quadrant::new), list: Buffer::new(list_limit) }
+        let rights = [(); 2].map(|()| Right { quadrant: Quadrant::new(quadrant_limit), source: None });
+        Self { left: Quadrant::new(quadrant_limit), rights, list: Buffer::new(list_limit) }
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.quadrants.iter().map(Quadrant::bytes).sum::<usize>() + self.list.bytes()
+        self.left.bytes() + self.rights.iter().map(|right| right.quadrant.bytes()).sum::<usize>() + self.list.bytes()
     }
 
     /// Gives `sink` the signature of each placement of `half`: in one list if that fits, and otherwise in several.
@@ -51,25 +62,28 @@ impl Enumerator {
         sink: &mut Sink,
     ) -> Result<(), Stopped> {
         self.list.len = 0;
-        for piece in &half.pieces {
-            self.add_piece(simd, piece, half.test, cancel, sink)?;
+        for (index, piece) in half.pieces.iter().enumerate() {
+            self.add_piece(simd, piece, half, usize::from(half.recurs && index > 0), cancel, sink)?;
         }
         if self.list.len > 0 { sink(self.list.as_mut_slice()) } else { Ok(()) }
     }
 
+    /// Lists `piece` of `half`, with the right quadrant in `slot`.
     fn add_piece<S: Simd>(
         &mut self,
         simd: S,
         piece: &Piece,
-        test: Option<SideTest>,
+        half: &Half,
+        slot: usize,
         cancel: &Cancel,
         sink: &mut Sink,
     ) -> Result<(), Stopped> {
         cancel.check()?;
-        if let Err(columns) = self.fill_quadrants(simd, piece, test) {
-            return piece.divide(columns).iter().try_for_each(|part| self.add_piece(simd, part, test, cancel, sink));
+        if let Err(columns) = self.fill_quadrants(simd, piece, half, slot) {
+            let parts = piece.divide(columns);
+            return parts.iter().try_for_each(|part| self.add_piece(simd, part, half, slot, cancel, sink));
         }
-        let Self { quadrants: [left, right], list } = self;
+        let (left, right, list, test) = (&self.left, &self.rights[slot].quadrant, &mut self.list, half.test);
         simd.enter(
             #[inline(always)]
             || {
@@ -101,16 +115,25 @@ impl Enumerator {
 
     /// Fills each quadrant for the sets of rows that the other can complete. Fails with the columns of one that is too
     /// large.
-    fn fill_quadrants<S: Simd>(&mut self, simd: S, piece: &Piece, test: Option<SideTest>) -> Result<(), u32> {
-        let ([left, right], [left_columns, right_columns]) = (&mut self.quadrants, piece.columns);
+    fn fill_quadrants<S: Simd>(&mut self, simd: S, piece: &Piece, half: &Half, slot: usize) -> Result<(), u32> {
+        let (left, right) = (&mut self.left, &mut self.rights[slot]);
+        let ([left_columns, right_columns], test, recurs) = (piece.columns, half.test, half.recurs);
         let (all_rows, [left_open, right_open]) =
             (bits::first(piece.height), piece.columns.map(|c| piece.rows_with(c)));
         // `&` rather than `&&`, since the CPU cannot predict these tests.
         let wanted =
             |rows: u32| (rows & !left_open == 0) & (rows | right_open == all_rows) & marks(test, rows).is_some();
         left.fill(simd, piece, left_columns, wanted).map_err(|Overflow| left_columns)?;
-        let has_partner = |rows: u32| wanted(rows ^ all_rows) & left.has_any(rows ^ all_rows);
-        right.fill(simd, piece, right_columns, has_partner).map_err(|Overflow| right_columns)
+        let source = recurs.then(|| (piece.right_only(), test, left_open));
+        if source.is_none() || source != right.source {
+            right.source = None;
+            let piece = source.as_ref().map_or(piece, |(piece, ..)| piece);
+            // A quadrant that is kept must suit any left one.
+            let has_partner = |rows: u32| wanted(rows ^ all_rows) & (recurs | left.has_any(rows ^ all_rows));
+            right.quadrant.fill(simd, piece, right_columns, has_partner).map_err(|Overflow| right_columns)?;
+            right.source = source;
+        }
+        Ok(())
     }
 }
 

@@ -39,7 +39,7 @@ use crate::cancel::{Cancel, Stopped};
 use crate::simd::Simd;
 
 /// What a worker may need besides its lists, quadrants and buckets: their indexes at n=32, the scratch of the last
-/// splits, the probe's tables, and its stack.
+/// splits, the probe's tables, and its stack. Boards up to n=19 have small indexes, and a fifth quadrant instead.
 const FIXED_BYTES: usize = 5 << 20;
 
 /// The least memory in which a worker can count any task.

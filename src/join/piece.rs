@@ -6,7 +6,7 @@ use crate::{Board, MAX_SIZE, bits};
 pub(super) const MAX_ROWS: usize = MAX_SIZE / 2;
 
 /// The rows at the top or the bottom of a board, and the columns that they must use.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Piece {
     /// The size of the whole board.
     size: usize,
@@ -104,6 +104,13 @@ impl Piece {
     pub(super) fn with_left_rows(&self, rows: u32) -> Option<Self> {
         let open = std::array::from_fn(|row| self.open[row] & self.columns[usize::from(rows >> row & 1 == 0)]);
         (rows.count_ones() == self.columns[0].count_ones()).then(|| Self { open, ..self.clone() })
+    }
+
+    /// This piece without its left quadrant.
+    pub(super) fn right_only(&self) -> Self {
+        let right = self.columns[1];
+        let cross_bits = if right >> (self.size / 2) & 1 == 1 { self.cross_bits } else { Default::default() };
+        Self { open: self.open.map(|open| open & right), columns: [0, right], cross_bits, ..*self }
     }
 
     /// Two pieces that share out the placements of this one, by the row of one queen among `columns`.

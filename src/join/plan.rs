@@ -1,12 +1,13 @@
 //! Numbering the sets of columns that the top half can use, one of each family of symmetric sets.
 //!
-//! A task is made from its number alone. This numbering is part of the checkpoint format.
+//! What gets a number is a run of tasks, which is mostly just one ([`Rule::run`]). It is made from that number alone.
+//! This numbering is part of the checkpoint format.
 
 use super::task::{Rule, Task};
 use crate::bits::{self, binomial, mirrored};
 use crate::board::{Board, columns_of};
 
-/// A run of consecutive tasks that are numbered alike.
+/// Consecutive tasks that are numbered alike.
 #[derive(Clone, Copy, Debug)]
 enum Family {
     /// Tasks under [`Rule::Sides`] whose top left quadrant holds this many queens.
@@ -17,11 +18,21 @@ enum Family {
     Plain { forced: u32, optional: u32, chosen: usize },
 }
 
+impl Family {
+    fn rule(self) -> Rule {
+        match self {
+            Self::Sides(_) => Rule::Sides,
+            Self::Cross(_) => Rule::Cross,
+            Self::Plain { .. } => Rule::All,
+        }
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct Plan {
     board: Board,
-    /// Each family, after the number of its first task.
-    families: Vec<(u64, Family)>,
+    /// For each family: the number of its first run, itself, and how many tasks it has.
+    families: Vec<(u64, Family, u64)>,
     len: u64,
 }
 
@@ -52,17 +63,31 @@ impl Plan {
     }
 
     fn add(&mut self, family: Family, tasks: u64) {
-        self.families.push((self.len, family));
-        self.len += tasks;
+        self.families.push((self.len, family, tasks));
+        self.len += tasks.div_ceil(family.rule().run(self.board.size()));
     }
 
+    pub(crate) fn column_sets(&self) -> u64 {
+        self.families.iter().map(|(.., tasks)| tasks).sum()
+    }
+
+    /// The number of runs.
     pub(crate) fn len(&self) -> u64 {
         self.len
     }
 
-    pub(crate) fn task(&self, index: u64) -> Task {
-        let (first, family) = self.families[self.families.partition_point(|(first, _)| *first <= index) - 1];
-        let (size, half, rank) = (self.board.size(), self.board.size() / 2, index - first);
+    pub(crate) fn run(&self, index: u64) -> impl Iterator<Item = Task> {
+        let (first, family, tasks) = self.families[self.families.partition_point(|(first, ..)| *first <= index) - 1];
+        let run = family.rule().run(self.board.size());
+        ((index - first) * run..tasks).take(run as usize).map(move |rank| self.task(family, rank))
+    }
+
+    pub(crate) fn tasks(&self) -> impl Iterator<Item = Task> {
+        (0..self.len).flat_map(|index| self.run(index))
+    }
+
+    fn task(&self, family: Family, rank: u64) -> Task {
+        let (size, half, rule) = (self.board.size(), self.board.size() / 2, family.rule());
         let (side, centre) = (bits::first(half), (size as u32 % 2) << half);
         // Both sides are read from the edge of the board inwards.
         let columns = |left: u32, right: u32| left | centre | mirrored(right, size);
@@ -76,18 +101,18 @@ impl Plan {
                 if centre != 0 {
                     board.put_queen(half, half);
                 }
-                Task::new(board, top, if low == high { 2 } else { 4 }, Rule::Sides)
+                Task::new(board, top, if low == high { 2 } else { 4 }, rule)
             }
             Family::Cross(left) => {
                 let sets = binomial(half, left);
                 let (low, high) = if 2 * left == half { unordered_pair(rank) } else { (rank % sets, rank / sets) };
                 let top = columns(bits::subset(side, left, low), bits::subset(side, half - left, high));
                 // The centre column's queen is in the top half, which stands for the bottom half as well.
-                Task::new(self.board.clone(), top, if top == mirrored(top, size) { 2 } else { 4 }, Rule::Cross)
+                Task::new(self.board.clone(), top, if top == mirrored(top, size) { 2 } else { 4 }, rule)
             }
             Family::Plain { forced, optional, chosen } => {
                 let top = forced | bits::subset(optional, chosen, rank);
-                Task::new(self.board.clone(), top, self.plain_weight(top), Rule::All)
+                Task::new(self.board.clone(), top, self.plain_weight(top), rule)
             }
         }
     }

@@ -20,7 +20,7 @@ impl Stages {
     /// Panics if the CPU lacks `kernel`.
     pub fn new(size: usize, kernel: Kernel) -> Self {
         let plan = Plan::new(&Board::new(size).unwrap());
-        let part = plan.task(plan.len() / 2).parts().pop().unwrap();
+        let part = plan.run(plan.len() / 2).next().unwrap().parts().pop().unwrap();
         let (backend, mut search) = (kernel.backend().unwrap(), Search::new(size, 1 << 30));
         let lists = [&part.top, &part.bottom].map(|half| {
             let mut list = Vec::new();

@@ -24,6 +24,15 @@ pub(crate) enum Rule {
     Cross,
 }
 
+impl Rule {
+    /// How many consecutive tasks a worker takes as one. Those under [`Self::Cross`] differ only on the left, and a run
+    /// of them fills its right quadrants once. That saves 14% at n=19; on larger boards the quadrants cost little, and
+    /// long runs would leave an estimate few samples.
+    pub(super) fn run(self, size: usize) -> u64 {
+        if self == Self::Cross && size <= 19 { 16 } else { 1 }
+    }
+}
+
 /// The solutions whose top half, with the middle row if there is one, uses a given set of columns.
 #[derive(Clone, Debug)]
 pub(crate) struct Task {
@@ -51,7 +60,7 @@ fn class(pattern: u32, half: usize) -> u32 {
 }
 
 /// The test that [`Rule::Sides`] makes on the top or the bottom half.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct SideTest {
     half: usize,
     low: u32,
@@ -115,7 +124,7 @@ impl Task {
         let centre = u32::from(self.rule == Rule::Sides && size % 2 == 1) << half;
         let top = Piece::new(&self.board, false, self.top ^ centre);
         let bottom = Piece::new(&self.board, true, self.top ^ self.board.all_columns());
-        let plain = |pieces: Vec<Piece>| Half { pieces, test: None };
+        let plain = |pieces: Vec<Piece>| Half { pieces, test: None, recurs: self.rule.run(size) > 1 };
         match self.rule {
             Rule::All => vec![Part { top: plain(vec![top]), bottom: plain(vec![bottom]), times: 1 }],
             Rule::Cross => vec![Part { top: plain(top.crossed()), bottom: plain(vec![bottom]), times: 2 }],
@@ -139,6 +148,7 @@ impl Task {
                 let tested = |piece: Piece, marks: [u64; 2]| Half {
                     pieces: vec![piece],
                     test: Some(SideTest { half, low, high, marks }),
+                    recurs: false,
                 };
                 let [one, other] = SPARE_BITS;
                 parts.push(Part { top: tested(top, [one, other]), bottom: tested(bottom, [other, one]), times: 2 });

@@ -86,7 +86,7 @@ fn enumeration_finds_the_signature_of_every_half() {
                 expected.push(walk.columns().iter().enumerate().map(queen).sum::<u64>());
             }
             expected.sort_unstable();
-            let half = Half { pieces: vec![Piece::new(&board, false, columns)], test: None };
+            let half = Half { pieces: vec![Piece::new(&board, false, columns)], test: None, recurs: false };
             for (backend, limit) in Backend::all().flat_map(|backend| [(backend, 2500), (backend, 1 << 20)]) {
                 let (mut enumerator, mut found) = (Enumerator::new(limit, limit), Vec::new());
                 let mut sink = |list: &mut [u64]| {
@@ -120,8 +120,30 @@ fn check_task(task: &Task) -> u128 {
 fn each_task_equals_a_search_of_its_board() {
     for (size, stride) in (0..=11).map(|size| (size, 1)).chain([(12, 7), (13, 17), (16, 211), (17, 701), (18, 3001)]) {
         let plan = Plan::new(&Board::new(size).unwrap());
-        let solutions: u128 = (0..plan.len()).step_by(stride).map(|index| check_task(&plan.task(index))).sum();
+        let solutions: u128 = plan.tasks().step_by(stride).map(|task| check_task(&task)).sum();
         assert_eq!(solutions == 0, size == 2 || size == 3, "n={size}");
+    }
+}
+
+/// The tasks of an odd board keep their right quadrants, and no order of tasks or change of board may see a stale one.
+#[test]
+fn a_search_gives_the_same_counts_whatever_it_counted_before() {
+    let (mut random, whole) = (Random(6), Board::new(13).unwrap());
+    let mut tasks: Vec<Task> = Plan::new(&whole).tasks().collect();
+    for _ in 0..500 {
+        let mut task = tasks[random.below(tasks.len())].clone();
+        tasks.push(task.clone());
+        task.board.close(random.below(13), (random.word() & random.word()) as u32);
+        tasks.push(task);
+    }
+    let expected: Vec<_> = tasks.iter().map(|task| visit_solutions(task, &Cancel::new())).collect();
+    for backend in Backend::all() {
+        for mut search in [Search::new(13, 1 << 30), Search::with_limits(600, 2200, 300)] {
+            for (task, expected) in tasks.iter().zip(&expected) {
+                let found = dispatch!(backend, simd => search.count(simd, task, &Cancel::new()));
+                assert_eq!(found, *expected, "{backend:?}, {task:?}");
+            }
+        }
     }
 }
 
@@ -154,7 +176,7 @@ fn narrowed_tasks_of_wide_boards_equal_a_search() {
         // The first tasks of an odd board have a queen on the centre, and the last have none.
         for (first, len) in [(0, plan.len() / 4), (plan.len() / 2, plan.len() / 2)] {
             let draw = || {
-                let mut task = plan.task(first + random.word() % len);
+                let mut task = plan.run(first + random.word() % len).next().unwrap();
                 narrow(&mut task, &mut random).then_some(task)
             };
             let task = std::iter::repeat_with(draw).flatten().next().unwrap();
@@ -167,10 +189,7 @@ fn narrowed_tasks_of_wide_boards_equal_a_search() {
 fn weights_add_up_to_the_number_of_column_sets() {
     for size in 2..=22 {
         let (whole, half) = (Board::new(size).unwrap(), size / 2);
-        let weights = |board: &Board| {
-            let plan = Plan::new(board);
-            (0..plan.len()).map(|index| u64::from(plan.task(index).weight)).sum::<u64>()
-        };
+        let weights = |board: &Board| Plan::new(board).tasks().map(|task| u64::from(task.weight)).sum::<u64>();
         // An odd board has each set of the other columns once with a queen on the centre, and twice with the middle
         // column's queen above or below it.
         assert_eq!(weights(&whole), bits::binomial(2 * half, half) * if size % 2 == 1 { 3 } else { 1 }, "n={size}");
@@ -186,7 +205,7 @@ fn weights_add_up_to_the_number_of_column_sets() {
 fn buffers_stay_within_the_least_share() {
     let (plan, backend) = (Plan::new(&Board::new(22).unwrap()), Backend::all().last().unwrap());
     let (mut tight, mut ample) = (Search::new(22, LEAST_BYTES), Search::new(22, 1 << 30));
-    for task in (0..plan.len()).step_by(22_000).map(|index| plan.task(index)) {
+    for task in plan.tasks().step_by(22_000) {
         let [tight, ample] = [&mut tight, &mut ample]
             .map(|search| dispatch!(backend, simd => search.count(simd, &task, &Cancel::new())));
         assert_eq!(tight, ample);

@@ -45,7 +45,7 @@ fn stored_samples_resume_to_the_right_total() {
 
 #[test]
 fn stored_shards_of_large_runs_still_verify() {
-    for name in ["join-21-shard.ckpt", "join-22-shard.ckpt", "dfs-19-shard.ckpt"] {
+    for name in ["join-19-shard.ckpt", "join-21-shard.ckpt", "join-22-shard.ckpt", "dfs-19-shard.ckpt"] {
         let found = Counter::new().verify(&SavedRun::open(&[sample(name)]).unwrap(), usize::MAX).unwrap();
         assert!(found.checked_batches >= 3 && found.differences.is_empty(), "{name}");
     }
@@ -54,9 +54,9 @@ fn stored_shards_of_large_runs_still_verify() {
 /// The other samples have one task to a batch.
 #[test]
 fn a_stored_sample_with_long_and_partial_batches_resumes() {
-    let bytes = fs::read(sample("join-17-batches.ckpt")).unwrap();
-    let count = resume(&Counter::new(), &Board::new(17).unwrap(), &bytes).0.unwrap();
-    assert_eq!((count.solutions, count.resumed_tasks), (95_815_104, 1001));
+    let bytes = fs::read(sample("join-18-batches.ckpt")).unwrap();
+    let count = resume(&Counter::new(), &Board::new(18).unwrap(), &bytes).0.unwrap();
+    assert_eq!((count.solutions, count.resumed_tasks), (666_090_624, 1001));
 }
 
 /// A board with no published total, so that nothing but the file's own checks can catch a wrong count.
