@@ -19,6 +19,10 @@ const PAUSES: (Duration, Duration) = (Duration::from_millis(25), Duration::from_
 /// The number of needless lines at which the file is rewritten.
 const SLACK_LINES: usize = 4096;
 
+/// How often to try for the lock, and how far apart. A process that was killed just now holds it until it is torn down.
+const LOCK_TRIES: usize = 10;
+const LOCK_PAUSE: Duration = Duration::from_millis(50);
+
 pub(crate) struct Checkpoint {
     path: PathBuf,
     file: File,
@@ -53,7 +57,7 @@ impl Checkpoint {
         fits: impl Fn(&Header) -> bool,
         warn: &dyn Fn(&str),
     ) -> Result<Self> {
-        let mut file = open_locked(path, warn)?;
+        let mut file = open_locked(path, warn, || std::thread::sleep(LOCK_PAUSE))?;
         let (mut bytes, text) = (read(path, &file)?, wanted.text());
         // The file is new, or its first write was cut short.
         if let Some(missing @ [_, ..]) = text.as_bytes().strip_prefix(bytes.as_slice()) {
@@ -151,26 +155,33 @@ fn appending(path: &Path) -> io::Result<File> {
     File::options().read(true).append(true).create(true).open(path)
 }
 
-fn open_locked(path: &Path, warn: &dyn Fn(&str)) -> Result<File> {
+fn open_locked(path: &Path, warn: &dyn Fn(&str), mut pause: impl FnMut()) -> Result<File> {
     if fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
         return Err(Error::checkpoint(path, "this is not a regular file, so it cannot hold a checkpoint; name one"));
     }
-    let file = appending(path).map_err(|cause| Error::unwritable(path, cause))?;
-    let is_in_use = match file.try_lock() {
+    for _ in 0..LOCK_TRIES {
+        let file = appending(path).map_err(|cause| Error::unwritable(path, cause))?;
+        if claim(&file, path, warn) {
+            return Ok(file);
+        }
+        pause();
+    }
+    Err(Error::checkpoint(path, "another process is using it; wait for that to end, or name another file"))
+}
+
+/// Locks `file`, which was opened at `path`. False if another process is using it.
+fn claim(file: &File, path: &Path, warn: &dyn Fn(&str)) -> bool {
+    match file.try_lock() {
         // The holder may have renamed a rewritten file over this one, and let go of the old lock, just now.
-        Ok(()) => !same_file::Handle::from_path(path).is_ok_and(|named| {
+        Ok(()) => same_file::Handle::from_path(path).is_ok_and(|named| {
             file.try_clone().and_then(same_file::Handle::from_file).is_ok_and(|opened| opened == named)
         }),
-        Err(TryLockError::WouldBlock) => true,
+        Err(TryLockError::WouldBlock) => false,
         Err(TryLockError::Error(cause)) => {
             warn(&format!("{}: cannot lock it ({cause}); see that no second process uses it", path.display()));
-            false
+            true
         }
-    };
-    if is_in_use {
-        return Err(Error::checkpoint(path, "another process is using it; wait for that to end, or name another file"));
     }
-    Ok(file)
 }
 
 /// Makes a new name last through a power loss, on the file systems that can.
@@ -184,6 +195,14 @@ mod tests {
     use super::*;
     use crate::plan::{Plan, Recipe};
     use crate::{Board, Kernel, Shard};
+
+    #[test]
+    fn a_lock_is_waited_for_while_its_holder_ends() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let mut holder = Some(open_locked(file.path(), &|_| {}, || {}).unwrap());
+        assert!(open_locked(file.path(), &|_| {}, || {}).is_err());
+        assert!(open_locked(file.path(), &|_| {}, || holder = None).is_ok());
+    }
 
     #[test]
     fn a_huge_run_saved_task_by_task_stays_small_and_locked() {
