@@ -27,7 +27,7 @@ pub(crate) enum Rule {
 impl Rule {
     /// How many consecutive tasks a worker takes as one. Those under [`Self::Cross`] differ only on the left, and a run
     /// of them fills its right quadrants once. That saves 14% at n=19; on larger boards the quadrants cost little, and
-    /// long runs would leave an estimate few samples.
+    /// long runs would leave an estimate few samples. These numbers are part of the checkpoint format.
     pub(super) fn run(self, size: usize) -> u64 {
         if self == Self::Cross && size <= 19 { 16 } else { 1 }
     }

@@ -173,8 +173,10 @@ fn narrowed_tasks_of_wide_boards_equal_a_search() {
     let mut random = Random(5);
     for size in 19..=32 {
         let plan = Plan::new(&Board::new(size).unwrap());
-        // The first tasks of an odd board have a queen on the centre, and the last have none.
-        for (first, len) in [(0, plan.len() / 4), (plan.len() / 2, plan.len() / 2)] {
+        // The first tasks of an odd board have a queen on the centre, and the last have none. At n=19 those come in
+        // runs, and are only the last ninth.
+        let runs = plan.len();
+        for (first, len) in [(0, runs / 4), (runs / 2, runs / 2), (runs - runs / 10, runs / 10)] {
             let draw = || {
                 let mut task = plan.run(first + random.word() % len).next().unwrap();
                 narrow(&mut task, &mut random).then_some(task)
