@@ -214,3 +214,25 @@ fn buffers_stay_within_the_least_share() {
     }
     assert!(tight.bytes() < LEAST_BYTES && LEAST_BYTES < ample.bytes(), "{} and {}", tight.bytes(), ample.bytes());
 }
+
+/// Stored checkpoints hold such subtotals, so the numbering of tasks and the order of classes can never change.
+#[test]
+fn subtotals_of_light_tasks_stay_as_released() {
+    let released = [
+        (23, 529_586, &[(529_486, 493_056), (529_576, 136)][..]),
+        (24, 677_294, &[(300, 222_216), (149_357, 274_048), (463_385, 49_665_104), (677_194, 5_363_888)]),
+        (25, 2_029_834, &[(1000, 2392), (463_387, 16_562_680), (975_223, 13_792), (2_029_734, 2_126_144)]),
+        (26, 2_602_198, &[(300, 128_456), (300_183, 14_228), (1_129_011, 44_476_404)]),
+        (27, 7_802_498, &[(300_181, 954_720), (1_129_011, 60_137_140), (2_608_455, 1224)]),
+        (28, 10_034_104, &[(10_034_094, 6_655_568), (10_034_102, 9288)]),
+    ];
+    for (size, len, subtotals) in released {
+        let (plan, mut search) = (Plan::new(&Board::new(size).unwrap()), Search::new(size, 1 << 30));
+        assert_eq!(plan.len(), len);
+        for &(index, subtotal) in subtotals {
+            let (task, backend) = (plan.run(index).next().unwrap(), Backend::all().last().unwrap());
+            let found = dispatch!(backend, simd => search.count(simd, &task, &Cancel::new()));
+            assert_eq!(found, Ok(subtotal), "n={size}, task {index}");
+        }
+    }
+}
