@@ -9,41 +9,36 @@
 //! placed queens and blocked squares, and [`Board::solutions`] iterates over its solutions. The library prints nothing
 //! and installs no signal handler. Turn the default `cli` feature off to leave out the command line's dependencies.
 
-mod bits;
 mod board;
 mod cancel;
 mod checkpoint;
-mod choose;
 mod counter;
-mod dfs;
 mod error;
-mod join;
-mod kernel;
 mod list;
 mod machine;
+mod methods;
 mod plan;
 mod published;
 mod random;
 mod runner;
 mod simd;
-mod square;
 mod unique;
 
-pub use board::{Board, MAX_SIZE};
+use board::bits;
+pub use board::*;
 pub use cancel::Cancel;
-pub use checkpoint::SavedRun;
-pub use counter::{Count, Counter, Difference, Estimate, Progress, Verification};
-pub use dfs::{MAX_SPLIT_ROWS, Symmetry};
-pub use error::{Error, Result};
+pub use checkpoint::*;
+pub use counter::*;
+pub use error::*;
+pub use list::*;
+pub use machine::*;
+pub use methods::dfs::{MAX_SPLIT_ROWS, Symmetry};
 #[cfg(feature = "bench-internals")]
 #[doc(hidden)]
-pub use join::stages;
-pub use kernel::Kernel;
-pub use list::{Solution, Solutions};
-pub use machine::{MAX_THREADS, Machine};
+pub use methods::join::stages;
 pub use plan::Method;
-pub use runner::{Shard, TaskTime};
-pub use square::Square;
+pub use runner::*;
+pub use simd::kernel::Kernel;
 
 /// The number of ways to place `n` queens (LeetCode 52), counted on every core by the faster method.
 pub fn total_n_queens(n: usize) -> Result<u128> {

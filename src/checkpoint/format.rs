@@ -4,13 +4,10 @@ use std::fmt::{self, Write};
 
 use super::ledger::{Kernels, Ledger, Record};
 use crate::plan::{Plan, Recipe};
-use crate::{Board, Kernel, MAX_SPLIT_ROWS, Shard, Symmetry};
+use crate::{Board, Kernel, MAX_SPLIT_ROWS, Method, Shard, Symmetry};
 
 pub(super) const MAGIC: &str = "nqueens checkpoint";
 const VERSION: u32 = 1;
-
-/// The version of both plans' numbering, and of the scrambled order.
-const PLAN_VERSION: u32 = 1;
 
 /// The most batches in a shard. More would make a batch quicker to recheck, and the file longer. Part of version 1.
 const BATCHES: u64 = 4096;
@@ -73,7 +70,8 @@ impl Header {
         if let Recipe::Dfs { rows, symmetry } = self.recipe {
             let _ = write!(line, " rows={rows} symmetry={symmetry}");
         }
-        line + &format!(" plan={PLAN_VERSION} tasks={} shard={} batch={}", self.tasks, self.shard, self.batch())
+        let version = self.recipe.method().plan_version();
+        line + &format!(" plan={version} tasks={} shard={} batch={}", self.tasks, self.shard, self.batch())
     }
 
     /// Reads what the other fields follow from, and accepts the line only if they do.
@@ -82,9 +80,9 @@ impl Header {
         for (row, open) in (0..board.size()).zip(field(line, "open")?.split(',').filter(|&open| open != "all")) {
             board.close(row, !u32::from_str_radix(open, 16).ok()?);
         }
-        let recipe = match field(line, "method")? {
-            "join" => Recipe::Join,
-            _ => Recipe::Dfs {
+        let recipe = match Recipe::of(named(Method::ALL, field(line, "method")?)?) {
+            Some(recipe) => recipe,
+            None => Recipe::Dfs {
                 rows: field(line, "rows")?
                     .parse()
                     .ok()
@@ -183,9 +181,10 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Contents, String> {
     let mut lines = numbered.filter(|(_, line)| !line.trim_ascii().is_empty());
     let version = lines.next().and_then(|(_, line)| line.strip_prefix(MAGIC.as_bytes())).ok_or_else(not_ours)?;
     let run = lines.next().and_then(|(_, line)| unsealed("", line));
+    let method = run.and_then(|run| named(Method::ALL, field(run, "method")?));
     let versions: [(&str, Option<u32>, u32); 2] = [
         ("format", String::from_utf8_lossy(version).trim().parse().ok(), VERSION),
-        ("plan", run.and_then(|run| field(run, "plan")?.parse().ok()), PLAN_VERSION),
+        ("plan", run.and_then(|run| field(run, "plan")?.parse().ok()), method.map_or(0, Method::plan_version)),
     ];
     for (what, found, known) in versions {
         match found {

@@ -1,14 +1,14 @@
 //! The syntax of the command line.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
-use std::time::Duration;
 
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
-use nqueens::{Counter, MAX_SIZE, MAX_SPLIT_ROWS, MAX_THREADS, Shard};
+use nqueens::{Counter, MAX_SPLIT_ROWS, MAX_THREADS, Shard};
 
-use super::values::{self, Format, KernelName, ListFormat, MethodName, Numbers, ScaleFormat, Sizes, SymmetryName};
-use super::values::{TextOrJson, When, name, within};
+use super::count::CountArgs;
+use super::estimate::EstimateArgs;
+use super::values::{self, KernelName, MethodName, SymmetryName, TextOrJson, When, name, within};
+use super::{benchmarks, boards, runs};
 
 /// Count and list the solutions of the N-Queens problem, on every core
 #[derive(Parser)]
@@ -48,28 +48,15 @@ Examples:
   nqueens count 8 --place b4,d5 --block 0:0
   nqueens count 20 --shard 3/16 --checkpoint q20-3.ckpt")]
     Count(CountArgs),
-    /// Print the boards, in lexicographic order
-    #[command(after_help = "\
-Examples:
-  nqueens list 4 --format json
-  nqueens list 24 --limit 1
-  nqueens list 8 --unique --format columns")]
-    List(ListArgs),
+    #[command(flatten)]
+    Boards(boards::Command),
     /// Predict count, time and memory from a sample of tasks
     #[command(after_help = "Example:\n  nqueens estimate 23 --seconds 10")]
     Estimate(EstimateArgs),
-    /// Measure speed-up over thread counts, and model it for more
-    #[command(after_help = "\
-Examples:
-  nqueens scale 17 --plot scale.svg
-  nqueens scale 18 --method join --threads 1,2,4 --format json")]
-    Scale(ScaleArgs),
-    /// Add up the checkpoint files of a sharded run
-    #[command(after_help = "Example:\n  nqueens merge q20-*.ckpt")]
-    Merge(MergeArgs),
-    /// Recount a sample of a checkpoint by another route
-    #[command(after_help = "Example:\n  nqueens verify q20-*.ckpt --sample 100")]
-    Verify(VerifyArgs),
+    #[command(flatten)]
+    Runs(runs::Command),
+    #[command(flatten)]
+    Benchmarks(benchmarks::Command),
     /// Show the CPUs, default thread count, usable kernels and memory
     Info {
         /// How to print them
@@ -102,16 +89,6 @@ pub struct Hardware {
     memory: Option<u64>,
 }
 
-#[derive(Args)]
-pub struct Squares {
-    /// Queens already placed, as ROW:COL from 0:0 or as chess squares: 0:3,b4
-    #[arg(long, value_name = "CELLS")]
-    pub place: Vec<String>,
-    /// Squares that must stay empty
-    #[arg(long, value_name = "CELLS")]
-    pub block: Vec<String>,
-}
-
 /// The options that shape the work of a count.
 #[derive(Args)]
 pub struct Work {
@@ -128,136 +105,9 @@ pub struct Work {
     symmetry: Option<SymmetryName>,
     #[command(flatten)]
     hardware: Hardware,
-    #[command(flatten)]
-    pub squares: Squares,
     /// Do only part I of M, with I from 0
     #[arg(long, value_name = "I/M", allow_hyphen_values = true)]
     pub shard: Option<Shard>,
-}
-
-#[derive(Args)]
-pub struct CountArgs {
-    /// The board size, 0 to 32, or a range A..B with both ends
-    #[arg(value_name = "N", value_parser = values::sizes)]
-    pub sizes: Sizes,
-    #[command(flatten)]
-    pub work: Work,
-    /// Count solutions up to rotation and reflection
-    #[arg(long, conflicts_with_all = ["place", "block"])]
-    pub unique: bool,
-    /// Save progress in FILE; resume if it exists
-    #[arg(long, value_name = "FILE")]
-    pub checkpoint: Option<PathBuf>,
-    /// How to print the result
-    #[arg(long, default_value = "text", value_parser = name::<Format>())]
-    pub format: Format,
-}
-
-#[derive(Args)]
-pub struct ListArgs {
-    /// The board size, 0 to 32
-    #[arg(value_name = "N", value_parser = within(0..=MAX_SIZE))]
-    pub size: usize,
-    /// Rows of . and Q, the queens' columns, or LeetCode 51's JSON
-    #[arg(long, default_value = "board", value_parser = name::<ListFormat>())]
-    pub format: ListFormat,
-    /// Stop after K boards
-    #[arg(long, value_name = "K", value_parser = within(0..=usize::MAX))]
-    pub limit: Option<usize>,
-    /// Print only the first board of each class of rotations and reflections
-    #[arg(long, conflicts_with_all = ["place", "block"])]
-    pub unique: bool,
-    #[command(flatten)]
-    pub squares: Squares,
-    #[command(flatten)]
-    pub threads: Threads,
-}
-
-#[derive(Args)]
-pub struct EstimateArgs {
-    /// The board size, 0 to 32
-    #[arg(value_name = "N", value_parser = within(0..=MAX_SIZE))]
-    pub size: usize,
-    /// How long to sample; a large board takes longer, for its first few tasks
-    #[arg(long, value_name = "S", default_value = "5", value_parser = values::seconds)]
-    pub seconds: Duration,
-    /// Draw the sample from this seed [default: a new one each time]
-    #[arg(long, value_parser = within(0..=usize::MAX))]
-    pub seed: Option<usize>,
-    #[command(flatten)]
-    pub work: Work,
-    /// How to print the result
-    #[arg(long, default_value = "text", value_parser = name::<Format>())]
-    pub format: Format,
-}
-
-#[derive(Args)]
-pub struct ScaleArgs {
-    /// The board size, 0 to 32
-    #[arg(value_name = "N", value_parser = within(0..=MAX_SIZE))]
-    pub size: usize,
-    /// Thread counts; 1 is always measured [default: powers of two up to the CPU count, and that count]
-    #[arg(short, long, value_name = "LIST", value_parser = values::thread_list)]
-    pub threads: Option<Numbers>,
-    /// Split depths of dfs [default: 1,2,3, and the depth that a count on the most threads would take]
-    #[arg(long, value_name = "LIST", value_parser = values::row_list)]
-    pub split_rows: Option<Numbers>,
-    /// Timed runs of each setting, 1 to 1000
-    #[arg(long, value_name = "R", default_value = "5", value_parser = within(1..=1000))]
-    pub runs: usize,
-    /// Untimed runs of each setting before its first timed one
-    #[arg(long, value_name = "W", default_value = "1", value_parser = within(0..=1000))]
-    pub warmup: usize,
-    /// The method to measure
-    #[arg(long, default_value = "dfs", value_parser = name::<MethodName>())]
-    pub method: MethodName,
-    /// Symmetry that dfs uses [default: full]
-    #[arg(long, value_parser = name::<SymmetryName>())]
-    pub symmetry: Option<SymmetryName>,
-    #[command(flatten)]
-    pub hardware: Hardware,
-    /// How to print the result
-    #[arg(long, default_value = "text", value_parser = name::<ScaleFormat>())]
-    pub format: ScaleFormat,
-    /// Draw the speed-up, the model and a timeline in this file
-    #[arg(long, value_name = "FILE.svg")]
-    pub plot: Option<PathBuf>,
-}
-
-#[derive(Args)]
-pub struct MergeArgs {
-    /// The checkpoint files of one run
-    #[arg(value_name = "FILE", required = true)]
-    pub files: Vec<PathBuf>,
-    /// Count solutions up to rotation and reflection
-    #[arg(long)]
-    pub unique: bool,
-    /// How to print the result
-    #[arg(long, default_value = "text", value_parser = name::<Format>())]
-    pub format: Format,
-}
-
-#[derive(Args)]
-pub struct VerifyArgs {
-    /// The checkpoint files of one run
-    #[arg(value_name = "FILE", required = true)]
-    pub files: Vec<PathBuf>,
-    /// Batches to count again; more than there are checks them all
-    #[arg(long, value_name = "K", default_value = "32", value_parser = within(1..=usize::MAX))]
-    pub sample: usize,
-    /// Draw the sample from this seed [default: a new one each time]
-    #[arg(long, value_parser = within(0..=usize::MAX))]
-    pub seed: Option<usize>,
-    /// The method of the recount; auto takes the run's own, and the other is far slower
-    #[arg(long, default_value = "auto", value_parser = name::<MethodName>())]
-    pub method: MethodName,
-    #[command(flatten)]
-    pub threads: Threads,
-    #[command(flatten)]
-    pub hardware: Hardware,
-    /// How to print the result
-    #[arg(long, default_value = "text", value_parser = name::<TextOrJson>())]
-    pub format: TextOrJson,
 }
 
 impl Arguments {

@@ -1,17 +1,38 @@
 //! `nqueens estimate`.
 
+use std::time::Duration;
+
 use anyhow::Result;
+use clap::Args;
 use nqueens::{Counter, Estimate};
 use serde::Serialize;
 
-use super::args::{EstimateArgs, with};
+use super::args::{Work, with};
+use super::boards::OneBoard;
 use super::console::Console;
 use super::meter::Meter;
-use super::values::Format;
+use super::values::{self, Format, name, within};
 use super::{human, output};
 
 /// Below this many tasks the interval is too hopeful, since a few large tasks hold much of the count.
 const SMALL_SAMPLE: u64 = 100;
+
+#[derive(Args)]
+pub struct EstimateArgs {
+    #[command(flatten)]
+    pub board: OneBoard,
+    /// How long to sample; a large board takes longer, for its first few tasks
+    #[arg(long, value_name = "S", default_value = "5", value_parser = values::seconds)]
+    pub seconds: Duration,
+    /// Draw the sample from this seed [default: a new one each time]
+    #[arg(long, value_parser = within(0..=usize::MAX))]
+    pub seed: Option<usize>,
+    #[command(flatten)]
+    pub work: Work,
+    /// How to print the result
+    #[arg(long, default_value = "text", value_parser = name::<Format>())]
+    pub format: Format,
+}
 
 #[derive(Serialize)]
 struct Record {
@@ -31,10 +52,10 @@ struct Record {
 }
 
 pub fn run(args: &EstimateArgs, counter: Counter, console: Console) -> Result<()> {
-    let board = args.work.squares.board(args.size, console)?;
+    let board = args.board.get(console)?;
     let counter = with(args.work.apply(counter), Counter::seed, args.seed.map(|seed| seed as u64));
     let estimate = Meter::new(console).attach(counter).estimate(&board, args.seconds)?;
-    let record = record(args, &estimate);
+    let record = record(args, board.size(), &estimate);
     match args.format {
         Format::Json => output::json(&record)?,
         Format::Csv => output::csv([record], true)?,
@@ -49,9 +70,9 @@ pub fn run(args: &EstimateArgs, counter: Counter, console: Console) -> Result<()
     Ok(())
 }
 
-fn record(args: &EstimateArgs, estimate: &Estimate) -> Record {
+fn record(args: &EstimateArgs, size: usize, estimate: &Estimate) -> Record {
     Record {
-        n: args.size,
+        n: size,
         solutions: estimate.solutions.to_string(),
         solutions_low: estimate.solutions_low.to_string(),
         solutions_high: estimate.solutions_high.to_string(),

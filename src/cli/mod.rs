@@ -1,18 +1,18 @@
 //! The command line: from arguments to an exit status.
 
 mod args;
+mod benchmarks;
+mod boards;
 mod console;
 mod count;
 mod estimate;
 mod human;
 mod info;
-mod list;
 mod meter;
 mod output;
-mod saved;
-mod scale;
+mod report;
+mod runs;
 mod signals;
-mod squares;
 mod values;
 
 use std::io;
@@ -44,15 +44,14 @@ pub fn main() -> ExitCode {
 
 fn run(command: Command, console: Console, signals: &Signals) -> Result<()> {
     // A listing has nothing to save, and may be waiting on a slow reader.
-    signals.install(matches!(command, Command::List(_))).context("cannot handle signals")?;
+    signals.install(matches!(command, Command::Boards(_))).context("cannot handle signals")?;
     let counter = Counter::new().cancel_with(signals.cancel());
     match command {
         Command::Count(args) => count::run(&args, counter, console),
-        Command::List(args) => list::run(&args, counter, console),
+        Command::Boards(command) => command.run(counter, console),
         Command::Estimate(args) => estimate::run(&args, counter, console),
-        Command::Scale(args) => scale::run(&args, counter, console),
-        Command::Merge(args) => saved::merge(&args, counter, console),
-        Command::Verify(args) => saved::verify(&args, counter, console),
+        Command::Benchmarks(command) => command.run(counter, console),
+        Command::Runs(command) => command.run(counter, console),
         Command::Info { format } => info::run(format),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use clap::builder::{EnumValueParser, PossibleValue, TypedValueParser};
 use clap::{Arg, Command, ValueEnum};
-use nqueens::{Kernel, MAX_SIZE, MAX_SPLIT_ROWS, MAX_THREADS, Method, Symmetry};
+use nqueens::{Kernel, MAX_SIZE, Method, Symmetry};
 
 /// Parses one of the names of `T`.
 #[derive(Clone)]
@@ -47,21 +47,6 @@ pub enum Format {
 pub enum TextOrJson {
     Text,
     Json,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum ListFormat {
-    Board,
-    Columns,
-    Json,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum ScaleFormat {
-    Text,
-    Json,
-    Csv,
-    Markdown,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -126,10 +111,6 @@ pub struct Sizes {
     pub is_range: bool,
 }
 
-/// Different numbers, in rising order.
-#[derive(Clone)]
-pub struct Numbers(pub Vec<usize>);
-
 fn number(text: &str, range: RangeInclusive<usize>) -> Result<usize, String> {
     let number = text.trim().parse().ok().filter(|number| range.contains(number));
     number.ok_or_else(|| format!("{:?} is not a whole number from {} to {}", text.trim(), range.start(), range.end()))
@@ -137,26 +118,6 @@ fn number(text: &str, range: RangeInclusive<usize>) -> Result<usize, String> {
 
 pub fn within(range: RangeInclusive<usize>) -> impl Fn(&str) -> Result<usize, String> + Clone {
     move |text| number(text, range.clone())
-}
-
-fn numbers(text: &str, range: RangeInclusive<usize>) -> Result<Numbers, String> {
-    let items = text.split(',').flat_map(str::split_whitespace);
-    let mut numbers: Vec<usize> = items.map(within(range)).collect::<Result<_, _>>()?;
-    numbers.sort_unstable();
-    numbers.dedup();
-    if numbers.is_empty() {
-        Err("the list is empty; write numbers with commas between, such as 1,2".to_owned())
-    } else {
-        Ok(Numbers(numbers))
-    }
-}
-
-pub fn thread_list(text: &str) -> Result<Numbers, String> {
-    numbers(text, 1..=MAX_THREADS)
-}
-
-pub fn row_list(text: &str) -> Result<Numbers, String> {
-    numbers(text, 1..=MAX_SPLIT_ROWS)
 }
 
 pub fn sizes(text: &str) -> Result<Sizes, String> {

@@ -1,45 +1,13 @@
 //! Counting a board, or one shard of it, with or without a checkpoint.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use super::Counter;
 use super::progress::Tracker;
+use super::{Count, Counter};
 use crate::checkpoint::{Checkpoint, Header, Kernels, Record};
 use crate::plan::{Plan, Recipe, Worker};
-use crate::runner::{self, Done, Intake, Order, Steps};
-use crate::{Board, Cancel, Error, Kernel, Method, Result, SavedRun, Shard, Symmetry, TaskTime, published, unique};
-
-/// A finished count, and how it was made.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Count {
-    /// The number of solutions, or a shard's subtotal if the count is not `complete`.
-    pub solutions: u128,
-    /// The number up to rotation and reflection, if [`Counter::unique`] asked for it.
-    pub unique: Option<u128>,
-    /// False for one shard of several.
-    pub complete: bool,
-    /// Whether there is a published total for this board. If so it matches, for otherwise the count is an error.
-    pub matches_published: bool,
-    /// The method that ran.
-    pub method: Method,
-    /// The rows that [`Method::Dfs`] split.
-    pub split_rows: Option<usize>,
-    /// The symmetry that [`Method::Dfs`] used.
-    pub symmetry: Option<Symmetry>,
-    /// The kernel that ran. After a merge, the fastest that had a part in the run.
-    pub kernel: Kernel,
-    /// The threads that this call could use.
-    pub threads: usize,
-    /// The number of tasks, of the shard if there is one.
-    pub tasks: u64,
-    /// How many of them a checkpoint already held.
-    pub resumed_tasks: u64,
-    /// The time that this call took.
-    pub elapsed: Duration,
-    /// The tasks in the order in which they were dealt out, if [`Counter::timeline`] asked for them.
-    pub timeline: Vec<TaskTime>,
-}
+use crate::runner::{Done, Intake, Order, Steps};
+use crate::{Board, Cancel, Error, Kernel, Result, SavedRun, Shard};
 
 impl Counter {
     /// Counts the solutions of `board`. The total of a whole board is checked against OEIS A000170 where that has one.
@@ -48,7 +16,7 @@ impl Counter {
         let kernel = self.kernel.unwrap_or_else(Kernel::best);
         let backend = kernel.backend()?;
         self.check_unique(board)?;
-        if self.unique && shard != Shard::WHOLE {
+        if self.checks.unique && shard != Shard::WHOLE {
             return Err(Error::Invalid(
                 "a shard has no unique count; ask for it when the shards are merged".to_owned(),
             ));
@@ -74,7 +42,7 @@ impl Counter {
         };
         let (mut tracker, mut timeline) =
             (Tracker::new(self, count.resumed_tasks, count.tasks, workers.len()), Vec::new());
-        let outcome = runner::run(&mut workers, todo.len(), &self.cancel, count_task, |done: &[Done]| {
+        let outcome = self.run(&mut workers, todo.len(), count_task, |done: &[Done]| {
             count.solutions += done.iter().map(|done| done.count).sum::<u128>();
             if self.timeline {
                 timeline.extend(done.iter().map(|done| (done.job, done.time)));
@@ -135,40 +103,5 @@ impl Counter {
             saved.board == *board && saved.shard == shard && is_same_plan
         };
         Checkpoint::open(path, Header::new(board, plan, shard), fits, &|message| self.warn(message)).map(Some)
-    }
-
-    fn finish(&self, board: &Board, mut count: Count, started: Instant) -> Result<Count> {
-        count.matches_published = count.complete && published::TOTALS.check(board, count.solutions)?;
-        if self.unique {
-            let classes = unique::classes(board.size(), count.solutions, count.threads, &self.cancel)?;
-            published::UNIQUE.check(board, classes)?;
-            count.unique = Some(classes);
-        }
-        Ok(Count { elapsed: started.elapsed(), ..count })
-    }
-}
-
-impl Count {
-    /// A count with nothing counted yet.
-    fn new(plan: &Plan, shard: Shard, kernel: Kernel, threads: usize) -> Self {
-        let (split_rows, symmetry) = match plan.recipe() {
-            Recipe::Dfs { rows, symmetry } => (Some(rows), Some(symmetry)),
-            Recipe::Join => (None, None),
-        };
-        Self {
-            solutions: 0,
-            unique: None,
-            complete: shard == Shard::WHOLE,
-            matches_published: false,
-            method: plan.recipe().method(),
-            split_rows,
-            symmetry,
-            kernel,
-            threads,
-            tasks: shard.len(plan.len()),
-            resumed_tasks: 0,
-            elapsed: Duration::ZERO,
-            timeline: Vec::new(),
-        }
     }
 }

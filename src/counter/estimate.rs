@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
+use super::Counter;
 use super::progress::Tracker;
-use super::{BASE_BYTES, Counter};
+use super::resources::BASE_BYTES;
 use crate::plan::{Plan, Recipe, Worker};
-use crate::runner::{self, Intake, Order};
+use crate::runner::{Intake, Order};
 use crate::{Board, Cancel, Kernel, MAX_SPLIT_ROWS, Method, Result, Shard};
 
 /// The fewest tasks that say anything about their spread. They run even if the time is up.
@@ -68,7 +69,7 @@ impl Counter {
         let (mut sample, mut seconds) = (Sample::default(), 0.0);
         let mut tracker = Tracker::new(self, 0, tasks.min(LEAST_SAMPLE), workers.len());
         // Tasks under way at the deadline finish, since dropping them would drop the long ones.
-        runner::run(&mut workers, tasks, &self.cancel, count_task, |done| {
+        self.run(&mut workers, tasks, count_task, |done| {
             for done in done {
                 sample.add(done.count);
                 seconds += done.time.duration.as_secs_f64();

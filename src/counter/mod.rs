@@ -2,25 +2,24 @@
 
 mod count;
 mod estimate;
+mod listing;
+mod outcome;
 mod progress;
+mod recipe;
+mod resources;
 mod verify;
 
 use std::fmt;
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub use count::Count;
-pub use estimate::Estimate;
+pub use estimate::*;
+pub use outcome::*;
 pub use progress::Progress;
+use resources::Resources;
 pub use verify::{Difference, Verification};
 
-use crate::plan::{Recipe, Worker};
-use crate::{Board, Cancel, Error, Kernel, MAX_SPLIT_ROWS, MAX_THREADS, Method, Result, Shard, Solution, Symmetry};
-use crate::{choose, list, machine};
-
-/// The memory of the process apart from its workers.
-const BASE_BYTES: u64 = 8 << 20;
+use crate::{Cancel, Kernel, Method, Shard, Symmetry};
 
 type Callback<T> = Option<Arc<dyn Fn(&T) + Send + Sync>>;
 
@@ -41,15 +40,14 @@ type Callback<T> = Option<Arc<dyn Fn(&T) + Send + Sync>>;
 #[derive(Clone, Default)]
 #[must_use]
 pub struct Counter {
-    threads: usize,
+    resources: Resources,
     method: Option<Method>,
     split_rows: Option<usize>,
     symmetry: Option<Symmetry>,
     kernel: Option<Kernel>,
-    memory: Option<u64>,
     shard: Option<Shard>,
     checkpoint: Option<PathBuf>,
-    unique: bool,
+    checks: Checks,
     timeline: bool,
     seed: Option<u64>,
     cancel: Cancel,
@@ -63,18 +61,12 @@ impl Counter {
         Self::default()
     }
 
-    /// The number of workers, up to [`MAX_THREADS`]. The default, 0, takes `RAYON_NUM_THREADS`, else
-    /// `SLURM_CPUS_PER_TASK`, else the CPUs that this process may use.
-    pub fn threads(self, threads: usize) -> Self {
-        Self { threads, ..self }
-    }
-
     /// The method. The default is the faster one for the board.
     pub fn method(self, method: Method) -> Self {
         Self { method: Some(method), ..self }
     }
 
-    /// The rows that are split into subtrees, 1 to [`MAX_SPLIT_ROWS`]. Implies [`Method::Dfs`]. The default is 2, or
+    /// The rows that are split into subtrees, 1 to [`MAX_SPLIT_ROWS`](crate::MAX_SPLIT_ROWS). Implies [`Method::Dfs`]. The default is 2, or
     /// more for many threads and for large runs with a checkpoint or a shard.
     pub fn split_rows(self, rows: usize) -> Self {
         Self { split_rows: Some(rows), ..self }
@@ -90,12 +82,6 @@ impl Counter {
         Self { kernel: Some(kernel), ..self }
     }
 
-    /// A cap on the memory of the run. A tight cap slows the join, and then takes workers away. The default is half of
-    /// what the machine or its cgroup has.
-    pub fn memory(self, bytes: u64) -> Self {
-        Self { memory: Some(bytes), ..self }
-    }
-
     /// Does only this share of the work.
     pub fn shard(self, shard: Shard) -> Self {
         Self { shard: Some(shard), ..self }
@@ -104,12 +90,6 @@ impl Counter {
     /// Saves progress in this file, and resumes from it if it exists.
     pub fn checkpoint(self, path: impl Into<PathBuf>) -> Self {
         Self { checkpoint: Some(path.into()), ..self }
-    }
-
-    /// Also counts, or only lists, the solutions that differ by more than a rotation or reflection. The board must be
-    /// whole.
-    pub fn unique(self, unique: bool) -> Self {
-        Self { unique, ..self }
     }
 
     /// Keeps the time of every task in [`Count::timeline`], at 40 bytes a task outside the memory cap.
@@ -138,87 +118,6 @@ impl Counter {
         Self { on_warning: Some(Arc::new(callback)), ..self }
     }
 
-    /// Finds the solutions of `board` in parallel, and gives them to `read` in lexicographic order, some at a time, on
-    /// the calling thread. The search stops when `read` breaks. Of the settings, only the threads, `unique` and
-    /// cancelling apply.
-    pub fn list(&self, board: &Board, read: impl FnMut(&[Solution]) -> ControlFlow<()>) -> Result<()> {
-        self.check_unique(board)?;
-        list::stream(board, self.unique, self.thread_count()?, &self.cancel, read)
-    }
-
-    /// The rows that a new count of `board` would split with these settings, or nothing if it would use the join. A
-    /// resumed count keeps its checkpoint's.
-    pub fn split_rows_for(&self, board: &Board) -> Result<Option<usize>> {
-        Ok(match self.recipe(board)? {
-            Recipe::Dfs { rows, .. } => Some(rows.min(board.size())),
-            Recipe::Join => None,
-        })
-    }
-
-    fn thread_count(&self) -> Result<usize> {
-        match self.threads {
-            0 => machine::default_threads(),
-            threads @ ..=MAX_THREADS => Ok(threads),
-            threads => Err(Error::Invalid(format!("{threads} threads are too many; choose 1 to {MAX_THREADS}"))),
-        }
-    }
-
-    fn check_unique(&self, board: &Board) -> Result<()> {
-        if self.unique && !board.is_whole() {
-            let cause = "unique solutions are only defined for a board with no placed queens or blocked squares";
-            return Err(Error::Invalid(format!("{cause}; drop one or the other")));
-        }
-        Ok(())
-    }
-
-    /// The method that the settings ask for or imply.
-    fn asked_method(&self) -> Result<Option<Method>> {
-        let implies_dfs = self.split_rows.is_some() || self.symmetry.is_some();
-        if implies_dfs && self.method == Some(Method::Join) {
-            let cause = "split rows and symmetry are settings of the dfs method, and do not apply to the join";
-            return Err(Error::Invalid(format!("{cause}; drop them, or choose dfs")));
-        }
-        if let Some(rows) = self.split_rows.filter(|rows| !(1..=MAX_SPLIT_ROWS).contains(rows)) {
-            return Err(Error::Invalid(format!("cannot split {rows} rows; choose 1 to {MAX_SPLIT_ROWS}")));
-        }
-        Ok(self.method.or(implies_dfs.then_some(Method::Dfs)))
-    }
-
-    fn recipe(&self, board: &Board) -> Result<Recipe> {
-        if self.asked_method()?.unwrap_or_else(|| choose::faster_method(board)) == Method::Join {
-            return Ok(Recipe::Join);
-        }
-        let symmetry = self.symmetry.unwrap_or_default();
-        let rows = match self.split_rows {
-            Some(rows) => rows,
-            None if self.checkpoint.is_some() || self.shard.is_some() => choose::rows_for_long_run(board),
-            None => choose::rows_for_threads(board, symmetry, self.thread_count()?),
-        };
-        Ok(Recipe::Dfs { rows, symmetry })
-    }
-
-    /// A worker for each thread, or as many as the memory cap can hold.
-    fn workers(&self, method: Method) -> Result<Vec<Worker>> {
-        let ((workers, share), threads) = (self.worker_shares(method)?, self.thread_count()?);
-        if workers < threads {
-            self.warn(&format!("the memory cap holds only {workers} of {threads} threads; raise it to use them all"));
-        }
-        Ok((0..workers).map(|_| Worker::new(share)).collect())
-    }
-
-    /// The number of workers, and the bytes that each may use.
-    fn worker_shares(&self, method: Method) -> Result<(usize, usize)> {
-        let (least, threads) = (Worker::least_bytes(method) as u64, self.thread_count()? as u64);
-        let cap = self.memory.unwrap_or_else(|| machine::default_memory().max(BASE_BYTES + least));
-        let workers = threads.min(cap.saturating_sub(BASE_BYTES) / least);
-        if workers == 0 {
-            let enough = (BASE_BYTES + least).div_ceil(1 << 20);
-            let cause = format!("a memory cap of {cap} bytes is too small for the {method} method");
-            return Err(Error::Invalid(format!("{cause}; the least that will do is {enough}MiB")));
-        }
-        Ok((workers as usize, usize::try_from((cap - BASE_BYTES) / workers).unwrap_or(usize::MAX)))
-    }
-
     fn sample_seed(&self) -> u64 {
         use std::hash::{BuildHasher, RandomState};
         self.seed.unwrap_or_else(|| RandomState::new().hash_one(()))
@@ -234,7 +133,7 @@ impl Counter {
 impl fmt::Debug for Counter {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut settings = f.debug_struct("Counter");
-        settings.field("threads", &self.threads).field("method", &self.method).field("kernel", &self.kernel);
+        settings.field("resources", &self.resources).field("method", &self.method).field("kernel", &self.kernel);
         settings.finish_non_exhaustive()
     }
 }

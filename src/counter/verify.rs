@@ -7,9 +7,9 @@ use std::path::PathBuf;
 use super::Counter;
 use super::progress::Tracker;
 use crate::checkpoint::Kernels;
-use crate::kernel::Backend;
 use crate::plan::Worker;
-use crate::runner::{self, Intake, Order, Steps};
+use crate::runner::{Intake, Order, Steps};
+use crate::simd::kernel::Backend;
 use crate::{Cancel, Error, Kernel, Method, Result, SavedRun};
 
 /// What [`Counter::verify`] found.
@@ -86,7 +86,7 @@ impl Counter {
             )
         };
         let (mut recounts, mut tracker) = (vec![0; checked.len()], Tracker::new(self, 0, steps.len(), workers.len()));
-        runner::run(&mut workers, steps.len(), &self.cancel, count_task, |done| {
+        self.run(&mut workers, steps.len(), count_task, |done| {
             done.iter().for_each(|done| recounts[steps.get(done.job).0] += done.count);
             tracker.advance(done.len());
             Ok(Intake::Open)

@@ -39,6 +39,9 @@ pub(crate) struct Done {
     pub(crate) job: u64,
     pub(crate) count: u128,
     pub(crate) time: TaskTime,
+    /// The CPU time that the job took.
+    #[allow(dead_code)]
+    pub(crate) cpu: Duration,
 }
 
 /// Whether workers should go on taking jobs. Those under way finish in either case.
@@ -83,9 +86,10 @@ pub(crate) fn run<W: Send>(
                 return Ok(());
             }
             stop.check()?;
+            let clock = cpu_time::ThreadTime::now();
             let count = count(worker, job, &stop)?;
             let time = TaskTime { worker: index, start, duration: started.elapsed() - start };
-            lock(&trays[index]).push(Done { job, count, time });
+            lock(&trays[index]).push(Done { job, count, time, cpu: clock.elapsed() });
         }
     };
     pool(threads)?.in_place_scope(|scope| {

@@ -4,8 +4,8 @@ use std::fmt::Debug;
 
 use super::*;
 use crate::bits;
-use crate::kernel::{Backend, dispatch};
 use crate::random::Random;
+use crate::simd::kernel::{Backend, dispatch};
 
 fn lanes_of<V: Vector>(vector: V) -> Vec<V::Word> {
     let mut words = vec![V::Word::default(); V::LANES];

@@ -1,0 +1,71 @@
+//! `nqueens list`.
+
+use std::ops::ControlFlow;
+
+use anyhow::Result;
+use nqueens::{Counter, Solution};
+
+use super::{ListArgs, ListFormat};
+use crate::cli::console::Console;
+use crate::cli::output;
+
+pub fn run(args: &ListArgs, counter: Counter, console: Console) -> Result<()> {
+    let (board, limit) = (args.board.get(console)?, args.limit.unwrap_or(usize::MAX));
+    let (mut listed, mut text, mut written) = (0, Vec::new(), Ok(()));
+    let write = |solutions: &[Solution]| {
+        text.clear();
+        for solution in solutions.iter().take(limit - listed) {
+            append(&mut text, solution, args.format, listed == 0);
+            listed += 1;
+        }
+        written = output::print(&text);
+        if written.is_err() || listed == limit { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    };
+    if limit > 0 {
+        counter.threads(args.threads.threads).unique(args.unique).list(&board, write)?;
+    }
+    written?;
+    if args.format == ListFormat::Json {
+        output::print(if listed == 0 { "[]\n" } else { "]\n" })?;
+    }
+    if listed == 0 && limit > 0 {
+        console.note(format_args!(
+            "no solutions for n={}{}",
+            board.size(),
+            if board.is_whole() { "" } else { " with these squares" }
+        ));
+    }
+    Ok(())
+}
+
+/// Writes the bytes directly, since one thread formats all that the workers find.
+fn append(text: &mut Vec<u8>, solution: &Solution, format: ListFormat, is_first: bool) {
+    match format {
+        ListFormat::Board => {
+            text.extend((!is_first).then_some(b'\n'));
+            let (start, width) = (text.len(), solution.columns().len() + 1);
+            text.resize(start + width * (width - 1), b'.');
+            for (row, &column) in text[start..].chunks_exact_mut(width).zip(solution.columns()) {
+                (row[usize::from(column)], row[width - 1]) = (b'Q', b'\n');
+            }
+        }
+        ListFormat::Columns => {
+            for (row, &column) in solution.columns().iter().enumerate() {
+                text.extend((row > 0).then_some(b' '));
+                text.extend((column >= 10).then_some(b'0' + column / 10));
+                text.push(b'0' + column % 10);
+            }
+            text.push(b'\n');
+        }
+        ListFormat::Json => {
+            text.extend_from_slice(if is_first { b"[[" } else { b",[" });
+            for (index, row) in solution.rows().enumerate() {
+                text.extend((index > 0).then_some(b','));
+                text.push(b'"');
+                text.extend_from_slice(row.as_bytes());
+                text.push(b'"');
+            }
+            text.push(b']');
+        }
+    }
+}

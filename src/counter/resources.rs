@@ -1,0 +1,73 @@
+//! The threads and the memory of a run.
+
+use super::Counter;
+use crate::cancel::{Cancel, Stopped};
+use crate::plan::Worker;
+use crate::runner::{self, Done, Intake};
+use crate::{Error, MAX_THREADS, Method, Result, machine};
+
+/// The memory of the process apart from its workers.
+pub(super) const BASE_BYTES: u64 = 8 << 20;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Resources {
+    threads: usize,
+    memory: Option<u64>,
+}
+
+impl Counter {
+    /// The number of workers, up to [`MAX_THREADS`]. The default, 0, takes `RAYON_NUM_THREADS`, else
+    /// `SLURM_CPUS_PER_TASK`, else the CPUs that this process may use.
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.resources.threads = threads;
+        self
+    }
+
+    /// A cap on the memory of the run. A tight cap slows the join, and then takes workers away. The default is half of
+    /// what the machine or its cgroup has.
+    pub fn memory(mut self, bytes: u64) -> Self {
+        self.resources.memory = Some(bytes);
+        self
+    }
+
+    pub(super) fn thread_count(&self) -> Result<usize> {
+        match self.resources.threads {
+            0 => machine::default_threads(),
+            threads @ ..=MAX_THREADS => Ok(threads),
+            threads => Err(Error::Invalid(format!("{threads} threads are too many; choose 1 to {MAX_THREADS}"))),
+        }
+    }
+
+    /// A worker for each thread, or as many as the memory cap can hold.
+    pub(super) fn workers(&self, method: Method) -> Result<Vec<Worker>> {
+        let ((workers, share), threads) = (self.worker_shares(method)?, self.thread_count()?);
+        if workers < threads {
+            self.warn(&format!("the memory cap holds only {workers} of {threads} threads; raise it to use them all"));
+        }
+        Ok((0..workers).map(|_| Worker::new(share)).collect())
+    }
+
+    /// The number of workers, and the bytes that each may use.
+    pub(super) fn worker_shares(&self, method: Method) -> Result<(usize, usize)> {
+        let (least, threads) = (method.least_bytes() as u64, self.thread_count()? as u64);
+        let cap = self.resources.memory.unwrap_or_else(|| machine::default_memory().max(BASE_BYTES + least));
+        let workers = threads.min(cap.saturating_sub(BASE_BYTES) / least);
+        if workers == 0 {
+            let enough = (BASE_BYTES + least).div_ceil(1 << 20);
+            let cause = format!("a memory cap of {cap} bytes is too small for the {method} method");
+            return Err(Error::Invalid(format!("{cause}; the least that will do is {enough}MiB")));
+        }
+        Ok((workers as usize, usize::try_from((cap - BASE_BYTES) / workers).unwrap_or(usize::MAX)))
+    }
+
+    /// [`runner::run`] with these settings.
+    pub(super) fn run<W: Send>(
+        &self,
+        workers: &mut [W],
+        jobs: u64,
+        count: impl Fn(&mut W, u64, &Cancel) -> Result<u128, Stopped> + Sync,
+        observe: impl FnMut(&[Done]) -> Result<Intake>,
+    ) -> Result<()> {
+        runner::run(workers, jobs, &self.cancel, count, observe)
+    }
+}

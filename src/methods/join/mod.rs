@@ -1,0 +1,125 @@
+//! The join: meet in the middle of the board, and never visit a solution.
+//!
+//! ```text
+//! . Q . . . .     A task fixes the columns of the top half; the bottom half takes the rest.
+//! . . . Q . .     Rows and columns then cannot clash, so all that matters about a half is
+//! . . . . . Q     its signature: the diagonals on which it attacks across the middle line.
+//! -----------
+//! Q . . . . .     Two halves form a solution exactly when their signatures are disjoint.
+//! . . Q . . .     So a task lists the signatures of each half (`enumerate`), rules out most
+//! . . . . Q .     pairs in bulk, and counts the rest 512 at a time (`pairs`).
+//! ```
+
+mod enumerate;
+mod pairs;
+mod plan;
+#[cfg(feature = "bench-internals")]
+pub mod stages;
+mod task;
+#[cfg(test)]
+mod tests;
+
+use enumerate::Enumerator;
+use pairs::split::Splitter;
+pub(crate) use plan::Plan;
+use task::Task;
+
+use super::Tasks;
+use crate::cancel::{Cancel, Stopped};
+use crate::list::Walk;
+use crate::simd::Simd;
+use crate::simd::kernel::{Backend, dispatch};
+
+/// What a worker may need besides its lists, quadrants and buckets: their indexes at n=32, the scratch of the last
+/// splits, the probe's tables, and its stack. Boards up to n=19 have small indexes, and a fifth quadrant instead.
+const FIXED_BYTES: usize = 5 << 20;
+
+/// The least memory in which a worker can count any task.
+const LEAST_BYTES: usize = FIXED_BYTES + (3 << 20);
+
+/// The longest list. Splitting one of this length takes a fraction of a second, and cannot be cancelled part-way.
+const LONGEST_LIST: usize = 1 << 27;
+
+/// The longest list that is sorted into buckets, for the same reason.
+const LONGEST_SORT: usize = 1 << 24;
+
+impl Tasks for Plan {
+    type Search = Search;
+    const VERSION: u32 = 1;
+    const LEAST_BYTES: usize = LEAST_BYTES;
+
+    fn len(&self) -> u64 {
+        self.len
+    }
+
+    fn search(&self, bytes: usize) -> Search {
+        Search::new(self.board.size(), bytes)
+    }
+
+    fn count(&self, index: u64, search: &mut Search, backend: Backend, cancel: &Cancel) -> Result<u128, Stopped> {
+        let count =
+            |task: Task| cancel.check().and_then(|()| dispatch!(backend, simd => search.count(simd, &task, cancel)));
+        self.run(index).map(count).sum()
+    }
+}
+
+impl Plan {
+    /// Counts run `index` one solution at a time, with none of the join's machinery.
+    pub(crate) fn count_plainly(&self, index: u64, cancel: &Cancel) -> Result<u128, Stopped> {
+        self.run(index).map(|task| visit_solutions(&task, cancel)).sum()
+    }
+}
+
+fn visit_solutions(task: &Task, cancel: &Cancel) -> Result<u128, Stopped> {
+    let (mut walk, mut solutions) = (Walk::new(&task.board, task.board.size()), 0);
+    while task.weight > 0 && walk.advance(|| cancel.is_cancelled())? {
+        solutions += u128::from(task.times(walk.columns()));
+    }
+    Ok(solutions * u128::from(task.weight))
+}
+
+/// A worker's memory, kept from task to task.
+pub(crate) struct Search {
+    top: Enumerator,
+    bottom: Enumerator,
+    splitter: Splitter,
+}
+
+impl Search {
+    /// A search for boards of `size` that stays within `bytes`, at least [`LEAST_BYTES`].
+    fn new(size: usize, bytes: usize) -> Self {
+        // Of the words, four quadrants get 1/8 and two lists 5/8. Sorting takes the other 1/4, at up to 2.5 words for
+        // each signature of the longer list.
+        let words = (bytes - FIXED_BYTES) / size_of::<u64>();
+        // Enough for the quadrants of all but the few tasks that have nearly all their queens on one side.
+        let ample = 1 << size.saturating_sub(3).clamp(16, 24);
+        Self::with_limits((words / 32).min(ample), (words / 16 * 5).min(LONGEST_LIST), (words / 10).min(LONGEST_SORT))
+    }
+
+    /// The limits are in signatures.
+    fn with_limits(quadrant: usize, list: usize, sort: usize) -> Self {
+        Self {
+            top: Enumerator::new(quadrant, list),
+            bottom: Enumerator::new(quadrant, list),
+            splitter: Splitter::new(sort),
+        }
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.top.bytes() + self.bottom.bytes() + self.splitter.bytes()
+    }
+
+    /// The number of solutions that `task` stands for. A half too large for its list is taken in passes.
+    fn count<S: Simd>(&mut self, simd: S, task: &Task, cancel: &Cancel) -> Result<u128, Stopped> {
+        let mut solutions = 0;
+        for part in task.parts() {
+            self.top.run(simd, &part.top, cancel, &mut |top| {
+                self.bottom.run(simd, &part.bottom, cancel, &mut |bottom| {
+                    solutions += u128::from(self.splitter.count(simd, top, bottom, cancel)?) * u128::from(part.times);
+                    Ok(())
+                })
+            })?;
+        }
+        Ok(solutions * u128::from(task.weight))
+    }
+}

@@ -1,0 +1,235 @@
+//! Each stage of the join against a slow and obvious version, and whole tasks against a depth-first search.
+
+use super::enumerate::piece::Piece;
+use super::enumerate::{Half, signature};
+use super::pairs::probe::Prober;
+use super::*;
+use crate::random::Random;
+use crate::{Board, bits};
+
+/// Words with each bit of `mask` set with a chance of 1 in `2^sparseness`.
+fn random_list(random: &mut Random, len: usize, mask: u64, sparseness: usize) -> Vec<u64> {
+    (0..len).map(|_| (0..sparseness).fold(mask, |word, _| word & random.word())).collect()
+}
+
+fn disjoint_pairs(one: &[u64], other: &[u64]) -> u64 {
+    one.iter().map(|one| other.iter().filter(|&other| one & other == 0).count() as u64).sum()
+}
+
+fn check_splitting(one: &[u64], other: &[u64]) {
+    let expected = disjoint_pairs(one, other);
+    for (backend, sort_limit) in Backend::all().flat_map(|backend| [(backend, 700), (backend, 1 << 20)]) {
+        let (mut splitter, mut one, mut other) = (Splitter::new(sort_limit), one.to_vec(), other.to_vec());
+        let pairs = dispatch!(backend, simd => splitter.count(simd, &mut one, &mut other, &Cancel::new()));
+        assert_eq!(pairs, Ok(expected), "{backend:?}, {} by {}", one.len(), other.len());
+    }
+}
+
+#[test]
+fn probing_equals_a_double_loop() {
+    let (mut random, mut prober) = (Random(1), Prober::new());
+    for live in [0, 1, 20, 21, 24, 25, 26, 28, 29, 30, 31, 32] {
+        let mask = bits::subset(u32::MAX, live, random.word() % bits::binomial(32, live)).into();
+        for (one, other) in [(0, 9), (1, 1), (17, 15), (511, 200), (512, 512), (513, 299), (500, 1100), (1030, 1025)] {
+            let lists = [one, other].map(|len| random_list(&mut random, len, mask, 2));
+            let [one, other] = lists.each_ref().map(|list| list.iter().map(|&word| word as u32).collect::<Vec<_>>());
+            for backend in Backend::all() {
+                let pairs = dispatch!(backend, simd => prober.count(simd, &one, &other));
+                assert_eq!(pairs, disjoint_pairs(&lists[0], &lists[1]), "{backend:?}, {live} bits");
+            }
+        }
+    }
+}
+
+#[test]
+fn one_probe_counts_past_32_bits() {
+    let (block, queries) = ([1; 512], vec![2; (1 << 23) + 1]);
+    for backend in Backend::all() {
+        assert_eq!(dispatch!(backend, simd => Prober::new().count(simd, &block, &queries)), (1 << 32) + 512);
+    }
+}
+
+#[test]
+fn splitting_equals_a_double_loop() {
+    let mut random = Random(2);
+    for mask in [0xFFF, 0x3FFF_8000_FFFF, 0x7_FFFF_0007_FFFF, u64::MAX] {
+        for (one, other) in [(0, 600), (1, 1), (1, 70_000), (511, 513), (512, 512), (3000, 700), (4000, 5000)] {
+            check_splitting(&random_list(&mut random, one, mask, 2), &random_list(&mut random, other, mask, 2));
+        }
+    }
+}
+
+#[test]
+fn splitting_copes_with_lists_that_have_no_useful_bit() {
+    let mut random = Random(3);
+    for (one, other) in [(0, 0), (0, u64::MAX), (u64::MAX, u64::MAX), (0b01, 0b10), (0xF0F, 0xF0F)] {
+        check_splitting(&vec![one; 2000], &vec![other; 1500]);
+    }
+    check_splitting(&random_list(&mut random, 3000, 0xFFFF_FFFF, 6), &random_list(&mut random, 3000, 0xFFFF_FFFF, 6));
+    check_splitting(&random_list(&mut random, 1500, u64::MAX, 6), &random_list(&mut random, 1500, u64::MAX, 6));
+}
+
+#[test]
+fn enumeration_finds_the_signature_of_every_half() {
+    let mut random = Random(4);
+    for (size, height) in [(2, 1), (9, 5), (12, 6), (15, 7), (15, 8), (16, 8)] {
+        for _ in 0..6 {
+            let (board, rank) = (Board::new(size).unwrap(), random.word() % bits::binomial(size, height));
+            let (columns, mut narrowed) = (bits::subset(board.all_columns(), height, rank), board.clone());
+            (0..height).for_each(|row| narrowed.close(row, !columns));
+            let (mut walk, mut expected) = (Walk::new(&narrowed, height), Vec::new());
+            while walk.advance(|| false).unwrap() {
+                let queen = |(row, &column): (usize, &u8)| signature::shared_diagonals(size, row, 1 << column);
+                expected.push(walk.columns().iter().enumerate().map(queen).sum::<u64>());
+            }
+            expected.sort_unstable();
+            let half = Half { pieces: vec![Piece::new(&board, false, columns)], test: None, recurs: false };
+            for (backend, limit) in Backend::all().flat_map(|backend| [(backend, 2500), (backend, 1 << 20)]) {
+                let (mut enumerator, mut found) = (Enumerator::new(limit, limit), Vec::new());
+                let mut sink = |list: &mut [u64]| {
+                    found.extend_from_slice(list);
+                    Ok(())
+                };
+                dispatch!(backend, simd => enumerator.run(simd, &half, &Cancel::new(), &mut sink)).unwrap();
+                found.sort_unstable();
+                assert_eq!(found, expected, "{backend:?}, n={size}, columns {columns:b}");
+            }
+        }
+    }
+}
+
+/// Checks `task` on every kernel, with ample memory and with so little that it takes passes. Returns its count.
+fn check_task(task: &Task) -> u128 {
+    let expected = visit_solutions(task, &Cancel::new()).unwrap();
+    for backend in Backend::all() {
+        for mut search in [Search::new(task.board.size(), 1 << 30), Search::with_limits(3000, 2200, 300)] {
+            assert_eq!(
+                dispatch!(backend, simd => search.count(simd, task, &Cancel::new())),
+                Ok(expected),
+                "{backend:?}, {task:?}"
+            );
+        }
+    }
+    expected
+}
+
+#[test]
+fn each_task_equals_a_search_of_its_board() {
+    for (size, stride) in (0..=11).map(|size| (size, 1)).chain([(12, 7), (13, 17), (16, 211), (17, 701), (18, 3001)]) {
+        let plan = Plan::new(&Board::new(size).unwrap());
+        let solutions: u128 = plan.tasks().step_by(stride).map(|task| check_task(&task)).sum();
+        assert_eq!(solutions == 0, size == 2 || size == 3, "n={size}");
+    }
+}
+
+/// The tasks of an odd board keep their right quadrants, and no order of tasks or change of board may see a stale one.
+#[test]
+fn a_search_gives_the_same_counts_whatever_it_counted_before() {
+    let (mut random, whole) = (Random(6), Board::new(13).unwrap());
+    let mut tasks: Vec<Task> = Plan::new(&whole).tasks().collect();
+    for _ in 0..500 {
+        let mut task = tasks[random.below(tasks.len())].clone();
+        tasks.push(task.clone());
+        task.board.close(random.below(13), (random.word() & random.word()) as u32);
+        tasks.push(task);
+    }
+    let expected: Vec<_> = tasks.iter().map(|task| visit_solutions(task, &Cancel::new())).collect();
+    for backend in Backend::all() {
+        for mut search in [Search::new(13, 1 << 30), Search::with_limits(600, 2200, 300)] {
+            for (task, expected) in tasks.iter().zip(&expected) {
+                let found = dispatch!(backend, simd => search.count(simd, task, &Cancel::new()));
+                assert_eq!(found, *expected, "{backend:?}, {task:?}");
+            }
+        }
+    }
+}
+
+/// Closes squares of `task` at random, but none of one of its solutions, until few solutions are left.
+fn narrow(task: &mut Task, random: &mut Random) -> bool {
+    let (size, mut board) = (task.board.size(), task.board.clone());
+    // A few random queens in the outer rows make the search for one solution short.
+    for row in (0..size.saturating_sub(18)).map(|row| if row % 2 == 0 { row / 2 } else { size - 1 - row / 2 }) {
+        let open = board.rows()[row];
+        let Some(column) = bits::members(open).nth(random.below(open.count_ones().max(1) as usize)) else {
+            return false;
+        };
+        board.put_queen(row, column);
+    }
+    let Some(solution) = board.solutions().take(20).find(|solution| task.times(solution.columns()) > 0) else {
+        return false;
+    };
+    for (row, &column) in solution.columns().iter().enumerate() {
+        let open = (0..5).fold(1 << column, |open, _| open | 1 << random.below(size));
+        task.board.close(row, !open);
+    }
+    true
+}
+
+#[test]
+fn narrowed_tasks_of_wide_boards_equal_a_search() {
+    let mut random = Random(5);
+    for size in 19..=32 {
+        let plan = Plan::new(&Board::new(size).unwrap());
+        // The first tasks of an odd board have a queen on the centre, and the last have none. At n=19 those come in
+        // runs, and are only the last ninth.
+        let runs = plan.len();
+        for (first, len) in [(0, runs / 4), (runs / 2, runs / 2), (runs - runs / 10, runs / 10)] {
+            let draw = || {
+                let mut task = plan.run(first + random.word() % len).next().unwrap();
+                narrow(&mut task, &mut random).then_some(task)
+            };
+            let task = std::iter::repeat_with(draw).flatten().next().unwrap();
+            assert!(check_task(&task) > 0);
+        }
+    }
+}
+
+#[test]
+fn weights_add_up_to_the_number_of_column_sets() {
+    for size in 2..=22 {
+        let (whole, half) = (Board::new(size).unwrap(), size / 2);
+        let weights = |board: &Board| Plan::new(board).tasks().map(|task| u64::from(task.weight)).sum::<u64>();
+        // An odd board has each set of the other columns once with a queen on the centre, and twice with the middle
+        // column's queen above or below it.
+        assert_eq!(weights(&whole), bits::binomial(2 * half, half) * if size % 2 == 1 { 3 } else { 1 }, "n={size}");
+        for closed in [[(0, 0), (0, size - 1)], [(0, 0), (size - 1, 0)], [(0, 0), (size - 1, size - 1)]] {
+            let mut board = whole.clone();
+            closed.into_iter().for_each(|(row, column)| board.close(row, 1 << column));
+            assert!(size < 4 || weights(&board) == bits::binomial(size, half), "n={size}, {closed:?}");
+        }
+    }
+}
+
+#[test]
+fn buffers_stay_within_the_least_share() {
+    let (plan, backend) = (Plan::new(&Board::new(22).unwrap()), Backend::all().last().unwrap());
+    let (mut tight, mut ample) = (Search::new(22, LEAST_BYTES), Search::new(22, 1 << 30));
+    for task in plan.tasks().step_by(22_000) {
+        let [tight, ample] = [&mut tight, &mut ample]
+            .map(|search| dispatch!(backend, simd => search.count(simd, &task, &Cancel::new())));
+        assert_eq!(tight, ample);
+    }
+    assert!(tight.bytes() < LEAST_BYTES && LEAST_BYTES < ample.bytes(), "{} and {}", tight.bytes(), ample.bytes());
+}
+
+/// Stored checkpoints hold such subtotals, so the numbering of tasks and the order of classes can never change.
+#[test]
+fn subtotals_of_light_tasks_stay_as_released() {
+    let released = [
+        (23, 529_586, &[(529_486, 493_056), (529_576, 136)][..]),
+        (24, 677_294, &[(300, 222_216), (149_357, 274_048), (463_385, 49_665_104), (677_194, 5_363_888)]),
+        (25, 2_029_834, &[(1000, 2392), (463_387, 16_562_680), (975_223, 13_792), (2_029_734, 2_126_144)]),
+        (26, 2_602_198, &[(300, 128_456), (300_183, 14_228), (1_129_011, 44_476_404)]),
+        (27, 7_802_498, &[(300_181, 954_720), (1_129_011, 60_137_140), (2_608_455, 1224)]),
+        (28, 10_034_104, &[(10_034_094, 6_655_568), (10_034_102, 9288)]),
+    ];
+    for (size, len, subtotals) in released {
+        let (plan, mut search) = (Plan::new(&Board::new(size).unwrap()), Search::new(size, 1 << 30));
+        assert_eq!(plan.len(), len);
+        for &(index, subtotal) in subtotals {
+            let (task, backend) = (plan.run(index).next().unwrap(), Backend::all().last().unwrap());
+            let found = dispatch!(backend, simd => search.count(simd, &task, &Cancel::new()));
+            assert_eq!(found, Ok(subtotal), "n={size}, task {index}");
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! Picking a method and a split depth when the caller leaves them open.
+//!
+//! The method follows from the board alone, by arithmetic that is the same on every machine, so the shards of a run
+//! agree on it.
+
+use crate::board::Frontier;
+use crate::methods::{Tasks, dfs, join};
+use crate::random::Random;
+use crate::{Board, MAX_SPLIT_ROWS, Method, Symmetry, bits};
+
+/// Random descents that estimate the size of a search tree.
+const DESCENTS: usize = 256;
+
+/// Rough costs in nanoseconds, of which only the ratios matter: a partial board of the depth-first search, a half
+/// board of the join, a task of the join, and each set of rows of that task's quadrants.
+const PER_PARTIAL_BOARD: f64 = 0.4;
+const PER_HALF: f64 = 4.0;
+const PER_TASK: f64 = 6000.0;
+const PER_ROW_SET: f64 = 20.0;
+
+/// Tasks per thread that keep the threads busy to the end, within a few percent.
+const TASKS_PER_THREAD: u64 = 32;
+
+/// A subtree with fewer rows than this takes microseconds, so splitting it further gains nothing.
+const LEAST_SUBTREE_ROWS: usize = 10;
+
+pub(crate) fn faster_method(board: &Board) -> Method {
+    let (size, half) = (board.size(), board.size() / 2);
+    let share = match Symmetry::Full.on(board) {
+        Symmetry::Full => 1.0 / 7.0,
+        Symmetry::Mirror => 1.0 / 2.0,
+        Symmetry::None => 1.0,
+    };
+    let downward = level_sizes(board, board.rows().iter());
+    let upward = level_sizes(board, board.rows().iter().rev().take(half));
+    let search = share * downward.iter().sum::<f64>() * PER_PARTIAL_BOARD;
+    let tasks = join::Plan::new(board).column_sets() as f64;
+    let per_task = (PER_TASK + f64::from(1u32 << (size - half)) * PER_ROW_SET) * tasks;
+    let halves = share * (downward[size - half] + upward[half]) * PER_HALF;
+    if per_task + halves < search { Method::Join } else { Method::Dfs }
+}
+
+/// About how many ways there are to fill the first 0, 1, 2... of `rows` (Knuth's estimate).
+fn level_sizes<'a>(board: &Board, rows: impl Iterator<Item = &'a u32> + Clone) -> Vec<f64> {
+    let (mut sizes, mut random) = (vec![0.0; board.size() + 1], Random(0));
+    sizes[0] = 1.0;
+    for _ in 0..DESCENTS {
+        let (mut frontier, mut ways) = (Frontier::start(board), 1.0 / DESCENTS as f64);
+        for (size, &open) in sizes[1..].iter_mut().zip(rows.clone()) {
+            let free = frontier.free(open);
+            let choices = free.count_ones() as usize;
+            let Some(column) = bits::members(free).nth(random.below(choices.max(1))) else { break };
+            ways *= choices as f64;
+            *size += ways;
+            frontier = frontier.after(1 << column);
+        }
+    }
+    sizes
+}
+
+/// Two rows, or as many more as it takes to keep `threads` busy.
+pub(crate) fn rows_for_threads(board: &Board, symmetry: Symmetry, threads: usize) -> usize {
+    let deepest = board.size().saturating_sub(LEAST_SUBTREE_ROWS).clamp(2, MAX_SPLIT_ROWS);
+    let is_enough = |&rows: &usize| dfs::Plan::new(board, rows, symmetry).len() >= TASKS_PER_THREAD * threads as u64;
+    (2..deepest).find(|rows| threads == 1 || is_enough(rows)).unwrap_or(deepest)
+}
+
+/// The depth for a run that is saved or shared out, and so cannot depend on the threads. It grows with the board, so
+/// that a kill loses a small part of the run and shards are even.
+pub(crate) fn rows_for_long_run(board: &Board) -> usize {
+    (board.size() / 3).saturating_sub(2).clamp(2, MAX_SPLIT_ROWS)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Square;
+
+    #[test]
+    fn open_boards_are_joined_from_sixteen() {
+        for size in 0..=32 {
+            let expected = if size >= 16 { Method::Join } else { Method::Dfs };
+            assert_eq!(faster_method(&Board::new(size).unwrap()), expected, "n={size}");
+        }
+    }
+
+    #[test]
+    fn a_board_with_little_left_is_searched() {
+        let mut board = Board::new(24).unwrap();
+        board.place(Square::new(0, 1)).unwrap();
+        assert_eq!(faster_method(&board), Method::Join);
+        (2..24).step_by(2).for_each(|row| board.place(Square::new(row, (2 * row + 1) % 25)).unwrap());
+        assert_eq!(faster_method(&board), Method::Dfs);
+    }
+
+    #[test]
+    fn the_split_deepens_only_for_many_threads() {
+        let rows = |size, threads| rows_for_threads(&Board::new(size).unwrap(), Symmetry::Full, threads);
+        assert_eq!([rows(8, 4096), rows(17, 2), rows(20, 16), rows(20, 256)], [2, 2, 3, 4]);
+    }
+}

@@ -1,0 +1,61 @@
+//! Counting a task of any plan, by its own method or by another.
+
+use super::{Method, Plan};
+use crate::cancel::{Cancel, Stopped};
+use crate::methods::{Tasks, dfs, join};
+use crate::simd::kernel::Backend;
+
+/// The memory of one thread. It serves one method and one size of board.
+pub(crate) struct Worker {
+    dfs: Option<Box<dfs::Search>>,
+    join: Option<Box<join::Search>>,
+    /// The most bytes that it may take.
+    share: usize,
+}
+
+impl Worker {
+    pub(crate) fn new(share: usize) -> Self {
+        Self { dfs: None, join: None, share }
+    }
+
+    /// The memory that its buffers have grown to.
+    pub(crate) fn bytes(&self) -> usize {
+        self.dfs.as_ref().map_or(0, |dfs| dfs.bytes()) + self.join.as_ref().map_or(0, |join| join.bytes())
+    }
+
+    /// The number of solutions that task `index` of `plan` stands for. `method` need not be the plan's own.
+    pub(crate) fn count(
+        &mut self,
+        plan: &Plan,
+        index: u64,
+        method: Method,
+        backend: Backend,
+        cancel: &Cancel,
+    ) -> Result<u128, Stopped> {
+        let call = Call { share: self.share, backend, cancel };
+        match (plan, method) {
+            (Plan::Dfs(plan), Method::Dfs) => call.task(plan, index, &mut self.dfs),
+            (Plan::Join(plan), Method::Join) => call.task(&**plan, index, &mut self.join),
+            (Plan::Dfs(plan), Method::Join) => {
+                plan.count_with(index, |board| call.all(&join::Plan::new(board), &mut self.join))
+            }
+            (Plan::Join(plan), _) => plan.count_plainly(index, cancel),
+        }
+    }
+}
+
+struct Call<'a> {
+    share: usize,
+    backend: Backend,
+    cancel: &'a Cancel,
+}
+
+impl Call<'_> {
+    fn task<T: Tasks>(&self, plan: &T, index: u64, search: &mut Option<Box<T::Search>>) -> Result<u128, Stopped> {
+        plan.count(index, search.get_or_insert_with(|| Box::new(plan.search(self.share))), self.backend, self.cancel)
+    }
+
+    fn all<T: Tasks>(&self, plan: &T, search: &mut Option<Box<T::Search>>) -> Result<u128, Stopped> {
+        (0..plan.len()).map(|index| self.task(plan, index, search)).sum()
+    }
+}
