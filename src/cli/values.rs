@@ -54,6 +54,8 @@ pub enum MethodName {
     Auto,
     Dfs,
     Join,
+    #[value(alias = "color")]
+    Colour,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -78,6 +80,7 @@ impl MethodName {
             Self::Auto => None,
             Self::Dfs => Some(Method::Dfs),
             Self::Join => Some(Method::Join),
+            Self::Colour => Some(Method::Colour),
         }
     }
 }

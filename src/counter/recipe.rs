@@ -5,20 +5,22 @@ use crate::plan::{Recipe, choose};
 use crate::{Board, Error, MAX_SPLIT_ROWS, Method, Result};
 
 impl Counter {
-    /// The rows that a new count of `board` would split with these settings, or nothing if it would use the join. A
+    /// The rows that a new count of `board` would split with these settings, or nothing if it would not use [`Method::Dfs`]. A
     /// resumed count keeps its checkpoint's.
     pub fn split_rows_for(&self, board: &Board) -> Result<Option<usize>> {
         Ok(match self.recipe(board)? {
             Recipe::Dfs { rows, .. } => Some(rows.min(board.size())),
-            Recipe::Join => None,
+            _ => None,
         })
     }
 
     /// The method that the settings ask for or imply.
     pub(super) fn asked_method(&self) -> Result<Option<Method>> {
         let implies_dfs = self.split_rows.is_some() || self.symmetry.is_some();
-        if implies_dfs && self.method == Some(Method::Join) {
-            let cause = "split rows and symmetry are settings of the dfs method, and do not apply to the join";
+        if let Some(method) = self.method.filter(|&method| implies_dfs && method != Method::Dfs) {
+            let cause = format!(
+                "split rows and symmetry are settings of the dfs method, and do not apply to the {method} method"
+            );
             return Err(Error::Invalid(format!("{cause}; drop them, or choose dfs")));
         }
         if let Some(rows) = self.split_rows.filter(|rows| !(1..=MAX_SPLIT_ROWS).contains(rows)) {

@@ -7,7 +7,7 @@ use std::fmt;
 
 pub(crate) use worker::Worker;
 
-use crate::methods::{Tasks, dfs, join};
+use crate::methods::{Tasks, colour, dfs, join};
 use crate::{Board, Symmetry};
 
 /// A way to count. All give the same result on any board.
@@ -16,18 +16,21 @@ use crate::{Board, Symmetry};
 pub enum Method {
     /// Split the first rows into subtrees, and search each depth first.
     Dfs,
-    /// Join top halves with bottom halves. Much faster on large open boards, and needs more memory.
+    /// Join top halves with bottom halves. Much faster than that on large open boards, and needs more memory.
     Join,
+    /// Count the queens on black and on white squares apart, and multiply. The fastest on large boards.
+    Colour,
 }
 
 impl Method {
-    pub(crate) const ALL: [Self; 2] = [Self::Dfs, Self::Join];
+    pub(crate) const ALL: [Self; 3] = [Self::Dfs, Self::Join, Self::Colour];
 
     /// The version of the numbering of its tasks.
     pub(crate) fn plan_version(self) -> u32 {
         match self {
             Self::Dfs => dfs::Plan::VERSION,
             Self::Join => join::Plan::VERSION,
+            Self::Colour => colour::Plan::VERSION,
         }
     }
 
@@ -36,6 +39,7 @@ impl Method {
         match self {
             Self::Dfs => dfs::Plan::LEAST_BYTES,
             Self::Join => join::Plan::LEAST_BYTES,
+            Self::Colour => colour::Plan::LEAST_BYTES,
         }
     }
 }
@@ -45,6 +49,7 @@ impl fmt::Display for Method {
         f.pad(match self {
             Self::Dfs => "dfs",
             Self::Join => "join",
+            Self::Colour => "colour",
         })
     }
 }
@@ -54,6 +59,7 @@ impl fmt::Display for Method {
 pub(crate) enum Recipe {
     Dfs { rows: usize, symmetry: Symmetry },
     Join,
+    Colour,
 }
 
 impl Recipe {
@@ -61,6 +67,7 @@ impl Recipe {
         match self {
             Self::Dfs { .. } => Method::Dfs,
             Self::Join => Method::Join,
+            Self::Colour => Method::Colour,
         }
     }
 
@@ -69,6 +76,7 @@ impl Recipe {
         match method {
             Method::Dfs => None,
             Method::Join => Some(Self::Join),
+            Method::Colour => Some(Self::Colour),
         }
     }
 }
@@ -77,6 +85,7 @@ impl Recipe {
 pub(crate) enum Plan {
     Dfs(dfs::Plan),
     Join(Box<join::Plan>),
+    Colour(Box<colour::Plan>),
 }
 
 impl Plan {
@@ -84,6 +93,7 @@ impl Plan {
         match recipe {
             Recipe::Dfs { rows, symmetry } => Self::Dfs(dfs::Plan::new(board, rows, symmetry)),
             Recipe::Join => Self::Join(Box::new(join::Plan::new(board))),
+            Recipe::Colour => Self::Colour(Box::new(colour::Plan::new(board))),
         }
     }
 
@@ -92,6 +102,7 @@ impl Plan {
         match self {
             Self::Dfs(plan) => Recipe::Dfs { rows: plan.rows(), symmetry: plan.symmetry() },
             Self::Join(_) => Recipe::Join,
+            Self::Colour(_) => Recipe::Colour,
         }
     }
 
@@ -99,6 +110,7 @@ impl Plan {
         match self {
             Self::Dfs(plan) => plan.len(),
             Self::Join(plan) => plan.len(),
+            Self::Colour(plan) => plan.len(),
         }
     }
 }

@@ -2,25 +2,28 @@
 
 use super::{Method, Plan};
 use crate::cancel::{Cancel, Stopped};
-use crate::methods::{Tasks, dfs, join};
+use crate::methods::{Tasks, colour, dfs, join};
 use crate::simd::kernel::Backend;
 
 /// The memory of one thread. It serves one method and one size of board.
 pub(crate) struct Worker {
     dfs: Option<Box<dfs::Search>>,
     join: Option<Box<join::Search>>,
+    colour: Option<Box<colour::Search>>,
     /// The most bytes that it may take.
     share: usize,
 }
 
 impl Worker {
     pub(crate) fn new(share: usize) -> Self {
-        Self { dfs: None, join: None, share }
+        Self { dfs: None, join: None, colour: None, share }
     }
 
     /// The memory that its buffers have grown to.
     pub(crate) fn bytes(&self) -> usize {
-        self.dfs.as_ref().map_or(0, |dfs| dfs.bytes()) + self.join.as_ref().map_or(0, |join| join.bytes())
+        self.dfs.as_ref().map_or(0, |dfs| dfs.bytes())
+            + self.join.as_ref().map_or(0, |join| join.bytes())
+            + self.colour.as_ref().map_or(0, |colour| colour.bytes())
     }
 
     /// The number of solutions that task `index` of `plan` stands for. `method` need not be the plan's own.
@@ -39,6 +42,11 @@ impl Worker {
             (Plan::Dfs(plan), Method::Join) => {
                 plan.count_with(index, |board| call.all(&join::Plan::new(board), &mut self.join))
             }
+            (Plan::Colour(plan), Method::Colour) => call.task(&**plan, index, &mut self.colour),
+            (Plan::Dfs(plan), Method::Colour) => {
+                plan.count_with(index, |board| call.all(&colour::Plan::new(board), &mut self.colour))
+            }
+            (Plan::Colour(plan), _) => plan.count_plainly(index, cancel),
             (Plan::Join(plan), _) => plan.count_plainly(index, cancel),
         }
     }

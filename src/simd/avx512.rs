@@ -1,7 +1,7 @@
 //! The AVX-512 back end.
 //!
-//! It is compiled twice: with VPOPCNTDQ, which the probe of the join gains from, and without, for Skylake and Cascade
-//! Lake. Neither build uses GFNI or VBMI.
+//! It is compiled twice: with the extensions that count and shuffle bits (VPOPCNTDQ, BITALG, VBMI and GFNI), which came
+//! together in Ice Lake and Zen 4, and without them, for Skylake and Cascade Lake.
 
 use std::arch::x86_64::*;
 
@@ -9,17 +9,24 @@ use super::avx2::{Avx2, nibble_counts};
 use super::{Arithmetic, Simd, Vector};
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Avx512<const POPCOUNT: bool>(());
+pub(crate) struct Avx512<const POPCOUNT: bool>(Avx2<false>);
 
 impl<const POPCOUNT: bool> Avx512<POPCOUNT> {
     pub(crate) fn detect() -> Option<Self> {
-        let usable = Avx2::<false>::detect().is_some()
-            && is_x86_feature_detected!("avx512f")
+        let has_bit_extensions = is_x86_feature_detected!("avx512vpopcntdq")
+            && is_x86_feature_detected!("avx512bitalg")
+            && is_x86_feature_detected!("avx512vbmi")
+            && is_x86_feature_detected!("gfni");
+        let usable = is_x86_feature_detected!("avx512f")
             && is_x86_feature_detected!("avx512bw")
             && is_x86_feature_detected!("avx512dq")
             && is_x86_feature_detected!("avx512vl")
-            && (!POPCOUNT || is_x86_feature_detected!("avx512vpopcntdq"));
-        usable.then_some(Self(()))
+            && (!POPCOUNT || has_bit_extensions);
+        Avx2::detect().filter(|_| usable).map(Self)
+    }
+
+    pub(super) fn narrow(self) -> Avx2<false> {
+        self.0
     }
 }
 
@@ -32,7 +39,7 @@ impl<const POPCOUNT: bool> Simd for Avx512<POPCOUNT> {
     const FAST_POPCOUNT: bool = POPCOUNT;
 
     fn proof(self) -> Avx512<false> {
-        Avx512(())
+        Avx512(self.0)
     }
 
     #[inline(always)]
@@ -41,7 +48,8 @@ impl<const POPCOUNT: bool> Simd for Avx512<POPCOUNT> {
         fn without_popcount<R>(work: impl FnOnce() -> R) -> R {
             work()
         }
-        #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,popcnt,bmi1,bmi2,avx512vpopcntdq")]
+        #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,popcnt,bmi1,bmi2")]
+        #[target_feature(enable = "avx512vpopcntdq,avx512bitalg,avx512vbmi,gfni")]
         fn with_popcount<R>(work: impl FnOnce() -> R) -> R {
             work()
         }

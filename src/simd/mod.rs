@@ -82,6 +82,7 @@ pub(crate) mod kernel;
 #[cfg(target_arch = "aarch64")]
 pub(crate) mod neon;
 pub(crate) mod scalar;
+pub(crate) mod slices;
 #[cfg(test)]
 mod tests;
 

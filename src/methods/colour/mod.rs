@@ -1,0 +1,71 @@
+//! The colour split: count each colour of square alone, and multiply.
+//!
+//! ```text
+//!     0 1 2 3 4     A diagonal never changes colour, so queens on black squares (B) and on white ones (W)
+//! 0   B . . . .     can only clash in a row or a column. Fix the rows and columns of the black queens,
+//! 1   . . W . .     and the white queens take the rest:
+//! 2   . . . . B
+//! 3   . B . . .         solutions = sum of  black(rows, columns) * white(other rows, other columns)
+//! 4   . . . W .
+//! ```
+//!
+//! A choice of lines is a *cell*: the even rows a, even columns b, odd rows c and odd columns d of the black queens.
+//! Here a = {0, 2}, b = {0, 4}, c = {3} and d = {1}. Black queens stand on a×b and c×d, and white ones on c′×b′ and
+//! a′×d′, where ′ is the complement.
+//!
+//! Visiting each placement of each colour would be slow. So the queens on the even columns are enumerated (`roots`),
+//! most of the others are added to whole lists of those at a time (`lists`), and the last two are only counted, for 16
+//! sets of rows at once (`groups`, `tails`). Then the tallies of the two colours are multiplied (`products`).
+
+mod columns;
+mod grid;
+mod groups;
+mod lines;
+mod lists;
+mod plain;
+mod plan;
+mod products;
+mod roots;
+mod search;
+mod sweep;
+mod symmetry;
+mod tails;
+
+pub(crate) use plan::Plan;
+use plan::{A, B, C};
+use search::Limits;
+pub(crate) use search::Search;
+
+use super::Tasks;
+use crate::cancel::{Cancel, Stopped};
+use crate::simd::kernel::{Backend, dispatch};
+
+/// What a worker needs besides its lists and blocks: tables by set of columns at n=32, and its stack.
+const FIXED_BYTES: usize = 2 << 20;
+
+impl Tasks for Plan {
+    type Search = Search;
+    const VERSION: u32 = 1;
+    const LEAST_BYTES: usize = FIXED_BYTES + (22 << 20);
+
+    fn len(&self) -> u64 {
+        self.len
+    }
+
+    fn search(&self, bytes: usize) -> Search {
+        Search::new(Limits::within(bytes))
+    }
+
+    fn count(&self, index: u64, search: &mut Search, backend: Backend, cancel: &Cancel) -> Result<u128, Stopped> {
+        dispatch!(backend, simd => search.count(simd, &self.task(index), cancel, None))
+    }
+}
+
+impl Plan {
+    /// Counts task `index` one placement at a time, with none of the search's machinery.
+    pub(crate) fn count_plainly(&self, index: u64, cancel: &Cancel) -> Result<u128, Stopped> {
+        let task = self.task(index);
+        let solutions = plain::rectangle(&task, task.row_sets(A), task.row_sets(C), cancel)?;
+        Ok(solutions * u128::from(self.mirror_weight(B, task.b)))
+    }
+}
