@@ -1,6 +1,6 @@
 //! The sets of columns that a sweep wants tallies for, and the smaller sets on the way to them.
 
-use super::lines::{Set, members};
+use super::lines::{Lines, Set, members};
 use crate::simd::slices::RUN;
 
 #[derive(Default)]
@@ -12,11 +12,21 @@ pub(super) struct Columns {
     /// By set. For a wanted one, the number of its tally. For any other of that size, a spare tally. For a smaller one,
     /// the columns that lead on from it to a wanted set.
     pub(super) table: Vec<u16>,
+    steps: Vec<Step>,
+    starts: Vec<u32>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Step {
+    pub(super) number: u16,
+    pub(super) column: u8,
+    pub(super) apart: u8,
 }
 
 impl Columns {
     /// `wanted` are subsets of `all`, and of one size. There is at least one.
-    pub(super) fn reset(&mut self, all: Set, wanted: impl Iterator<Item = Set>) {
+    pub(super) fn reset(&mut self, lines: &Lines, wanted: impl Iterator<Item = Set>) {
+        let all = lines.all();
         self.wanted.clear();
         self.wanted.extend(wanted);
         let (size, spare) = (self.wanted[0].count_ones(), self.wanted.len() as u16);
@@ -37,6 +47,38 @@ impl Columns {
             members(set).for_each(|column| self.table[usize::from(set ^ 1 << column)] |= 1 << column);
         }
         self.levels.iter_mut().for_each(|level| level.reverse());
+
+        self.steps.clear();
+        self.starts.clear();
+        self.starts.push(0);
+        let Some(level) = self.queens().checked_sub(2) else { return };
+        for &set in &self.levels[level] {
+            let mut before = 0;
+            for column in members(self.table[usize::from(set)]) {
+                let others = before & self.table[usize::from(set | 1 << column)];
+                self.steps.push(Step { number: others.count_ones() as u16, column: column as u8, apart: 0 });
+                self.steps.extend(members(others).map(|other| Step {
+                    number: self.table[usize::from(set | 1 << column | 1 << other)],
+                    column: other as u8,
+                    apart: (lines.position(column).abs_diff(lines.position(other)) / 2) as u8,
+                }));
+                before |= 1 << column;
+            }
+            self.table[usize::from(set)] = self.starts.len() as u16;
+            self.starts.push(self.steps.len() as u32);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn steps(&self, set: Set) -> &[Step] {
+        let number = usize::from(self.table[usize::from(set)]);
+        &self.steps[self.starts[number - 1] as usize..self.starts[number] as usize]
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        let sets =
+            self.wanted.capacity() + self.levels.iter().map(Vec::capacity).sum::<usize>() + self.table.capacity();
+        sets * size_of::<Set>() + (self.steps.capacity() + self.starts.capacity()) * size_of::<u32>()
     }
 
     /// The number of queens in a wanted set.
@@ -46,6 +88,6 @@ impl Columns {
 
     /// The number of tallies, with the spare one, in whole runs.
     pub(super) fn width(&self) -> usize {
-        (self.wanted.len() + 1).next_multiple_of(RUN)
+        self.wanted.len().next_multiple_of(RUN)
     }
 }

@@ -7,9 +7,6 @@ use crate::simd::slices::{LANES, head_bit};
 /// The diagonals that some queens of one colour hold, as [`head_bit`]s.
 pub(super) type Head = u64;
 
-/// A head that attacks every square. It pads lists.
-pub(super) const DEAD: Head = Head::MAX;
-
 #[derive(Debug)]
 pub(super) struct Grid {
     pub(super) rows: Lines,

@@ -43,16 +43,12 @@ pub(super) fn cover(rows: &Lines, sets: &[Set]) -> Vec<Group> {
         is_left[usize::from(set)] = true;
         pairs(set).for_each(|tail| reach[usize::from(set ^ tail)] += 1);
     }
-    let outward = knob("OUTWARD", 0.5);
-    let cost = |stem: Set| members(stem).map(|row| 1.0 + outward * rows.outwardness(row).powi(2)).product::<f32>();
-    let stems: Vec<(Set, f32)> =
-        (0..=rows.all()).filter(|&stem| reach[usize::from(stem)] > 0).map(|stem| (stem, cost(stem))).collect();
+    let stems: Vec<Set> = (0..=rows.all()).filter(|&stem| reach[usize::from(stem)] > 0).collect();
 
     let mut groups = Vec::new();
     loop {
-        let worth = |&(stem, cost): &(Set, f32)| f32::from(reach[usize::from(stem)].min(LANES as u8)) / cost;
-        let best = stems.iter().max_by(|one, other| worth(one).total_cmp(&worth(other)));
-        let Some(&(stem, _)) = best.filter(|best| worth(best) > 0.0) else { break };
+        let worth = |&stem: &Set| usize::from(reach[usize::from(stem)]).min(LANES);
+        let Some(stem) = stems.iter().copied().max_by_key(worth).filter(|best| worth(best) > 0) else { break };
         let mut sets: Vec<Set> =
             pairs(rows.all() ^ stem).map(|tail| stem | tail).filter(|&set| is_left[usize::from(set)]).collect();
         // Of too many, take those that other stems would serve worst.

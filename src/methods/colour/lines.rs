@@ -15,7 +15,6 @@ pub(super) fn members(set: Set) -> impl Iterator<Item = usize> + Clone {
 /// distance first. On an even board, a line and its mirror image then have the same number in their two parities.
 #[derive(Clone, Debug)]
 pub(super) struct Lines {
-    size: usize,
     positions: Vec<usize>,
 }
 
@@ -23,7 +22,7 @@ impl Lines {
     pub(super) fn new(size: usize, parity: usize) -> Self {
         let mut positions: Vec<usize> = (parity..size).step_by(2).collect();
         positions.sort_by_key(|&position| position.min(size - 1 - position));
-        Self { size, positions }
+        Self { positions }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -54,11 +53,6 @@ impl Lines {
     pub(super) fn mirrored(&self, set: Set) -> Set {
         let paired = bits::first(self.len() / 2 * 2) as Set;
         (set & paired & 0x5555) << 1 | (set & 0xAAAA) >> 1 | set & !paired
-    }
-
-    /// The distance of `line` from the centre, as a share of half the board.
-    pub(super) fn outwardness(&self, line: usize) -> f32 {
-        (2 * self.position(line)).abs_diff(self.size - 1) as f32 / self.size as f32
     }
 }
 

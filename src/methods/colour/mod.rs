@@ -17,9 +17,11 @@
 //! most of the others are added to whole lists of those at a time (`lists`), and the last two are only counted, for 16
 //! sets of rows at once (`groups`, `tails`). Then the tallies of the two colours are multiplied (`products`).
 
+mod block;
 mod columns;
 mod grid;
 mod groups;
+mod limits;
 mod lines;
 mod lists;
 mod plain;
@@ -30,23 +32,23 @@ mod search;
 mod sweep;
 mod symmetry;
 mod tails;
+#[cfg(test)]
+mod tests;
 
+use limits::Limits;
 pub(crate) use plan::Plan;
-use plan::{A, B, C};
-use search::Limits;
+use plan::{A, B, C, Cell};
 pub(crate) use search::Search;
 
 use super::Tasks;
 use crate::cancel::{Cancel, Stopped};
+use crate::random::Random;
 use crate::simd::kernel::{Backend, dispatch};
-
-/// What a worker needs besides its lists and blocks: tables by set of columns at n=32, and its stack.
-const FIXED_BYTES: usize = 2 << 20;
 
 impl Tasks for Plan {
     type Search = Search;
     const VERSION: u32 = 1;
-    const LEAST_BYTES: usize = FIXED_BYTES + (22 << 20);
+    const LEAST_BYTES: usize = limits::LEAST_BYTES;
 
     fn len(&self) -> u64 {
         self.len
@@ -57,11 +59,34 @@ impl Tasks for Plan {
     }
 
     fn count(&self, index: u64, search: &mut Search, backend: Backend, cancel: &Cancel) -> Result<u128, Stopped> {
-        dispatch!(backend, simd => search.count(simd, &self.task(index), cancel, None))
+        dispatch!(backend, simd => search.count(simd, &self.task(index), cancel, &mut []))
     }
 }
 
 impl Plan {
+    /// Counts task `index`, and compares what the search finds in a sample of `cells` of its cells with plain
+    /// enumeration. Returns the subtotal, and the number of those cells that differ.
+    pub(crate) fn audit(
+        &self,
+        index: u64,
+        (cells, mut random): (usize, Random),
+        search: &mut Search,
+        backend: Backend,
+        cancel: &Cancel,
+    ) -> Result<(u128, usize), Stopped> {
+        let task = self.task(index);
+        let mut draw = || {
+            let rows = [A, C].map(|which| task.row_sets(which)).map(|sets| sets[random.below(sets.len())]);
+            Cell { rows, d: random.below(task.d.len()), solutions: 0 }
+        };
+        let mut cells: Vec<Cell> = (0..cells).map(|_| draw()).collect();
+        let (subtotal, mut differing) = (dispatch!(backend, simd => search.count(simd, &task, cancel, &mut cells))?, 0);
+        for cell in &cells {
+            differing += usize::from(plain::cell(&task, cell, cancel)? != cell.solutions);
+        }
+        Ok((subtotal, differing))
+    }
+
     /// Counts task `index` one placement at a time, with none of the search's machinery.
     pub(crate) fn count_plainly(&self, index: u64, cancel: &Cancel) -> Result<u128, Stopped> {
         let task = self.task(index);

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::lines::Set;
-use super::plan::{A, B, C, D, Task};
+use super::plan::{A, B, C, Cell, D, Task};
 use crate::cancel::{Cancel, Stopped};
 use crate::{Board, bits};
 
@@ -49,7 +49,7 @@ fn placements(
 }
 
 /// The number of solutions in the cell of `task` with sets `a` and `c` and each of `d`.
-pub(super) fn cells(task: &Task, [a, c]: [Set; 2], d: &[Set], cancel: &Cancel) -> Result<Vec<u128>, Stopped> {
+fn cells(task: &Task, [a, c]: [Set; 2], d: &[Set], cancel: &Cancel) -> Result<Vec<u128>, Stopped> {
     let (plan, all) = (task.plan, task.plan.board.all_columns());
     let rows = plan.lines(A).spread(a) | plan.lines(C).spread(c);
     let columns: Vec<u32> = d.iter().map(|&d| plan.lines(B).spread(task.b) | plan.lines(D).spread(d)).collect();
@@ -57,6 +57,10 @@ pub(super) fn cells(task: &Task, [a, c]: [Set; 2], d: &[Set], cancel: &Cancel) -
     let white = placements(&plan.board, 1, rows ^ all, columns.iter().fold(0, |any, set| any | set ^ all), cancel)?;
     let count = |counts: &HashMap<u32, u64>, set: u32| u128::from(counts.get(&set).copied().unwrap_or(0));
     Ok(columns.into_iter().map(|set| count(&black, set) * count(&white, set ^ all)).collect())
+}
+
+pub(super) fn cell(task: &Task, cell: &Cell, cancel: &Cancel) -> Result<u128, Stopped> {
+    Ok(cells(task, cell.rows, &[task.d[cell.d]], cancel)?[0])
 }
 
 /// What the cells of `task` with any of the sets `a` and `c` stand for, apart from the weight of b.

@@ -61,6 +61,17 @@ pub(super) struct Task<'a> {
     pub(super) weights: Vec<(Range<usize>, u8)>,
 }
 
+/// One cell of a task.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Cell {
+    /// The sets a and c.
+    pub(super) rows: [Set; 2],
+    /// The place of its set in [`Task::d`].
+    pub(super) d: usize,
+    /// With no weight.
+    pub(super) solutions: u128,
+}
+
 impl Plan {
     pub(crate) fn new(board: &Board) -> Self {
         let grids = [0, 1].map(|rows| [0, 1].map(|columns| Grid::new(board, rows, columns)));
@@ -174,5 +185,19 @@ impl<'a> Task<'a> {
             let flipped = if which == A { lines.all() } else { 0 };
             cover(lines, &self.row_sets(which).iter().map(|set| set ^ flipped).collect::<Vec<_>>())
         })
+    }
+}
+
+#[cfg(test)]
+impl Plan {
+    /// The number of cells that all the tasks stand for.
+    pub(super) fn weighted_cells(&self) -> u128 {
+        let cells = |section: &Section| -> u128 {
+            let task = self.task(section.first);
+            let sets = |which| task.row_sets(which).iter().map(move |&set| u128::from(self.mirror_weight(which, set)));
+            let d = task.weights.iter().map(|(range, weight)| range.len() as u128 * u128::from(*weight));
+            [A, B, C].map(|which| sets(which).sum::<u128>()).iter().product::<u128>() * d.sum::<u128>()
+        };
+        self.sections.iter().map(cells).sum()
     }
 }

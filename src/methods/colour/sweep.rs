@@ -3,20 +3,17 @@
 use super::columns::Columns;
 use super::grid::{Grid, Head};
 use super::groups::Group;
-use super::lines::Set;
-use super::lists::{Level, SLACK, Span};
+use super::lists::{Batch, Level, MOST_HEADS, SLACK, Span};
 use super::roots::Roots;
 use super::tails::{self, Tails};
 use crate::cancel::{Cancel, Stopped};
-use crate::simd::slices::{LANES, MAX_HEADS, Sliced, Slices, Tally};
-
-/// The last level goes to the tails in portions of this many heads, which stay in the L1 cache.
-const PORTION: usize = 1024;
+use crate::simd::slices::{LANES, Sliced, Tally};
 
 /// The memory of a sweep.
 pub(super) struct Lists {
     levels: [Level; LANES],
     spans: Vec<[Span; 2]>,
+    batch: Batch,
     roots: Vec<Head>,
     /// The most heads in a level. One that has more is extended a part at a time.
     limit: usize,
@@ -27,19 +24,19 @@ pub(super) struct Sweep<'a, S: Sliced> {
     pub(super) simd: S,
     pub(super) grid: &'a Grid,
     pub(super) columns: &'a Columns,
-    pub(super) tails: &'a mut Tails<S::Slices>,
+    pub(super) tails: Box<Tails<'a, S, S::Slices>>,
     pub(super) cancel: &'a Cancel,
 }
 
 impl Lists {
     pub(super) fn new(limit: usize) -> Self {
         assert!(limit > 2 * SLACK, "a level must hold a root of each twin");
-        Self { levels: Default::default(), spans: Vec::new(), roots: Vec::new(), limit }
+        Self { levels: Default::default(), spans: Vec::new(), batch: Batch::default(), roots: Vec::new(), limit }
     }
 
     pub(super) fn bytes(&self) -> usize {
-        let heads = self.levels.iter().map(Level::capacity).sum::<usize>() + self.roots.capacity();
-        heads * size_of::<Head>() + self.spans.capacity() * size_of::<[Span; 2]>()
+        let heads = self.levels.iter().map(|level| level.heads.len()).sum::<usize>() + self.roots.capacity();
+        self.batch.bytes() + heads * size_of::<Head>() + self.spans.capacity() * size_of::<[Span; 2]>()
     }
 }
 
@@ -52,7 +49,7 @@ impl<S: Sliced> Sweep<'_, S> {
         lists: &mut Lists,
         tallies: &mut [Tally],
     ) -> Result<usize, Stopped> {
-        let Lists { levels: [first, levels @ ..], spans, roots, limit } = lists;
+        let Lists { levels: [first, levels @ ..], spans, batch, roots, limit } = lists;
         spans.resize(self.columns.table.len().max(spans.len()), Default::default());
         let (share, mut most) = ((*limit - SLACK) / 2, 0);
         loop {
@@ -76,13 +73,17 @@ impl<S: Sliced> Sweep<'_, S> {
                 }
                 continue;
             }
-            first.grow(first.capacity().max(roots.len() + SLACK));
-            first.clear();
+            first.end = 0;
+            first.make_room(roots.len(), *limit);
             spans[0] = [first.push(one), first.push(other)];
             if self.columns.queens() == 2 {
-                self.finish(first, &[0], spans, groups, tallies);
+                self.simd.enter(
+                    #[inline(always)]
+                    || self.tails.select(&groups[0]),
+                );
+                self.tails.count((first, spans), &[0], groups, tallies);
             } else {
-                self.descend(0, first, levels, (spans, *limit), groups, tallies)?;
+                self.descend(0, first, levels, (spans, batch, *limit), groups, tallies)?;
             }
         }
     }
@@ -93,81 +94,51 @@ impl<S: Sliced> Sweep<'_, S> {
         depth: usize,
         parent: &Level,
         levels: &mut [Level],
-        (spans, limit): (&mut [[Span; 2]], usize),
+        (spans, batch, limit): (&mut [[Span; 2]], &mut Batch, usize),
         groups: &[Group],
         mut tallies: &mut [Tally],
     ) -> Result<(), Stopped> {
         let [level, deeper @ ..] = levels else { unreachable!("a stem has fewer rows than there are levels") };
         let (sets, is_last) = (self.columns.levels[depth + 1].as_slice(), depth + 3 == self.columns.queens());
+        let (simd, grid) = (self.simd, self.grid);
         for groups in groups.chunk_by(|one, other| one.stem[depth] == other.stem[depth]) {
-            let mine;
+            let (mine, row);
             (mine, tallies) = tallies.split_at_mut(groups.len() * self.columns.width());
+            row = usize::from(groups[0].stem[depth]);
+            if is_last {
+                simd.enter(
+                    #[inline(always)]
+                    || self.tails.select(&groups[0]),
+                );
+            }
             let mut done = 0;
             while done < sets.len() {
                 self.cancel.check()?;
-                let row = usize::from(groups[0].stem[depth]);
-                let added = self.fill(level, parent, row, &sets[done..], (spans, limit), is_last);
+                let first = done;
+                level.end = 0;
+                simd.enter(
+                    #[inline(always)]
+                    || {
+                        while done < sets.len() && (done == first || !is_last) {
+                            let len = batch.prepare(parent, &sets[done..], grid.open[row], spans);
+                            if !level.make_room(batch.most_heads(), if done == first { MOST_HEADS } else { limit }) {
+                                assert!(done > first);
+                                break;
+                            }
+                            batch.run(simd, (parent, level), (grid, row), &sets[done..][..len], spans);
+                            done += len;
+                        }
+                    },
+                );
                 if is_last {
-                    self.finish(level, &sets[done..][..added], spans, groups, mine);
-                } else if !level.is_empty() {
-                    let absent = sets[..done].iter().chain(&sets[done + added..]);
+                    self.tails.count((level, spans), &sets[first..done], groups, mine);
+                } else if level.end > 0 {
+                    let absent = sets[..first].iter().chain(&sets[done..]);
                     absent.for_each(|&set| spans[usize::from(set)] = Default::default());
-                    self.descend(depth + 1, level, deeper, (spans, limit), groups, mine)?;
+                    self.descend(depth + 1, level, deeper, (spans, batch, limit), groups, mine)?;
                 }
-                done += added;
             }
         }
         Ok(())
-    }
-
-    /// Refills `level` with the lists of the first of `sets`, and returns how many. That is at least one.
-    fn fill(
-        &self,
-        level: &mut Level,
-        parent: &Level,
-        row: usize,
-        sets: &[Set],
-        (spans, limit): (&mut [[Span; 2]], usize),
-        is_last: bool,
-    ) -> usize {
-        let (simd, row) = (self.simd, (self.grid, row));
-        // A list is no longer than its parents together, so it fits a level that is a little larger than theirs.
-        let limit = limit.max(parent.capacity() + SLACK);
-        loop {
-            level.clear();
-            let added = simd.enter(
-                #[inline(always)]
-                || {
-                    if is_last {
-                        level.extend::<S, MAX_HEADS>(simd, parent, row, sets, spans, PORTION)
-                    } else {
-                        level.extend::<S, 8>(simd, parent, row, sets, spans, usize::MAX)
-                    }
-                },
-            );
-            let is_roomy = level.capacity() >= if is_last { limit.min(4 * PORTION) } else { limit };
-            if added == sets.len() || (added > 0 && is_roomy) {
-                return added;
-            }
-            level.grow((2 * level.capacity()).max(PORTION).min(limit));
-        }
-    }
-
-    /// Counts the tails of the lists of `sets`, for `groups`, which have one stem.
-    fn finish(&mut self, level: &Level, sets: &[Set], spans: &[[Span; 2]], groups: &[Group], tallies: &mut [Tally]) {
-        let (grid, columns, tails) = (self.grid, self.columns, &mut *self.tails);
-        self.simd.enter(
-            #[inline(always)]
-            || {
-                for (group, tallies) in groups.iter().zip(tallies.chunks_mut(columns.width())) {
-                    tails.select(grid, group);
-                    for &set in sets {
-                        let [one, other] = spans[usize::from(set)];
-                        let twins = [level.list(one, S::Slices::HEADS), level.list(other, S::Slices::HEADS)];
-                        tails.count(twins, set, columns, tallies);
-                    }
-                }
-            },
-        );
     }
 }

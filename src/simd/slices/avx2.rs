@@ -5,7 +5,7 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::{LANES, RUN, Sliced, Slices, Tally, byte_mask};
+use super::{LANES, RUN, Sliced, Slices, Tally, absent, byte_mask};
 use crate::simd::Simd;
 use crate::simd::avx2::{Avx2, nibble_counts};
 
@@ -86,7 +86,7 @@ impl Slices for Avx2<false> {
 
     /// The rounds of [`super::byte_planes`], for both twins at once. The digits in a name say which heads it holds.
     #[inline(always)]
-    fn planes(self, [one, other]: [&[u64]; 2]) -> Self::Planes {
+    fn planes(self, [one, other]: [&[u64]; 2], lens: [usize; 2]) -> Self::Planes {
         let (h01, h45) = self.swap::<4>(self.halves(one, other, 0), self.halves(one, other, 4), 0x0F);
         let (h23, h67) = self.swap::<4>(self.halves(one, other, 2), self.halves(one, other, 6), 0x0F);
         let ((h01, h23), (h45, h67)) = (self.swap::<2>(h01, h23, 0x33), self.swap::<2>(h45, h67, 0x33));
@@ -96,10 +96,11 @@ impl Slices for Avx2<false> {
             let (h46, h57) = self.swap::<1>(_mm256_unpacklo_epi64(h45, h67), _mm256_unpackhi_epi64(h45, h67), 0x55);
             let (h01, h23) = (_mm256_unpacklo_epi64(h02, h13), _mm256_unpackhi_epi64(h02, h13));
             let (h45, h67) = (_mm256_unpacklo_epi64(h46, h57), _mm256_unpackhi_epi64(h46, h57));
+            // An absent head takes every diagonal below 32, and each square has one of those.
             transmute([
-                _mm256_permute2x128_si256::<0x20>(h01, h23),
+                _mm256_or_si256(_mm256_permute2x128_si256::<0x20>(h01, h23), _mm256_set1_epi8(absent(lens[0]) as i8)),
                 _mm256_permute2x128_si256::<0x20>(h45, h67),
-                _mm256_permute2x128_si256::<0x31>(h01, h23),
+                _mm256_or_si256(_mm256_permute2x128_si256::<0x31>(h01, h23), _mm256_set1_epi8(absent(lens[1]) as i8)),
                 _mm256_permute2x128_si256::<0x31>(h45, h67),
             ])
         }

@@ -5,7 +5,7 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::{LANES, RUN, Sliced, Slices, Tally};
+use super::{LANES, RUN, Sliced, Slices, Tally, absent};
 use crate::simd::avx2::Avx2;
 use crate::simd::avx512::Avx512;
 
@@ -38,8 +38,8 @@ macro_rules! shuffle {
     }};
 }
 
-/// Gathers the same byte of eight heads into one word.
-const BY_BYTE: __m512i = shuffle!(|place| place % 8 * 8 + place / 8);
+/// Gathers the same byte of eight heads into one word. GFNI reads the rows of a matrix from the last byte.
+const BY_BYTE: __m512i = shuffle!(|place| (7 - place % 8) * 8 + place / 8);
 
 /// Undoes [`super::head_bit`], and deals the planes so that interleaving within 128 bits leaves them in order.
 const BY_DIAGONAL: __m512i = shuffle!(|place| {
@@ -108,16 +108,18 @@ impl Slices for Avx512<true> {
     }
 
     #[inline(always)]
-    fn planes(self, [one, other]: [&[u64]; 2]) -> Planes {
+    fn planes(self, [one, other]: [&[u64]; 2], lens: [usize; 2]) -> Planes {
         let (a, b) = (self.byte_planes(one), self.byte_planes(&one[8..]));
         let (c, d) = (self.byte_planes(other), self.byte_planes(&other[8..]));
         // SAFETY: the token proves that the CPU has these instructions, and any bits are valid planes.
         unsafe {
             let (one_low, one_high) = (_mm512_unpacklo_epi8(a, b), _mm512_unpackhi_epi8(a, b));
             let (other_low, other_high) = (_mm512_unpacklo_epi8(c, d), _mm512_unpackhi_epi8(c, d));
+            // An absent head takes every diagonal below 32, and each square has one of those.
+            let absent = _mm512_set1_epi32(i32::from(absent(lens[0])) | i32::from(absent(lens[1])) << 16);
             transmute([
-                _mm512_unpacklo_epi16(one_low, other_low),
-                _mm512_unpackhi_epi16(one_low, other_low),
+                _mm512_or_si512(_mm512_unpacklo_epi16(one_low, other_low), absent),
+                _mm512_or_si512(_mm512_unpackhi_epi16(one_low, other_low), absent),
                 _mm512_unpacklo_epi16(one_high, other_high),
                 _mm512_unpackhi_epi16(one_high, other_high),
             ])

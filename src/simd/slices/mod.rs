@@ -19,9 +19,6 @@ use super::Simd;
 
 pub(crate) const LANES: usize = 16;
 
-/// The most heads of one twin that any back end takes in a word.
-pub(crate) const MAX_HEADS: usize = 16;
-
 /// The tallies that [`Slices::transpose`] takes at once.
 pub(crate) const RUN: usize = 8;
 
@@ -70,11 +67,11 @@ pub(crate) trait Slices: Copy {
     fn no_heads(self) -> Self::Heads;
     fn zero(self) -> Self::Sum;
 
-    /// Transposes the first [`Self::HEADS`] of each twin.
-    fn planes(self, twins: [&[u64]; 2]) -> Self::Planes;
+    /// Transposes the first [`Self::HEADS`] of each twin. Only the first `lens` of them leave any square free.
+    fn planes(self, twins: [&[u64]; 2], lens: [usize; 2]) -> Self::Planes;
 
     /// The heads that leave a square of one column free, for the lanes' rows in each of `rows`. The diagonals of row
-    /// `r` are `first[0] + r` and `first[1] + r`, where `first` is at most 48. Only the `open` rows are ever free.
+    /// `r` are `first[0] + r` and `first[1] + r`, where the first is below 32 and the second is not. Only the `open` rows are ever free.
     fn free(
         self,
         planes: &Self::Planes,
@@ -97,7 +94,7 @@ pub(crate) trait Slices: Copy {
 
 /// The 64 planes of eight heads, a byte each: three rounds that swap ever larger blocks of bits between the heads.
 #[inline(always)]
-fn byte_planes(heads: &[u64]) -> [u8; 64] {
+fn byte_planes(heads: &[u64], len: usize) -> [u8; 64] {
     let mut words = [0; 8];
     words.copy_from_slice(&heads[..8]);
     for (distance, low) in [(1, 0x5555_5555_5555_5555), (2, 0x3333_3333_3333_3333), (4, 0x0F0F_0F0F_0F0F_0F0F_u64)] {
@@ -110,10 +107,17 @@ fn byte_planes(heads: &[u64]) -> [u8; 64] {
         }
     }
     let mut planes = [0; 64];
+    let absent = u64::from(absent(len)) % 256 * 0x0101_0101_0101_0101;
     for (planes, word) in planes.chunks_exact_mut(8).zip(words) {
-        planes.copy_from_slice(&word.to_le_bytes());
+        planes.copy_from_slice(&(word | absent).to_le_bytes());
     }
     planes
+}
+
+/// The heads of a word from number `len` on, where `len` is at most 16.
+#[inline(always)]
+fn absent(len: usize) -> u16 {
+    (u32::MAX << len) as u16
 }
 
 /// A byte for each lane, full for the `members` and empty for the rest.

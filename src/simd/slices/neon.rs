@@ -57,8 +57,8 @@ impl Slices for Neon {
     }
 
     #[inline(always)]
-    fn planes(self, [one, other]: [&[u64]; 2]) -> Self::Planes {
-        [byte_planes(one), byte_planes(other)]
+    fn planes(self, [one, other]: [&[u64]; 2], lens: [usize; 2]) -> Self::Planes {
+        [byte_planes(one, lens[0]), byte_planes(other, lens[1])]
     }
 
     #[inline(always)]

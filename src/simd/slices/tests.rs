@@ -9,8 +9,10 @@ fn check_counting<L: Slices>(slices: L) {
     for _ in 0..200 {
         let twins: [Vec<u64>; 2] = [(); 2].map(|()| (0..L::HEADS).map(|_| random.word() & random.word()).collect());
         let rows = [(); 2].map(|()| [(); LANES].map(|()| random.below(16) as u8));
-        let columns = [(); 2].map(|()| ([random.below(49), random.below(49)], (random.word() | random.word()) as u16));
-        let (planes, lanes) = (slices.planes([&twins[0], &twins[1]]), random.word() as u16);
+        let columns =
+            [(); 2].map(|()| ([random.below(17), 32 + random.below(17)], (random.word() | random.word()) as u16));
+        let lens = [(); 2].map(|()| random.below(20).min(L::HEADS));
+        let (planes, lanes) = (slices.planes([&twins[0], &twins[1]], lens), random.word() as u16);
         let [one, other] = columns
             .map(|(first, open)| slices.free(&planes, first, slices.mask(open), rows.map(|rows| slices.rows(rows))));
         let mut tally = Tally([(); 32].map(|()| u16::MAX - random.below(200) as u16));
@@ -23,8 +25,9 @@ fn check_counting<L: Slices>(slices: L) {
                 let (row, (first, open)) = (usize::from(rows[queen][lane]), columns[queen]);
                 open >> row & 1 == 1 && head & (head_bit(first[0] + row) | head_bit(first[1] + row)) == 0
             };
-            let ways =
-                twins[twin].iter().filter(|&&head| lanes >> lane & 1 == 1 && is_free(head, 0) && is_free(head, 1));
+            let ways = twins[twin][..lens[twin]]
+                .iter()
+                .filter(|&&head| lanes >> lane & 1 == 1 && is_free(head, 0) && is_free(head, 1));
             let place = L::place(twin, lane);
             assert_eq!(tally.0[place], before.0[place].saturating_add((ways.count() * times) as u16));
         }
