@@ -1,6 +1,6 @@
 //! Counts that others have published. They only ever check a count of ours.
 //!
-//! Source: The On-Line Encyclopedia of Integer Sequences, OEIS Foundation Inc.
+//! Source of the tables: The On-Line Encyclopedia of Integer Sequences, OEIS Foundation Inc.
 
 use crate::{Board, Error, Result};
 
@@ -80,10 +80,75 @@ pub(crate) const UNIQUE: Table = Table {
     ],
 };
 
+/// Solutions that a half turn leaves unchanged: <https://oeis.org/A032522>, after a 1 for the empty board.
+pub(crate) const HALF_TURN: Table = Table {
+    name: "A032522",
+    counts: &[
+        1,
+        1,
+        0,
+        0,
+        2,
+        2,
+        4,
+        8,
+        4,
+        16,
+        12,
+        48,
+        80,
+        136,
+        420,
+        1240,
+        3000,
+        8152,
+        18_104,
+        44_184,
+        144_620,
+        375_664,
+        1_250_692,
+        3_581_240,
+        11_675_080,
+        34_132_592,
+        115_718_268,
+        320_403_024,
+        1_250_901_440,
+        3_600_075_088,
+        14_589_438_024,
+        43_266_334_696,
+        181_254_386_312,
+    ],
+};
+
+/// Solutions that a quarter turn leaves unchanged: <https://oeis.org/A033148>.
+pub(crate) const QUARTER_TURN: Table = Table {
+    name: "A033148",
+    counts: &[
+        1, 1, 0, 0, 2, 2, 0, 0, 0, 0, 0, 0, 8, 8, 0, 0, 64, 128, 0, 0, 480, 704, 0, 0, 3328, 3264, 0, 0, 32_896,
+        43_776, 0, 0, 406_784,
+    ],
+};
+
+/// A total that was announced in 2026 and is not in [`TOTALS`]. It may be wrong, so it never fails a count.
+pub(crate) fn claimed_total(board: &Board) -> Option<u128> {
+    match board.size() {
+        _ if !board.is_whole() => None,
+        // By github.com/peterallenwebb/pnqueens and github.com/SergeyChere/colorsplit-nqueens, separately.
+        28 => Some(2_564_269_152_506_723_832),
+        // By pnqueens alone.
+        29 => Some(28_898_919_943_828_158_328),
+        _ => None,
+    }
+}
+
 impl Table {
+    pub(crate) fn get(&self, board: &Board) -> Option<u128> {
+        self.counts.get(board.size()).filter(|_| board.is_whole()).map(|&count| count.into())
+    }
+
     /// Whether the table has a count for `board`. It is an error if that differs from `counted`.
     pub(crate) fn check(&self, board: &Board, counted: u128) -> Result<bool> {
-        match self.counts.get(board.size()).filter(|_| board.is_whole()).map(|&count| u128::from(count)) {
+        match self.get(board) {
             Some(published) if published != counted => {
                 Err(Error::Mismatch { size: board.size(), counted, published, sequence: self.name })
             }

@@ -1,140 +1,197 @@
-//! Counting solutions up to rotation and reflection, by Burnside's lemma.
+//! Counting the solutions that a turn leaves unchanged, and from them the solutions up to rotation and reflection.
 //!
-//! The number of classes is the mean, over the eight symmetries, of the solutions that each leaves unchanged. From n=2
-//! on, a reflection leaves none: a queen off its axis would attack her image. So only the turns need a search, and it
-//! is small, since each queen brings her images with her.
+//! By Burnside's lemma the number of classes is the mean, over the eight symmetries, of the solutions that each leaves
+//! unchanged. From n=2 on, a reflection leaves none: a queen off its axis would attack her image. So only the turns
+//! need a search, and it is small, since each queen brings her images with her.
+
+mod folded;
+mod lines;
+
+use folded::Folded;
+use lines::Lines;
 
 use crate::cancel::{Cancel, Stopped};
+use crate::random::Random;
 use crate::runner::{self, Intake};
-use crate::{Error, Result, bits};
+use crate::{Board, Error, Result};
 
-#[derive(Clone, Copy)]
-enum Turn {
+/// A search that is expected to end within these seconds stays on the calling thread: a pool would cost as much.
+pub(crate) const MOMENT: f64 = 0.002;
+
+/// Random descents that estimate the size of a search.
+const DESCENTS: usize = 32;
+
+/// The rough cost of visiting a partly filled board.
+const NODE_SECONDS: f64 = 45e-9;
+
+/// A search is split until it has this many tasks, enough to keep many threads busy to the end.
+const LEAST_TASKS: usize = 1000;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Turn {
     Half,
     Quarter,
 }
 
-/// The number of classes among the `total` solutions of the whole board of `size`.
-pub(crate) fn classes(size: usize, total: u128, threads: usize, cancel: &Cancel) -> Result<u128> {
-    if size < 2 {
-        return Ok(total);
-    }
-    let unchanged = |turn: Turn| unchanged_by(turn, size, threads, cancel);
-    let sum = total + unchanged(Turn::Half)? + 2 * unchanged(Turn::Quarter)?;
-    if sum.is_multiple_of(8) { Ok(sum / 8) } else { Err(Error::Asymmetric { size, counted: total }) }
+/// The number of classes among the `total` solutions of a whole board, if they divide into classes.
+pub(crate) fn classes(size: usize, total: u128, half_turn: u128, quarter_turn: u128) -> Option<u128> {
+    let sum = if size < 2 { 8 * total } else { total + half_turn + 2 * quarter_turn };
+    sum.is_multiple_of(8).then_some(sum / 8)
 }
 
-/// The number of solutions that `turn` leaves unchanged, for `size` from 2.
-fn unchanged_by(turn: Turn, size: usize, threads: usize, cancel: &Cancel) -> Result<u128> {
-    let empty = Lines { size, turn, rows: 0, columns: 0, falling: 0, rising: 0 };
-    // On an odd board the middle row is its own image, so its queen stands on the centre.
-    let empty = if size % 2 == 1 { empty.with_queen(size / 2, size / 2).unwrap_or(empty) } else { empty };
-    // The mirror image of such a solution is another, so the first row's queen stays on the left.
-    let firsts = (0..size / 2).filter_map(|column| empty.with_images(0, column));
-    let tasks: Vec<Lines> =
-        firsts.flat_map(|first| if first.is_full() { vec![first] } else { first.children().collect() }).collect();
-    let mut solutions = 0;
-    let count = |(): &mut (), task: u64, cancel: &Cancel| tasks[task as usize].count(cancel);
-    runner::run(&mut vec![(); threads], tasks.len() as u64, cancel, count, |done| {
-        solutions += 2 * done.iter().map(|done| done.count).sum::<u128>();
-        Ok(Intake::Open)
-    })?;
-    Ok(solutions)
+/// The search for the solutions that a turn leaves unchanged.
+pub(crate) enum Search<'a> {
+    Lines(Lines<'a>),
+    Folded(Folded<'a>),
+    /// On an odd board the middle row is its own image, so its queen must stand on the centre.
+    CentreIsClosed,
 }
 
-/// The lines that hold a queen.
-#[derive(Clone, Copy)]
-struct Lines {
-    size: usize,
-    turn: Turn,
-    rows: u32,
-    columns: u32,
-    /// By `column - row + size - 1`.
-    falling: u64,
-    /// By `column + row`.
-    rising: u64,
-}
-
-impl Lines {
-    fn is_full(&self) -> bool {
-        self.rows == bits::first(self.size)
-    }
-
-    fn free(&self, row: usize) -> u32 {
-        let attacked = self.columns | (self.falling >> (self.size - 1 - row) | self.rising >> row) as u32;
-        if self.rows >> row & 1 == 1 { 0 } else { bits::first(self.size) & !attacked }
-    }
-
-    fn with_queen(mut self, row: usize, column: usize) -> Option<Self> {
-        let is_free = self.free(row) >> column & 1 == 1;
-        self.rows |= 1 << row;
-        self.columns |= 1 << column;
-        self.falling |= 1 << (column + self.size - 1 - row);
-        self.rising |= 1 << (column + row);
-        is_free.then_some(self)
-    }
-
-    fn with_images(self, row: usize, column: usize) -> Option<Self> {
-        let last = self.size - 1;
-        let pair = |lines: Self, row: usize, column: usize| {
-            lines.with_queen(row, column)?.with_queen(last - row, last - column)
-        };
-        match self.turn {
-            Turn::Half => pair(self, row, column),
-            Turn::Quarter => pair(pair(self, row, column)?, column, last - row),
+impl<'a> Search<'a> {
+    /// `turn` must leave `board` itself unchanged.
+    pub(crate) fn new(board: &'a Board, turn: Turn) -> Self {
+        let middle = board.size() / 2;
+        match turn {
+            _ if board.size() % 2 == 1 && board.rows()[middle] >> middle & 1 == 0 => Self::CentreIsClosed,
+            Turn::Half if board.has_mirror() => Self::Folded(Folded::new(board)),
+            _ => Self::Lines(Lines::new(board, turn)),
         }
     }
 
-    /// The ways to fill the first empty row.
-    fn children(self) -> impl Iterator<Item = Self> {
-        let row = self.rows.trailing_ones() as usize;
-        bits::members(self.free(row)).filter_map(move |column| self.with_images(row, column))
+    /// Roughly its time on one core. The figure is the same on every machine.
+    pub(crate) fn expected_seconds(&self) -> f64 {
+        match *self {
+            Self::Lines(root) => root.expected_seconds(),
+            Self::Folded(root) => root.expected_seconds(),
+            Self::CentreIsClosed => 0.0,
+        }
     }
 
-    fn count(self, cancel: &Cancel) -> Result<u128, Stopped> {
+    /// The number of solutions. `advance` is told how many more tasks are done, and how many there are.
+    pub(crate) fn count(&self, threads: usize, cancel: &Cancel, advance: impl FnMut(usize, u64)) -> Result<u128> {
+        match *self {
+            Self::Lines(root) => root.count_in_parallel(threads, cancel, advance),
+            Self::Folded(root) => root.count_in_parallel(threads, cancel, advance),
+            Self::CentreIsClosed => Ok(0),
+        }
+    }
+}
+
+/// A partly filled board.
+trait Node: Copy + Sync {
+    /// The solutions that it stands for, once it is full.
+    fn solutions(&self) -> Option<u64>;
+
+    /// The ways to fill the next row of one that is not full.
+    fn children(&self) -> impl Iterator<Item = Self>;
+
+    fn count(&self, cancel: &Cancel) -> Result<u64, Stopped> {
         cancel.check()?;
-        if self.is_full() { Ok(1) } else { self.children().map(|child| child.count(cancel)).sum() }
+        self.children().map(|child| child.solutions().map_or_else(|| child.count(cancel), Ok)).sum()
+    }
+
+    /// Knuth's estimate: on a random way down, each level is as wide as the product of the choices above it.
+    fn expected_seconds(self) -> f64 {
+        let (mut random, mut nodes, mut children) = (Random(0), 0.0, Vec::new());
+        for _ in 0..DESCENTS {
+            let (mut node, mut width) = (self, 1.0);
+            while node.solutions().is_none() {
+                children.clear();
+                children.extend(node.children());
+                let Some(&child) = children.get(random.below(children.len().max(1))) else { break };
+                (node, width) = (child, width * children.len() as f64);
+                nodes += width;
+            }
+        }
+        nodes / DESCENTS as f64 * NODE_SECONDS
+    }
+
+    fn count_in_parallel(self, threads: usize, cancel: &Cancel, mut advance: impl FnMut(usize, u64)) -> Result<u128> {
+        let count = |node: &Self, cancel: &Cancel| node.solutions().map_or_else(|| node.count(cancel), Ok);
+        if self.expected_seconds() <= MOMENT {
+            return count(&self, cancel).map(u128::from).map_err(|Stopped| Error::Cancelled);
+        }
+        // The nodes of one level are all full or all not.
+        let mut tasks = vec![self];
+        while tasks.len() < LEAST_TASKS && tasks.first().is_some_and(|task| task.solutions().is_none()) {
+            tasks = tasks.iter().flat_map(Self::children).collect();
+        }
+        let (mut solutions, len) = (0, tasks.len() as u64);
+        let count_task = |(): &mut (), task: u64, cancel: &Cancel| count(&tasks[task as usize], cancel).map(u128::from);
+        runner::run(&mut vec![(); threads], len, cancel, count_task, |done| {
+            solutions += done.iter().map(|done| done.count).sum::<u128>();
+            advance(done.len(), len);
+            Ok(Intake::Open)
+        })?;
+        Ok(solutions)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::published::{HALF_TURN, QUARTER_TURN, TOTALS, UNIQUE, claimed_total};
+
+    fn count(search: Search) -> u128 {
+        search.count(2, &Cancel::new(), |_, _| {}).unwrap()
+    }
 
     #[test]
-    fn half_turn_counts_match_oeis_a032522() {
-        let published = [0, 0, 2, 2, 4, 8, 4, 16, 12, 48, 80, 136, 420, 1240, 3000, 8152, 18104, 44184, 144620, 375664];
-        for (size, published) in (2..).zip(published) {
-            assert_eq!(unchanged_by(Turn::Half, size, 2, &Cancel::new()).unwrap(), published, "n={size}");
+    fn both_searches_give_the_published_half_turn_counts() {
+        for board in (0..=23).map(|size| Board::new(size).unwrap()) {
+            assert!(HALF_TURN.check(&board, count(Search::new(&board, Turn::Half))).unwrap());
+            if board.size() <= 20 {
+                assert!(HALF_TURN.check(&board, count(Search::Lines(Lines::new(&board, Turn::Half)))).unwrap());
+            }
         }
     }
 
     #[test]
-    fn quarter_turn_counts_match_oeis_a033148() {
-        let published = [
-            (4, 2),
-            (5, 2),
-            (12, 8),
-            (13, 8),
-            (16, 64),
-            (17, 128),
-            (20, 480),
-            (21, 704),
-            (24, 3328),
-            (25, 3264),
-            (28, 32896),
-            (29, 43776),
-            (32, 406784),
-        ];
-        for size in 2..=32 {
-            let published = published.iter().find(|entry| entry.0 == size).map_or(0, |entry| entry.1);
-            assert_eq!(unchanged_by(Turn::Quarter, size, 2, &Cancel::new()).unwrap(), published, "n={size}");
+    fn quarter_turn_counts_are_the_published_ones() {
+        for board in (0..=32).map(|size| Board::new(size).unwrap()) {
+            assert!(QUARTER_TURN.check(&board, count(Search::new(&board, Turn::Quarter))).unwrap());
         }
     }
 
     #[test]
-    fn a_total_that_fills_no_whole_classes_is_an_error() {
-        assert_eq!(classes(8, 92, 1, &Cancel::new()).unwrap(), 12);
-        assert!(matches!(classes(8, 94, 1, &Cancel::new()), Err(Error::Asymmetric { size: 8, counted: 94 })));
+    fn both_searches_agree_up_to_the_largest_board() {
+        let mut random = Random(1);
+        for size in 29..=32 {
+            let mut has_solutions = || {
+                let mut board = Board::new(size).unwrap();
+                for row in 0..size / 2 {
+                    // Few open squares keep the search short.
+                    let open = (0..4).fold(0u32, |open, _| open | 1 << random.below(size / 2));
+                    let closed = !(open | crate::bits::mirrored(open, size));
+                    board.close(row, closed);
+                    board.close(size - 1 - row, closed);
+                }
+                let plain = count(Search::Lines(Lines::new(&board, Turn::Half)));
+                assert_eq!(count(Search::Folded(Folded::new(&board))), plain, "{board:?}");
+                plain > 0
+            };
+            assert_eq!((0..100).filter(|_| has_solutions()).take(2).count(), 2, "n={size}");
+        }
+    }
+
+    #[test]
+    fn the_classes_follow_from_the_published_tables() {
+        for board in (0..=29).map(|size| Board::new(size).unwrap()) {
+            let total = TOTALS.get(&board).or(claimed_total(&board)).unwrap();
+            let [half, quarter] = [HALF_TURN, QUARTER_TURN].map(|table| table.get(&board).unwrap());
+            let found = classes(board.size(), total, half, quarter).unwrap();
+            assert_eq!(UNIQUE.check(&board, found).unwrap(), board.size() <= 27);
+        }
+        assert_eq!(classes(29, 28_898_919_943_828_158_328, 3_600_075_088, 43_776), Some(3_612_364_993_428_540_121));
+        assert_eq!(classes(8, 94, 4, 0), None);
+    }
+
+    #[test]
+    fn a_long_search_is_cancelled() {
+        let (board, cancel) = (Board::new(32).unwrap(), Cancel::new());
+        assert!(matches!(
+            Search::new(&board, Turn::Half).count(2, &cancel, |_, _| cancel.cancel()),
+            Err(Error::Cancelled)
+        ));
     }
 }

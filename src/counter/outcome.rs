@@ -1,14 +1,37 @@
 //! A finished count, and the checks that it must pass.
 
+mod symmetry;
+
 use std::time::{Duration, Instant};
+
+pub use symmetry::Check;
 
 use super::Counter;
 use crate::plan::{Plan, Recipe};
-use crate::{Board, Error, Kernel, Method, Result, Shard, Symmetry, TaskTime, published, unique};
+use crate::{Board, Error, Kernel, Method, Result, Shard, Symmetry, TaskTime, published};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Checks {
     pub(super) unique: bool,
+    half_turn: Option<bool>,
+}
+
+/// How a count compares with what others have found for its board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Agreement {
+    /// Not checked: the count is a subtotal, or no total is published or claimed.
+    NothingToCompare,
+    /// It is the total in OEIS A000170. A count that differs from that one is an error.
+    MatchesPublished,
+    /// It is the total that others have claimed. There are claims for n=28 and n=29.
+    MatchesClaim,
+    /// It is not the total that others have claimed, so one of the two is wrong.
+    #[non_exhaustive]
+    DiffersFromClaim {
+        /// Their total.
+        claimed: u128,
+    },
 }
 
 /// A finished count, and how it was made.
@@ -19,10 +42,19 @@ pub struct Count {
     pub solutions: u128,
     /// The number up to rotation and reflection, if [`Counter::unique`] asked for it.
     pub unique: Option<u128>,
+    /// The solutions that a half turn leaves unchanged, if [`Counter::unique`] asked for them.
+    pub half_turn: Option<u128>,
+    /// The solutions that a quarter turn leaves unchanged, if [`Counter::unique`] asked for them.
+    pub quarter_turn: Option<u128>,
     /// False for one shard of several.
     pub complete: bool,
     /// Whether there is a published total for this board. If so it matches, for otherwise the count is an error.
+    /// False never means a mismatch: see [`agreement`](Self::agreement).
     pub matches_published: bool,
+    /// How the total compares with a published or claimed one.
+    pub agreement: Agreement,
+    /// The checks by symmetry that were applied. All passed, for otherwise the count is an error.
+    pub checks: Vec<Check>,
     /// The method that ran.
     pub method: Method,
     /// The rows that [`Method::Dfs`] split.
@@ -51,6 +83,14 @@ impl Counter {
         self
     }
 
+    /// Whether to search for the solutions that a half turn leaves unchanged, for [`Check::HalfTurn`]. The default is to
+    /// search where their number is not published and the search is a small share of the run. [`unique`](Self::unique)
+    /// always searches.
+    pub fn half_turn_check(mut self, search: bool) -> Self {
+        self.checks.half_turn = Some(search);
+        self
+    }
+
     pub(super) fn check_unique(&self, board: &Board) -> Result<()> {
         if self.checks.unique && !board.is_whole() {
             let cause = "unique solutions are only defined for a board with no placed queens or blocked squares";
@@ -60,11 +100,17 @@ impl Counter {
     }
 
     pub(super) fn finish(&self, board: &Board, mut count: Count, started: Instant) -> Result<Count> {
-        count.matches_published = count.complete && published::TOTALS.check(board, count.solutions)?;
-        if self.checks.unique {
-            let classes = unique::classes(board.size(), count.solutions, count.threads, &self.cancel)?;
-            published::UNIQUE.check(board, classes)?;
-            count.unique = Some(classes);
+        if count.complete {
+            count.matches_published = published::TOTALS.check(board, count.solutions)?;
+            count.agreement = match published::claimed_total(board) {
+                _ if count.matches_published => Agreement::MatchesPublished,
+                Some(claimed) if claimed == count.solutions => Agreement::MatchesClaim,
+                Some(claimed) => Agreement::DiffersFromClaim { claimed },
+                None => Agreement::NothingToCompare,
+            };
+            self.check_symmetry(board, &mut count)?;
+        } else if self.checks.half_turn == Some(true) {
+            self.warn("the half-turn check needs a total; ask for it when the shards are merged");
         }
         Ok(Count { elapsed: started.elapsed(), ..count })
     }
@@ -80,8 +126,12 @@ impl Count {
         Self {
             solutions: 0,
             unique: None,
+            half_turn: None,
+            quarter_turn: None,
             complete: shard == Shard::WHOLE,
             matches_published: false,
+            agreement: Agreement::NothingToCompare,
+            checks: Vec::new(),
             method: plan.recipe().method(),
             split_rows,
             symmetry,

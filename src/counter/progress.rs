@@ -19,6 +19,9 @@ pub struct Progress {
     /// The expected time to the end, once a task has finished. Tasks come in a scrambled order, so those that are done
     /// are a fair sample of the rest.
     pub remaining: Option<Duration>,
+    /// True once the total is in and a long search for symmetric solutions follows it. The other fields then start
+    /// again, and are those of that search.
+    pub checking: bool,
 }
 
 pub(super) struct Tracker<'a> {
@@ -30,7 +33,8 @@ pub(super) struct Tracker<'a> {
 
 impl<'a> Tracker<'a> {
     pub(super) fn new(counter: &'a Counter, resumed: u64, total: u64, threads: usize) -> Self {
-        let progress = Progress { done: resumed, total, threads, elapsed: Duration::ZERO, remaining: None };
+        let progress =
+            Progress { done: resumed, total, threads, elapsed: Duration::ZERO, remaining: None, checking: false };
         Self { counter, started: Instant::now(), resumed, progress }
     }
 

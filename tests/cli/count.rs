@@ -1,5 +1,7 @@
 //! `count`, `estimate`, `info` and `completions`.
 
+mod checks;
+
 use serde_json::json;
 
 use crate::{Outcome, command, in_shell, run};
@@ -87,6 +89,7 @@ fn wrong_usage_gets_one_message_and_status_2() {
         ("list 8 --unique --block a1", "--unique"),
         ("estimate 8 --seconds 0", "above 0"),
         ("estimate 8 --seconds nan", "above 0"),
+        ("8 --half-turn-check sometimes", "always"),
     ] {
         run(args).fails(2, words);
     }

@@ -1,0 +1,209 @@
+//! What the symmetries of a board say about its total. `docs/checks.md` has the proofs.
+//!
+//! The symmetries sort the solutions into classes. From n=2 no solution is its own reflection, and one that a quarter
+//! turn leaves unchanged is left so by a half turn too. So all but the half-turn solutions lie in full classes, with a
+//! member for each symmetry of the board.
+
+use std::fmt;
+
+use super::Count;
+use crate::counter::Counter;
+use crate::counter::progress::Tracker;
+use crate::unique::{self, MOMENT, Search, Turn};
+use crate::{Board, Error, Result, bits, published};
+
+/// The most that a search which nobody asked for may add to a run.
+const SMALL_SHARE: f64 = 0.05;
+
+/// A search that is expected to take more seconds than this reports its progress.
+const LONG_SEARCH: f64 = 1.0;
+
+/// A rule that a total must obey because its board is symmetric. It prints as a short name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Check {
+    /// `even`: a board with any reflection has an even total, from n=2.
+    Even,
+    /// `multiple-of-4`: a board with all eight symmetries has a total that 4 divides, from n=6.
+    MultipleOfFour,
+    /// `half-turn-mod-8`, `-4` or `-2`: the total agrees with the number of solutions that a half turn leaves
+    /// unchanged, from n=2.
+    #[non_exhaustive]
+    HalfTurn {
+        /// The number of symmetries that the board has, and so the modulus of the agreement.
+        modulus: u8,
+    },
+    /// `published-half-turn-mod-8`: the same for an open board, with that number taken from OEIS A032522.
+    PublishedHalfTurn,
+}
+
+impl fmt::Display for Check {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Even => f.pad("even"),
+            Self::MultipleOfFour => f.pad("multiple-of-4"),
+            Self::HalfTurn { modulus } => f.pad(&format!("half-turn-mod-{modulus}")),
+            Self::PublishedHalfTurn => f.pad("published-half-turn-mod-8"),
+        }
+    }
+}
+
+impl Counter {
+    /// Applies the checks that `board` allows to the total in `count`, and fills in what `unique` asks for.
+    pub(super) fn check_symmetry(&self, board: &Board, count: &mut Count) -> Result<()> {
+        let (size, total, symmetries) = (board.size(), count.solutions, Symmetries::of(board));
+        let wrong = || Error::Asymmetric { size, counted: total };
+        let mut require = |check: Check, modulus: u8, like: u128| {
+            count.checks.push(check);
+            total.abs_diff(like).is_multiple_of(modulus.into()).then_some(()).ok_or_else(wrong)
+        };
+        // The free checks go first, so that a wrong total waits for no search.
+        if size >= 2 && symmetries.reflections > 0 {
+            require(Check::Even, 2, 0)?;
+        }
+        if size >= 6 && symmetries.len() == 8 {
+            require(Check::MultipleOfFour, 4, 0)?;
+        }
+        let published = published::HALF_TURN.get(board);
+        if let Some(half_turn) = published.filter(|_| size >= 2) {
+            require(Check::PublishedHalfTurn, 8, half_turn)?;
+        }
+
+        let is_checkable = size >= 2 && symmetries.turns > 1;
+        if !is_checkable && self.checks.half_turn == Some(true) {
+            self.warn(
+                "the half-turn check was left out: it needs a board of n=2 or more that a half turn leaves unchanged",
+            );
+        }
+        let search = Search::new(board, Turn::Half);
+        let is_worth_it = || published.is_none() && search.expected_seconds() <= affordable_seconds(total);
+        if !(self.checks.unique || is_checkable && self.checks.half_turn.unwrap_or_else(is_worth_it)) {
+            return Ok(());
+        }
+        let half_turn = self.search(&search, count.threads)?;
+        published::HALF_TURN.check(board, half_turn)?;
+        if is_checkable {
+            require(Check::HalfTurn { modulus: symmetries.len() }, symmetries.len(), half_turn)?;
+        }
+        if self.checks.unique {
+            let quarter_turn = self.search(&Search::new(board, Turn::Quarter), count.threads)?;
+            published::QUARTER_TURN.check(board, quarter_turn)?;
+            let classes = unique::classes(size, total, half_turn, quarter_turn).ok_or_else(wrong)?;
+            published::UNIQUE.check(board, classes)?;
+            (count.unique, count.half_turn, count.quarter_turn) = (Some(classes), Some(half_turn), Some(quarter_turn));
+        }
+        Ok(())
+    }
+
+    fn search(&self, search: &Search, threads: usize) -> Result<u128> {
+        let mut tracker = (search.expected_seconds() > LONG_SEARCH).then(|| Tracker::new(self, 0, 0, threads));
+        search.count(threads, &self.cancel, |done, tasks| {
+            if let Some(tracker) = &mut tracker {
+                (tracker.progress.total, tracker.progress.checking) = (tasks, true);
+                tracker.advance(done);
+            }
+        })
+    }
+}
+
+/// The time that a search may take after a run that found `total` solutions.
+///
+/// The run's cost is judged from its total and not from a clock, so that a count, a resumed count and a merge apply the
+/// same checks on any machine. The fastest method takes about 8 core-seconds for the 3.9e10 solutions of n=20, and 25
+/// times more for two steps of n, in which the total grows 70 to 110 times. A board with less symmetry takes longer.
+fn affordable_seconds(total: u128) -> f64 {
+    (SMALL_SHARE * 8.0 * (total as f64 / 3.9e10).powf(0.72)).max(MOMENT)
+}
+
+/// How many of the four turns, none included, and of the four reflections leave a board unchanged.
+struct Symmetries {
+    turns: u8,
+    reflections: u8,
+}
+
+impl Symmetries {
+    fn of(board: &Board) -> Self {
+        let (rows, last) = (board.rows(), board.size().saturating_sub(1));
+        let keeps = |image: &dyn Fn(usize, usize) -> (usize, usize)| {
+            let mut open =
+                rows.iter().enumerate().flat_map(|(row, &open)| bits::members(open).map(move |at| (row, at)));
+            open.all(|(row, column)| {
+                let (row, column) = image(row, column);
+                rows[row] >> column & 1 == 1
+            })
+        };
+        let diagonals = [keeps(&|row, column| (column, row)), keeps(&|row, column| (last - column, last - row))];
+        let reflections = [board.has_mirror(), board.has_flip()].into_iter().chain(diagonals).map(u8::from).sum();
+        let quarter_turns = 2 * u8::from(keeps(&|row, column| (column, last - row)));
+        Self { turns: 1 + u8::from(board.has_half_turn()) + quarter_turns, reflections }
+    }
+
+    fn len(&self) -> u8 {
+        self.turns + self.reflections
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::plan::{Plan, Recipe};
+    use crate::{Kernel, Shard, Square, Symmetry};
+
+    fn checks(counter: &Counter, board: &Board, solutions: u128) -> Result<Vec<Check>> {
+        let plan = Plan::new(board, Recipe::Dfs { rows: 1, symmetry: Symmetry::None });
+        let mut count = Count { solutions, ..Count::new(&plan, Shard::WHOLE, Kernel::Scalar, 2) };
+        counter.check_symmetry(board, &mut count).map(|()| count.checks)
+    }
+
+    fn blocked(size: usize, squares: &[(usize, usize)]) -> Board {
+        let mut board = Board::new(size).unwrap();
+        squares.iter().for_each(|&(row, column)| board.block(Square::new(row, column)).unwrap());
+        board
+    }
+
+    #[test]
+    fn every_published_and_claimed_total_passes_and_its_seven_neighbours_fail() {
+        for board in (2..=29).map(|size| blocked(size, &[])) {
+            let total = published::TOTALS.get(&board).or(published::claimed_total(&board)).unwrap();
+            assert!(checks(&Counter::new(), &board, total).unwrap().contains(&Check::PublishedHalfTurn));
+            for wrong in total + 1..total + 8 {
+                let outcome = checks(&Counter::new(), &board, wrong);
+                assert!(matches!(outcome, Err(Error::Asymmetric { counted, .. }) if counted == wrong), "{wrong}");
+            }
+        }
+    }
+
+    #[test]
+    fn boards_of_no_row_and_one_row_are_exempt() {
+        for size in 0..2 {
+            assert_eq!(checks(&Counter::new().half_turn_check(true), &blocked(size, &[]), 1).unwrap(), []);
+        }
+    }
+
+    #[test]
+    fn the_search_is_left_out_where_it_would_be_much_of_the_run() {
+        let is_searched = |counter: Counter, board: &Board, total: u128| {
+            !checks(&counter, board, total).is_ok_and(|checks| checks.is_empty())
+        };
+        // With two columns closed there is no solution, and a count sees that at once.
+        let hopeless = |size: usize| {
+            let columns = (0..size).flat_map(|row| [(row, 1), (row, size - 2)]);
+            blocked(size, &columns.chain([(0, 2), (size - 1, size - 3)]).collect::<Vec<_>>())
+        };
+        assert!(!is_searched(Counter::new(), &hopeless(32), 0));
+        assert!(!is_searched(Counter::new(), &hopeless(20), 0));
+        assert!(is_searched(Counter::new().half_turn_check(true), &hopeless(20), 0));
+        assert!(is_searched(Counter::new(), &hopeless(10), 0));
+        assert!(!is_searched(Counter::new().half_turn_check(false), &hopeless(10), 0));
+        assert!(is_searched(Counter::new(), &blocked(21, &[(0, 2), (20, 18)]), 300_000_000_000));
+    }
+
+    #[test]
+    fn the_searches_of_unique_are_a_small_share_of_any_count() {
+        for board in (2..=29).map(|size| blocked(size, &[])) {
+            let total = published::TOTALS.get(&board).or(published::claimed_total(&board)).unwrap();
+            let seconds = [Turn::Half, Turn::Quarter].map(|turn| Search::new(&board, turn).expected_seconds());
+            assert!(seconds[0] + seconds[1] < affordable_seconds(total), "n={}: {seconds:?}", board.size());
+        }
+    }
+}
