@@ -9,6 +9,7 @@ use nqueens::{Counter, Progress};
 
 use super::console::Console;
 use super::human;
+use super::signals::Search;
 use super::values::When;
 
 /// A run shorter than this shows nothing.
@@ -22,7 +23,8 @@ const LOG_PAUSES: (Duration, Duration) = (Duration::from_secs(5), Duration::from
 
 const BAR_STEPS: u64 = 1000;
 
-/// Clones show the same bar, which is cleared when the last is dropped.
+/// Clones show the same bar, which is cleared when the last is dropped. From its first report of progress until then, a
+/// signal waits for the search to stop and save.
 #[derive(Clone)]
 pub struct Meter {
     console: Console,
@@ -35,6 +37,7 @@ struct State {
     due: Duration,
     /// Present on a terminal that can redraw a line.
     bar: Option<ProgressBar>,
+    search: Search,
 }
 
 impl Meter {
@@ -48,7 +51,11 @@ impl Meter {
             When::Auto if bar.is_none() => FIRST_LOGGED,
             When::Auto | When::Always => FIRST_SHOWN,
         };
-        Self { console, started: Instant::now(), state: Arc::new(Mutex::new(State { due, bar })) }
+        Self {
+            console,
+            started: Instant::now(),
+            state: Arc::new(Mutex::new(State { due, bar, search: Search::new() })),
+        }
     }
 
     /// `counter`, with its progress and its warnings shown here.
@@ -72,11 +79,13 @@ impl Meter {
 
     pub fn show_tasks(&self, progress: &Progress) {
         let share = progress.done as f64 / progress.total.max(1) as f64;
-        self.show(share, &format!("{}/{} tasks", progress.done, progress.total), progress.remaining);
+        let purpose = if progress.checking { " of the search for symmetric solutions" } else { "" };
+        self.show(share, &format!("{}/{} tasks{purpose}", progress.done, progress.total), progress.remaining);
     }
 
     pub fn show(&self, share: f64, detail: &str, remaining: Option<Duration>) {
         let (mut state, elapsed) = (self.state(), self.elapsed());
+        state.search.set_running(true);
         if elapsed < state.due {
             return;
         }
@@ -87,7 +96,10 @@ impl Meter {
             bar.set_position((share * BAR_STEPS as f64) as u64);
             bar.set_message(message);
         } else {
+            // A log whose reader has stalled must not hold up a signal.
+            state.search.set_running(false);
             self.console.say(format_args!("progress: {message}"));
+            state.search.set_running(true);
             state.due = elapsed + elapsed.clamp(LOG_PAUSES.0, LOG_PAUSES.1);
         }
     }

@@ -24,7 +24,6 @@ use nqueens::{Counter, Error};
 
 use args::{Arguments, Command};
 use console::Console;
-use signals::Signals;
 
 const FAILED: u8 = 1;
 const WRONG_USAGE: u8 = 2;
@@ -36,16 +35,13 @@ pub fn main() -> ExitCode {
             let _ = usage.print();
             return ExitCode::from(WRONG_USAGE);
         }
-        Err(help) => return exit_status(help.print().context(output::CANNOT_WRITE), &Signals::default()),
+        Err(help) => return exit_status(help.print().context(output::CANNOT_WRITE)),
     };
-    let (console, signals) = (Console::new(arguments.quiet, arguments.progress), Signals::default());
-    exit_status(run(arguments.command, console, &signals), &signals)
+    exit_status(run(arguments.command, Console::new(arguments.quiet, arguments.progress)))
 }
 
-fn run(command: Command, console: Console, signals: &Signals) -> Result<()> {
-    // A listing has nothing to save, and may be waiting on a slow reader.
-    signals.install(matches!(command, Command::Boards(_))).context("cannot handle signals")?;
-    let counter = Counter::new().cancel_with(signals.cancel());
+fn run(command: Command, console: Console) -> Result<()> {
+    let counter = Counter::new().cancel_with(signals::install().context("cannot handle signals")?);
     match command {
         Command::Count(args) => count::run(&args, counter, console),
         Command::Boards(command) => command.run(counter, console),
@@ -70,12 +66,12 @@ fn is_interrupt(error: &anyhow::Error) -> bool {
     matches!(error.downcast_ref(), Some(Error::Cancelled))
 }
 
-fn exit_status(result: Result<()>, signals: &Signals) -> ExitCode {
+fn exit_status(result: Result<()>) -> ExitCode {
     let Err(error) = result else { return ExitCode::SUCCESS };
     if error.downcast_ref().is_some_and(|cause: &io::Error| cause.kind() == io::ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
     } else if is_interrupt(&error) {
-        return ExitCode::from(signals.exit_status());
+        return ExitCode::from(signals::exit_status());
     }
     console::error(format_args!("{error:#}"));
     ExitCode::from(if matches!(error.downcast_ref(), Some(Error::Invalid(_))) { WRONG_USAGE } else { FAILED })

@@ -2,13 +2,25 @@
 #![cfg(unix)]
 
 use std::fs;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader, Read, Write};
+use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
 use std::time::Duration;
 
 use crate::{Outcome, command, in_shell, run_in};
+
+const SIGNALS: [(&str, i32); 6] = [
+    ("INT", libc::SIGINT),
+    ("TERM", libc::SIGTERM),
+    ("HUP", libc::SIGHUP),
+    ("USR1", libc::SIGUSR1),
+    ("USR2", libc::SIGUSR2),
+    ("XCPU", libc::SIGXCPU),
+];
 
 /// Killed when dropped, so that a failing test leaves no endless count behind.
 struct Process(Child);
@@ -21,7 +33,25 @@ impl Drop for Process {
 
 impl Process {
     fn start(folder: &impl AsRef<Path>, args: &str) -> Self {
-        Self(command(args).current_dir(folder).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap())
+        Self::spawn(command(args).current_dir(folder))
+    }
+
+    /// With no signal ignored, even if the tests run under `nohup`.
+    fn spawn(command: &mut Command) -> Self {
+        // SAFETY: `signal` may be called between fork and exec.
+        unsafe {
+            command.pre_exec(|| {
+                for (_, signal) in SIGNALS {
+                    libc::signal(signal, libc::SIG_DFL);
+                }
+                Ok(())
+            })
+        };
+        Self(command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap())
+    }
+
+    fn send(&self, name: &str) {
+        assert!(Command::new("sh").args(["-c", &format!("kill -{name} {}", self.0.id())]).status().unwrap().success());
     }
 
     /// Reads standard error up to a line that has `words`.
@@ -32,7 +62,7 @@ impl Process {
 
     /// Returns the exit status and standard output.
     fn signal(mut self, name: &str) -> (Option<i32>, String) {
-        assert!(Command::new("sh").args(["-c", &format!("kill -{name} {}", self.0.id())]).status().unwrap().success());
+        self.send(name);
         let (status, mut out) = (self.0.wait().unwrap(), String::new());
         self.0.stdout.take().unwrap().read_to_string(&mut out).unwrap();
         (status.code(), out)
@@ -108,14 +138,72 @@ fn a_run_killed_at_many_points_resumes_to_the_published_total() {
 }
 
 #[test]
-fn a_checkpoint_serves_one_process_and_survives_a_signal() {
+fn a_checkpoint_serves_one_process() {
     let (folder, args) = (tempfile::tempdir().unwrap(), "22 -t 1 --checkpoint run");
-    let (process, path) = (Process::start(&folder, args), folder.path().join("run"));
-    wait_for_a_record(&path);
+    let _process = Process::start(&folder, args);
+    wait_for_a_record(&folder.path().join("run"));
     run_in(&folder, args).fails(1, "another process");
-    let before = tasks_saved(&path);
+}
+
+/// The signal comes when the progress shows finished tasks that the file does not yet hold.
+#[test]
+fn a_signal_saves_what_was_finished() {
+    let args = "22 --split-rows 6 -t 1 --checkpoint run --progress always";
+    let interrupt = |name: &str, signal: i32| {
+        let folder = tempfile::tempdir().unwrap();
+        let (mut process, path) = (Process::start(&folder, args), folder.path().join("run"));
+        let finished = |line: String| line.split_once("%, ")?.1.split_once('/')?.0.parse::<u64>().ok();
+        let lines = BufReader::new(process.0.stderr.as_mut().unwrap()).lines();
+        let finished = lines.filter_map(|line| finished(line.unwrap())).find(|&done| done > tasks_saved(&path));
+        assert_eq!(process.signal(name), (Some(128 + signal), String::new()));
+        assert!(tasks_saved(&path) >= finished.unwrap(), "SIG{name}");
+    };
+    std::thread::scope(|scope| {
+        for (name, signal) in SIGNALS {
+            scope.spawn(move || interrupt(name, signal));
+        }
+    });
+}
+
+#[test]
+fn a_signal_that_came_ignored_stays_ignored() {
+    let script = r#"trap '' HUP USR1; exec "$@""#;
+    let mut process = Process::spawn(&mut in_shell(script, "26 --method dfs -t 1 --progress always"));
+    process.wait_for("progress:");
+    ["HUP", "USR1"].into_iter().for_each(|name| process.send(name));
+    // The status is that of the first signal to be handled.
     assert_eq!(process.signal("TERM"), (Some(143), String::new()));
-    assert!(tasks_saved(&path) >= before);
+}
+
+#[test]
+fn a_signal_ends_a_command_that_waits_on_a_pipe() {
+    let folder = tempfile::tempdir().unwrap();
+    assert!(Command::new("mkfifo").arg("pipe").current_dir(&folder).status().unwrap().success());
+    for args in ["merge pipe", "verify pipe"] {
+        for (name, signal) in SIGNALS {
+            let process = Process::start(&folder, args);
+            // This returns once the program has opened the other end, and so is past its start.
+            let _writer = fs::File::options().write(true).open(folder.path().join("pipe")).unwrap();
+            assert_eq!(process.signal(name), (Some(128 + signal), String::new()), "{args}");
+        }
+    }
+}
+
+#[test]
+fn a_signal_ends_a_count_whose_reader_has_stalled() {
+    let (_reader, writer) = UnixStream::pair().unwrap();
+    writer.set_nonblocking(true).unwrap();
+    while (&writer).write(b".").is_ok() {}
+    writer.set_nonblocking(false).unwrap();
+    // The note is the last thing that it can say before it tries to print the total.
+    let folder = tempfile::tempdir().unwrap();
+    run_in(&folder, "8 --checkpoint run").result();
+    let mut count = command("8 --checkpoint run");
+    count.current_dir(&folder).stdout(OwnedFd::from(writer)).stderr(Stdio::piped());
+    let mut process = Process(count.spawn().unwrap());
+    process.wait_for("resumed");
+    process.send("TERM");
+    assert_eq!(process.0.wait().unwrap().code(), Some(143));
 }
 
 #[test]
