@@ -1,5 +1,8 @@
 //! `nqueens estimate`.
 
+mod cluster;
+mod time_limit;
+
 use std::time::Duration;
 
 use anyhow::Result;
@@ -13,9 +16,13 @@ use super::console::Console;
 use super::meter::Meter;
 use super::values::{self, Format, name, within};
 use super::{human, output};
+use cluster::{Advice, Cluster};
 
 /// Below this many tasks the interval is too hopeful, since a few large tasks hold much of the count.
 const SMALL_SAMPLE: u64 = 100;
+
+/// A sample that goes on for this much longer than it was given shows its progress, also in a log.
+const OVERRUN: Duration = Duration::from_secs(1);
 
 #[derive(Args)]
 pub struct EstimateArgs {
@@ -29,6 +36,8 @@ pub struct EstimateArgs {
     pub seed: Option<usize>,
     #[command(flatten)]
     pub work: Work,
+    #[command(flatten)]
+    cluster: Cluster,
     /// How to print the result
     #[arg(long, default_value = "text", value_parser = name::<Format>())]
     pub format: Format,
@@ -49,17 +58,36 @@ struct Record {
     tasks: u64,
     sampled_tasks: u64,
     shard: Option<String>,
+    longest_task_seconds: f64,
+}
+
+#[derive(Serialize)]
+struct Json<'a> {
+    #[serde(flatten)]
+    record: &'a Record,
+    #[serde(flatten)]
+    advice: Option<&'a Advice>,
 }
 
 pub fn run(args: &EstimateArgs, counter: Counter, console: Console) -> Result<()> {
+    args.cluster.check()?;
     let board = args.board.get(console)?;
     let counter = with(args.work.apply(counter), Counter::seed, args.seed.map(|seed| seed as u64));
-    let estimate = Meter::new(console).attach(counter).estimate(&board, args.seconds)?;
-    let record = record(args, board.size(), &estimate);
-    match args.format {
-        Format::Json => output::json(&record)?,
-        Format::Csv => output::csv([record], true)?,
-        Format::Text => print_text(&record)?,
+    let due = args.seconds.saturating_add(OVERRUN);
+    let estimate = Meter::new(console).due_by(due).attach(counter).estimate(&board, args.seconds)?;
+    let (record, advice) = (record(args, board.size(), &estimate), args.cluster.advise(&estimate)?);
+    match (args.format, advice.as_ref()) {
+        (Format::Json, advice) => output::json(&Json { record: &record, advice })?,
+        (Format::Csv, Some(advice)) => output::csv([(&record, advice)], true)?,
+        (Format::Csv, None) => output::csv([&record], true)?,
+        (Format::Text, advice) => print_text(&record, advice)?,
+    }
+    if advice.is_some_and(|advice| !advice.fits_time_limit) {
+        console.warn(format_args!(
+            "jobs may overrun the time limit however many there are, and one that ends within a task loses that task; \
+             tasks took up to {}, so ask for a longer limit",
+            human::seconds(estimate.longest_task_seconds)
+        ));
     }
     if estimate.sampled_tasks < estimate.tasks.min(SMALL_SAMPLE) {
         console.note(format_args!(
@@ -85,17 +113,19 @@ fn record(args: &EstimateArgs, size: usize, estimate: &Estimate) -> Record {
         tasks: estimate.tasks,
         sampled_tasks: estimate.sampled_tasks,
         shard: args.work.shard.map(|shard| shard.to_string()),
+        longest_task_seconds: estimate.longest_task_seconds,
     }
 }
 
-fn print_text(record: &Record) -> Result<()> {
+fn print_text(record: &Record, advice: Option<&Advice>) -> Result<()> {
     let Record { n, solutions, solutions_low, solutions_high, tasks, sampled_tasks, method, kernel, .. } = record;
     let solutions = if sampled_tasks == tasks {
         format!("{solutions} (exact: every task ran)")
     } else {
         format!("about {solutions} (95% interval {solutions_low} to {solutions_high})")
     };
-    output::fields(&[
+    let unseen = if sampled_tasks == tasks { "" } else { ", or more outside the sample" };
+    let mut fields = vec![
         ("estimate for", record.shard.as_ref().map_or(format!("n={n}"), |shard| format!("shard {shard} of n={n}"))),
         ("solutions", solutions),
         ("core time", human::seconds(record.core_seconds)),
@@ -109,5 +139,8 @@ fn print_text(record: &Record) -> Result<()> {
         ),
         ("peak memory", human::bytes(record.peak_bytes)),
         ("sample", format!("{sampled_tasks} of {tasks} tasks, by {method} with the {kernel} kernel")),
-    ])
+        ("longest task", format!("{}{unseen}", human::seconds(record.longest_task_seconds))),
+    ];
+    fields.extend(advice.into_iter().flat_map(Advice::fields));
+    output::fields(&fields)
 }

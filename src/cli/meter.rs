@@ -58,6 +58,15 @@ impl Meter {
         }
     }
 
+    /// Shows progress from `time` at the latest, also in a log, unless it is turned off.
+    pub fn due_by(self, time: Duration) -> Self {
+        if self.console.progress() != When::Never {
+            let mut state = self.state();
+            state.due = state.due.min(time);
+        }
+        self
+    }
+
     /// `counter`, with its progress and its warnings shown here.
     pub fn attach(&self, counter: Counter) -> Counter {
         let (progress, warnings) = (self.clone(), self.clone());

@@ -1,6 +1,7 @@
 //! `count`, `estimate`, `info` and `completions`.
 
 mod checks;
+mod estimate;
 
 use serde_json::json;
 
@@ -89,6 +90,11 @@ fn wrong_usage_gets_one_message_and_status_2() {
         ("list 8 --unique --block a1", "--unique"),
         ("estimate 8 --seconds 0", "above 0"),
         ("estimate 8 --seconds nan", "above 0"),
+        ("estimate 30 --cores 0", "1 to"),
+        ("estimate 30 --time-limit 12", "unit"),
+        ("estimate 30 --time-limit never", "12h"),
+        ("estimate 30 --cores 4 --job-cores 8", "8 of 4 cores"),
+        ("estimate 30 --cores 4 --shard 0/2", "--shard"),
         ("8 --half-turn-check sometimes", "always"),
     ] {
         run(args).fails(2, words);

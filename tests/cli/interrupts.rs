@@ -207,6 +207,24 @@ fn a_signal_ends_a_count_whose_reader_has_stalled() {
 }
 
 #[test]
+fn an_estimate_that_overruns_says_so_and_shows_its_progress() {
+    let mut process = Process::start(&".", "estimate 32 --method dfs --seconds 0.1 -t 1");
+    let lines = BufReader::new(process.0.stderr.as_mut().unwrap()).lines().take(2);
+    let said = lines.map(Result::unwrap).collect::<Vec<_>>().join("\n");
+    assert!(said.contains("will overrun") && said.contains("progress: 0.0%, 0/8 tasks"), "{said}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_estimate_on_a_busy_cpu_warns() {
+    let one_cpu = r#"exec taskset -c "$(taskset -cp $$ | sed 's/.*[ ,-]//')" "$@""#;
+    let mut rival = Process::spawn(&mut in_shell(one_cpu, "26 --method dfs -t 3 --progress always"));
+    rival.wait_for("progress:");
+    let outcome = Outcome::of(&mut in_shell(one_cpu, "estimate 20 --method dfs --seconds 0.5"));
+    assert!(outcome.err.contains("the machine is busy"), "{outcome:?}");
+}
+
+#[test]
 fn a_disk_that_fills_up_keeps_what_was_saved() {
     let (folder, args) = (tempfile::tempdir().unwrap(), "14 --method join --checkpoint run --format json");
     Outcome::of(in_shell(r#"ulimit -f 4; exec "$@""#, args).current_dir(&folder))

@@ -1,0 +1,86 @@
+//! From the counts of some tasks to the count of all.
+
+/// The counts of tasks drawn without replacement.
+#[derive(Default)]
+pub(super) struct Sample {
+    len: u64,
+    sum: u128,
+    sum_of_squares: f64,
+}
+
+impl Sample {
+    pub(super) fn len(&self) -> u64 {
+        self.len
+    }
+
+    pub(super) fn add(&mut self, count: u128) {
+        self.len += 1;
+        self.sum += count;
+        self.sum_of_squares += (count as f64).powi(2);
+    }
+
+    /// The low end of a 95% interval for the sum over all `tasks`, the expected sum, and the high end.
+    pub(super) fn total_with_interval(&self, tasks: u64) -> [u128; 3] {
+        if self.len >= tasks {
+            return [self.sum; 3];
+        }
+        let (len, unseen) = (self.len as f64, (tasks - self.len) as f64);
+        let (mean, freedom) = (self.sum as f64 / len, (len - 1.0).max(1.0));
+        let variance = (self.sum_of_squares - len * mean * mean).max(0.0) / freedom;
+        // Student's t at 97.5%, as a series that is within 2% from three degrees of freedom.
+        let t = 1.96 + 2.372 / freedom + 2.823 / freedom.powi(2) + 2.556 / freedom.powi(3);
+        let margin = t * (variance * unseen * tasks as f64 / len).sqrt();
+        // A sample that saw nothing leaves room for solutions in three tasks out of `len` (the rule of three).
+        let margin = if self.sum == 0 { 3.0 * unseen / len } else { margin };
+        [-margin, 0.0, margin].map(|offset| self.sum + (mean * unseen + offset).round() as u128)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::counter::estimate::Draws;
+    use crate::plan::{Plan, Recipe, Worker};
+    use crate::runner::Order;
+    use crate::{Board, Cancel, Kernel, Symmetry};
+
+    #[test]
+    fn the_interval_holds_the_total_about_95_times_in_100() {
+        let (board, backend) = (Board::new(14).unwrap(), Kernel::best().backend().unwrap());
+        for recipe in [Recipe::Join, Recipe::Dfs { rows: 4, symmetry: Symmetry::Full }] {
+            let (plan, mut worker) = (Plan::new(&board, recipe), Worker::new(64 << 20));
+            let count = |index| worker.count(&plan, index, recipe.method(), backend, &Cancel::new()).unwrap();
+            let counts: Vec<u128> = (0..plan.len()).map(count).collect();
+            let holds = |draw: &dyn Fn(u64) -> u64| {
+                let mut sample = Sample::default();
+                (0..200).for_each(|job| sample.add(counts[draw(job) as usize]));
+                let [low, _, high] = sample.total_with_interval(plan.len());
+                (low..=high).contains(&365_596)
+            };
+            let plain = (0..2000).filter(|&seed| holds(&|job| Order::new(plan.len(), seed).at(job))).count();
+            assert!((1860..=1940).contains(&plain), "{recipe:?}: {plain} of 2000");
+            let spread = (0..2000).filter(|&seed| holds(&|job| Draws::new(plan.len(), seed).at(job))).count();
+            assert!(spread >= 1880, "{recipe:?}: {spread} of 2000");
+        }
+    }
+
+    #[test]
+    fn an_empty_handed_sample_does_not_claim_that_there_is_nothing() {
+        let mut sample = Sample::default();
+        (0..10).for_each(|_| sample.add(0));
+        assert_eq!(sample.total_with_interval(110), [0, 0, 30]);
+        assert_eq!(sample.total_with_interval(10), [0, 0, 0]);
+    }
+
+    #[test]
+    fn totals_pass_64_bits() {
+        let (mut light, mut heavy) = (Sample::default(), Sample::default());
+        (0..100).for_each(|task| light.add((3 << 40) + (task % 2) * (2 << 40)));
+        let [low, expected, high] = light.total_with_interval(1 << 23);
+        assert!(expected == 1 << 65 && low.midpoint(high).abs_diff(expected) < 1 << 16);
+        // The spread is a quarter of the mean, and two standard errors are a fifth of that.
+        assert_eq!(((high - expected) as f64 / expected as f64 * 100.0).round(), 5.0);
+        (0..10).for_each(|task| heavy.add((1 << 64) + task));
+        assert_eq!(heavy.total_with_interval(10), [(10 << 64) + 45; 3]);
+    }
+}

@@ -1,0 +1,41 @@
+//! The longest task, and the advice for a cluster.
+
+use crate::run;
+
+#[test]
+fn the_longest_task_lies_between_the_mean_and_the_whole() {
+    let estimate = run("estimate 13 --seconds 100 --format json").json();
+    let [longest, all, tasks] =
+        ["longest_task_seconds", "core_seconds", "tasks"].map(|name| estimate[name].as_f64().unwrap());
+    assert!(all / tasks < longest && longest < all && estimate.get("shards").is_none(), "{estimate}");
+}
+
+#[test]
+fn the_advised_options_run_a_shard() {
+    let text = run("estimate 13 --method join --cores 8 --job-cores 2 --time-limit 1h").result();
+    let options = text.lines().find_map(|line| line.strip_prefix("job options")).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let count =
+        crate::run_in(&folder, &format!("13 --method join --format json {}", options.replace("I/", "0/"))).json();
+    assert!(count["solutions"] == "73712" && count["threads"] == 2, "{count}");
+}
+
+#[test]
+fn a_long_run_is_divided_into_jobs_within_the_limit() {
+    let advice = run("estimate 23 --method dfs --seconds 0.1 --cores 16 --time-limit 0:20:00 --format json").json();
+    let number = |name: &str| advice[name].as_f64().unwrap();
+    let work = number("shards") * number("job_cores") * number("job_seconds");
+    assert!(number("shards") > 1.0 && (work / number("core_seconds") - 1.0).abs() < 1e-9, "{advice}");
+    assert!(number("job_seconds") < 1200.0 && number("time_limit_seconds") == 1200.0, "{advice}");
+    assert_eq!(advice["fits_time_limit"], true);
+}
+
+#[test]
+fn a_limit_shorter_than_a_task_is_a_warning_and_new_columns_go_last() {
+    let outcome = run("estimate 13 --time-limit 1us --format csv");
+    assert!(outcome.err.contains("ask for a longer limit"), "{outcome:?}");
+    let heading = "n,solutions,solutions_low,solutions_high,core_seconds,wall_seconds,peak_bytes,method,kernel,threads,\
+                   tasks,sampled_tasks,shard,longest_task_seconds,cores,time_limit_seconds,shards,job_cores,\
+                   job_memory_bytes,job_seconds,run_seconds,fits_time_limit\n";
+    assert!(outcome.out.starts_with(heading) && outcome.out.ends_with(",false\n"), "{outcome:?}");
+}
