@@ -85,8 +85,8 @@ impl Report<'_> {
             }
             // Even `--quiet` does not silence this.
             Some(claimed) => Console::new(false, When::Never).warn(format_args!(
-                "DISAGREEMENT for n={size}: counted {total}, but others have claimed {claimed}; one of the two is wrong, \
-                 so verify this run before you rely on either"
+                "DISAGREEMENT for n={size}: counted {total}, but others have claimed {claimed}; \
+                 one of the two is wrong, so verify this run before you rely on either"
             )),
             None => {}
         }
@@ -218,9 +218,9 @@ mod tests {
     fn the_summary_names_the_claim_the_checks_and_the_turns() {
         let (board, count) = huge();
         let summary = Report { board: &board, count: &count, shard: None }.summary();
-        let expected = "90.0 days; agrees with the claimed total; passed even, multiple-of-4, published-half-turn-mod-8, \
-                        half-turn-mod-8; of 28898919943828158328 solutions, a half turn leaves 3600075088 unchanged and \
-                        a quarter turn 43776";
+        let expected = "90.0 days; agrees with the claimed total; passed even, multiple-of-4, \
+                        published-half-turn-mod-8, half-turn-mod-8; of 28898919943828158328 solutions, \
+                        a half turn leaves 3600075088 unchanged and a quarter turn 43776";
         assert!(summary.ends_with(expected), "{summary}");
     }
 }

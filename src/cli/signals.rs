@@ -1,7 +1,7 @@
 //! Turning a signal into a last save and an exit status.
 //!
-//! Any command may be stuck in a read or a write, where it cannot look at a flag. So a signal ends the process, with one
-//! exception: a search that is under way is cancelled instead, and gets all the time that it needs to save.
+//! Any command may be stuck in a read or a write, where it cannot look at a flag. So a signal ends the process, with
+//! one exception: a search that is under way is cancelled instead, and gets all the time that it needs to save.
 //!
 //! | When the signal comes | What happens |
 //! |---|---|

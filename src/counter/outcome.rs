@@ -83,9 +83,9 @@ impl Counter {
         self
     }
 
-    /// Whether to search for the solutions that a half turn leaves unchanged, for [`Check::HalfTurn`]. The default is to
-    /// search where their number is not published and the search is a small share of the run. [`unique`](Self::unique)
-    /// always searches.
+    /// Whether to search for the solutions that a half turn leaves unchanged, for [`Check::HalfTurn`]. The default is
+    /// to search where their number is not published and the search is a small share of the run.
+    /// [`unique`](Self::unique) always searches.
     pub fn half_turn_check(mut self, search: bool) -> Self {
         self.checks.half_turn = Some(search);
         self

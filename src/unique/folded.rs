@@ -1,8 +1,8 @@
 //! The half-turn solutions of a board that also has a mirror, counted many at a time.
 //!
 //! Measure from the centre. A half turn pairs the queen on (r, c) with the one on (−r, −c), and the two use up both
-//! diagonals at distance |r − c| in one direction and both at distance r + c in the other. Their mirror images use the
-//! same rows and columns, and the same two distances with the directions swapped:
+//! diagonals at distance |r − c| in one direction and both at distance r + c in the other. Their mirror images use
+//! the same rows and columns, and the same two distances with the directions swapped:
 //!
 //! ```text
 //! . A . . B .     A A and B B fold onto one square of a quadrant:

@@ -49,7 +49,7 @@ impl Estimate {
             job_cores if (1..=most).contains(&job_cores) => self.divide(cores, job_cores, limit),
             job_cores => {
                 return Err(Error::Invalid(format!(
-                    "a job cannot have {job_cores} of {cores} cores; choose 1 to {MAX_THREADS}, and no more than there are"
+                    "a job cannot have {job_cores} of {cores} cores; choose 1 to {most}"
                 )));
             }
         };

@@ -76,7 +76,8 @@ impl Counter {
             );
         }
         let search = Search::new(board, Turn::Half);
-        let is_worth_it = || published.is_none() && search.expected_seconds() <= affordable_seconds(total);
+        let is_worth_it =
+            || published.is_none() && search.expected_seconds() <= affordable_seconds(total, symmetries.len());
         if !(self.checks.unique || is_checkable && self.checks.half_turn.unwrap_or_else(is_worth_it)) {
             return Ok(());
         }
@@ -106,13 +107,14 @@ impl Counter {
     }
 }
 
-/// The time that a search may take after a run that found `total` solutions.
+/// The time that a search may take after a run that found `total` solutions on a board with so many `symmetries`.
 ///
 /// The run's cost is judged from its total and not from a clock, so that a count, a resumed count and a merge apply the
 /// same checks on any machine. The fastest method takes about 8 core-seconds for the 3.9e10 solutions of n=20, and 25
-/// times more for two steps of n, in which the total grows 70 to 110 times. A board with less symmetry takes longer.
-fn affordable_seconds(total: u128) -> f64 {
-    (SMALL_SHARE * 8.0 * (total as f64 / 3.9e10).powf(0.72)).max(MOMENT)
+/// times more for two steps of n, in which the total grows 70 to 110 times. Each symmetry saves its share.
+fn affordable_seconds(total: u128, symmetries: u8) -> f64 {
+    let with_all_eight = 8.0 * (total as f64 / 3.9e10).powf(0.72);
+    (SMALL_SHARE * with_all_eight * 8.0 / f64::from(symmetries)).max(MOMENT)
 }
 
 /// How many of the four turns, none included, and of the four reflections leave a board unchanged.
@@ -195,7 +197,7 @@ mod tests {
         assert!(is_searched(Counter::new().half_turn_check(true), &hopeless(20), 0));
         assert!(is_searched(Counter::new(), &hopeless(10), 0));
         assert!(!is_searched(Counter::new().half_turn_check(false), &hopeless(10), 0));
-        assert!(is_searched(Counter::new(), &blocked(21, &[(0, 2), (20, 18)]), 300_000_000_000));
+        assert!(is_searched(Counter::new(), &blocked(18, &[(0, 1), (17, 16)]), 600_000_000));
     }
 
     #[test]
@@ -203,7 +205,7 @@ mod tests {
         for board in (2..=29).map(|size| blocked(size, &[])) {
             let total = published::TOTALS.get(&board).or(published::claimed_total(&board)).unwrap();
             let seconds = [Turn::Half, Turn::Quarter].map(|turn| Search::new(&board, turn).expected_seconds());
-            assert!(seconds[0] + seconds[1] < affordable_seconds(total), "n={}: {seconds:?}", board.size());
+            assert!(seconds[0] + seconds[1] < affordable_seconds(total, 8), "n={}: {seconds:?}", board.size());
         }
     }
 }

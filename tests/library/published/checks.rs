@@ -75,7 +75,10 @@ fn every_kind_of_symmetric_board_gets_its_checks_and_passes_them() {
             let solutions = textbook::solve(size, &|row, column| !blocked.contains(&(row, column)));
             assert_eq!(count.solutions, solutions.len() as u128, "n={size} {blocked:?}");
             as_expected += usize::from(names(&count) == expected);
-            let has_remainder = |check: &Check| matches!(*check, Check::HalfTurn { modulus, .. } if !count.solutions.is_multiple_of(modulus.into()));
+            let has_remainder = |check: &Check| match *check {
+                Check::HalfTurn { modulus, .. } => !count.solutions.is_multiple_of(modulus.into()),
+                _ => false,
+            };
             with_remainder += usize::from(count.checks.iter().any(has_remainder));
         }
         // The others have more symmetry by chance, or are too small for a check.
