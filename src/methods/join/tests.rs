@@ -233,3 +233,28 @@ fn subtotals_of_light_tasks_stay_as_released() {
         }
     }
 }
+
+/// No search could visit the solutions of a task this dense. But with the queens of its first and last rows fixed, it
+/// falls into pieces whose lists are short, and so take other paths through the splitter.
+#[test]
+fn a_dense_task_with_the_widest_keys_equals_the_sum_of_its_pieces() {
+    let task = Plan::new(&Board::new(24).unwrap()).run(477_003).next().unwrap();
+    let count = |task: &Task, search: &mut Search, backend: Backend| {
+        dispatch!(backend, simd => search.count(simd, task, &Cancel::new())).unwrap()
+    };
+    let (mut search, mut sum, fastest) = (Search::new(24, 1 << 30), 0, Backend::all().last().unwrap());
+    for first in bits::members(task.board.rows()[0]) {
+        for last in bits::members(task.board.rows()[23]) {
+            let mut piece = task.clone();
+            piece.board.close(0, !(1 << first));
+            piece.board.close(23, !(1 << last));
+            sum += count(&piece, &mut search, fastest);
+        }
+    }
+    assert!(sum > 0 && !search.splitter.had_widest_key());
+    for backend in Backend::all() {
+        let mut search = Search::new(24, 1 << 30);
+        assert_eq!(count(&task, &mut search, backend), sum, "{backend:?}");
+        assert!(search.splitter.had_widest_key(), "{backend:?}");
+    }
+}

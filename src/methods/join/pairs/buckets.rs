@@ -57,12 +57,19 @@ impl Buckets {
         (self.words.capacity() + self.ends.capacity() + 2 * self.earlier.capacity()) * size_of::<u32>()
     }
 
+    /// Whether any sort so far had a key of [`MAX_KEY_BITS`].
+    #[cfg(test)]
+    pub(super) fn had_widest_key(&self) -> bool {
+        self.ends.capacity() >= 1 << MAX_KEY_BITS
+    }
+
     /// Sorts the `rest` bits of each of `wide`, at most 32, into a bucket by its `key` bits.
     pub(super) fn sort<S: Simd>(&mut self, simd: S, wide: &[u64], key: u64, rest: u64) {
         let buckets = 1usize << key.count_ones();
         // The last pages are part empty. At this size they waste at most half as much again.
         let page = (wide.len() / buckets / 4).max(1).next_power_of_two();
         let words = wide.len() + buckets * page;
+        assert!(u32::try_from(words).is_ok(), "the ends of the buckets could overflow");
         if self.words.len() < words {
             self.words.reserve_exact(words - self.words.len());
             self.words.resize(words, 0);

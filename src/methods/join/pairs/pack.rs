@@ -49,6 +49,7 @@ impl Packer {
     /// Packs each of `words` into `packed`, which is as long.
     #[inline(always)]
     pub(super) fn pack_all<S: Simd>(&self, simd: S, words: &[u32], packed: &mut [u32]) {
+        assert!(words.len() == packed.len(), "a word would be left out");
         let lanes = S::V32::LANES;
         let Some(last) = words.len().checked_sub(lanes) else {
             return words.iter().zip(packed).for_each(|(&word, packed)| *packed = self.pack_one(word));
@@ -69,12 +70,14 @@ pub(super) struct WidePacker {
 impl WidePacker {
     #[inline(always)]
     pub(super) fn new(mask: u64) -> Self {
+        assert!(mask.count_ones() <= u32::BITS, "a live bit would be lost");
         Self { mask, halves: [Packer::new(mask as u32), Packer::new((mask >> 32) as u32)] }
     }
 
     /// Without a fast extract, the compiler turns this loop into vectors.
     #[inline(always)]
     pub(super) fn pack_all<S: Simd>(&self, simd: S, wide: &[u64], narrow: &mut [u32]) {
+        assert!(wide.len() <= narrow.len(), "a word would be left out");
         for (narrow, &word) in narrow.iter_mut().zip(wide) {
             *narrow = self.pack(simd, word);
         }
@@ -103,4 +106,13 @@ pub(super) fn union<S: Simd, V: Vector<Proof = S::Proof>>(simd: S, words: &[V::W
         rest = &[];
     }
     lanes.iter().chain(rest).fold(V::Word::default(), |union, &word| union | word)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    #[should_panic(expected = "a live bit would be lost")]
+    fn thirty_three_bits_are_not_packed() {
+        super::WidePacker::new((1 << 33) - 1);
+    }
 }

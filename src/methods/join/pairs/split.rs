@@ -46,6 +46,11 @@ impl Splitter {
         self.buckets.iter().map(Buckets::bytes).sum::<usize>() + self.narrow.bytes()
     }
 
+    #[cfg(test)]
+    pub(crate) fn had_widest_key(&self) -> bool {
+        self.buckets[0].had_widest_key()
+    }
+
     /// The number of pairs, one from each list, that share no bit. Reorders the lists.
     pub(crate) fn count<S: Simd>(
         &mut self,

@@ -39,6 +39,7 @@ impl Planes {
     /// swapping ever smaller corners, in two passes over as many rows as stay in registers.
     #[inline(always)]
     pub(super) fn transpose<S: Simd>(&mut self, simd: S, block: &[u32]) {
+        assert!(block.len() <= BLOCK, "a signature would be left out");
         let (whole, rest) = block.as_chunks::<WORDS>();
         let mut last = [0; WORDS];
         last[..rest.len()].copy_from_slice(rest);
@@ -105,7 +106,7 @@ impl Tables {
         live: u32,
     ) -> Lookup<'_, COUNT, WIDTH> {
         const { assert!(COUNT << WIDTH <= ENTRIES) };
-        debug_assert!(live.count_ones() as usize <= COUNT * WIDTH);
+        assert!(live.count_ones() as usize <= COUNT * WIDTH, "a live bit would be lost");
         let everyone = Set(std::array::from_fn(|word| bits::first((planes.len + WORDS - 1 - word) / WORDS)));
         let (mut live, mut masks) = (bits::members(live), [0; COUNT]);
         for (table, mask) in self.0.chunks_exact_mut(1 << WIDTH).zip(&mut masks) {
@@ -126,10 +127,11 @@ impl Tables {
 }
 
 impl<const COUNT: usize, const WIDTH: usize> Lookup<'_, COUNT, WIDTH> {
-    /// The number of pairs between the block and `queries`, which must be below 2^32. Without [`Simd::FAST_EXTRACT`],
-    /// their live bits must be packed already.
+    /// The number of pairs between the block and `queries`. Without [`Simd::FAST_EXTRACT`], their live bits must be
+    /// packed already.
     #[inline(always)]
     pub(super) fn count_disjoint<S: Simd>(&self, simd: S, queries: &[u32]) -> u32 {
+        assert!(queries.len() <= u32::MAX as usize / BLOCK, "the tally could overflow");
         let (mut tally, parts) = (Tally::new(simd), WORDS / S::V32::LANES);
         let groups = queries.chunks_exact(GROUP / parts);
         for &query in groups.remainder() {
@@ -166,5 +168,31 @@ impl<const COUNT: usize, const WIDTH: usize> Lookup<'_, COUNT, WIDTH> {
         let eighths = simd.extract(u64::from(query) << 3, u64::from(self.masks[table]) << 3 | 7) as usize;
         // SAFETY: the mask has at most `WIDTH` bits, so `eighths` is eight times an index into `entries`.
         unsafe { &*entries.as_ptr().byte_add(eighths * (size_of::<Set>() / 8)) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::simd::kernel::{Backend, dispatch};
+
+    /// Through tables that have room for 20 bits.
+    fn probe(block: usize, live: usize, queries: usize) -> u32 {
+        let (mut planes, mut tables, backend) = (Planes::new(), Tables::new(), Backend::all().next().unwrap());
+        dispatch!(backend, simd => {
+            planes.transpose(simd, &vec![0; block]);
+            tables.build::<_, 4, 5>(simd, &planes, bits::first(live)).count_disjoint(simd, &vec![0; queries])
+        })
+    }
+
+    #[test]
+    fn each_limit_can_be_reached_and_none_passed() {
+        assert_eq!(probe(512, 20, (1 << 23) - 1), u32::MAX - 511);
+        for (block, live, queries, words) in
+            [(513, 20, 1, "left out"), (512, 21, 1, "lost"), (512, 20, 1 << 23, "tally")]
+        {
+            let panic = std::panic::catch_unwind(|| probe(block, live, queries)).unwrap_err();
+            assert!(panic.downcast_ref::<&str>().is_some_and(|message| message.contains(words)), "{words}");
+        }
     }
 }
