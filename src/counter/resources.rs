@@ -1,10 +1,12 @@
 //! The threads and the memory of a run.
 
+mod copies;
+
 use super::Counter;
 use crate::cancel::{Cancel, Stopped};
 use crate::plan::Worker;
 use crate::runner::{self, Done, Intake};
-use crate::{Error, MAX_THREADS, Method, Result, machine};
+use crate::{Error, MAX_THREADS, Method, Pinning, Result, machine};
 
 /// The memory of the process apart from its workers.
 pub(super) const BASE_BYTES: u64 = 8 << 20;
@@ -13,6 +15,7 @@ pub(super) const BASE_BYTES: u64 = 8 << 20;
 pub(super) struct Resources {
     threads: usize,
     memory: Option<u64>,
+    pinning: Option<Pinning>,
 }
 
 impl Counter {
@@ -24,10 +27,22 @@ impl Counter {
     }
 
     /// A cap on the memory of the run. A tight cap slows the join, and then takes workers away. The default is half of
-    /// what the machine or its cgroup has.
+    /// what the machine, its cgroup and `ulimit` allow.
     pub fn memory(mut self, bytes: u64) -> Self {
         self.resources.memory = Some(bytes);
         self
+    }
+
+    /// Keeps each worker of a count, an estimate or a recheck on a CPU of its own. That needs Linux, and no more
+    /// threads than this process has CPUs. The default leaves the workers to the system.
+    pub fn pin(mut self, pinning: Pinning) -> Self {
+        self.resources.pinning = Some(pinning);
+        self
+    }
+
+    /// The CPU of each worker, as the system numbers them, or nothing without [`pin`](Self::pin).
+    pub fn pinned_cpus(&self) -> Result<Option<Vec<usize>>> {
+        self.resources.pinning.map(|pinning| pinning.place(self.thread_count()?)).transpose()
     }
 
     pub(super) fn thread_count(&self) -> Result<usize> {
@@ -49,6 +64,8 @@ impl Counter {
 
     /// The number of workers, and the bytes that each may use.
     pub(super) fn worker_shares(&self, method: Method) -> Result<(usize, usize)> {
+        // Threads that cannot be pinned are refused here too, before a run has made any file.
+        self.pinned_cpus()?;
         let (least, threads) = (method.least_bytes() as u64, self.thread_count()? as u64);
         let cap = self.resources.memory.unwrap_or_else(|| machine::default_memory().max(BASE_BYTES + least));
         let workers = threads.min(cap.saturating_sub(BASE_BYTES) / least);
@@ -68,6 +85,6 @@ impl Counter {
         count: impl Fn(&mut W, u64, &Cancel) -> Result<u128, Stopped> + Sync,
         observe: impl FnMut(&[Done]) -> Result<Intake>,
     ) -> Result<()> {
-        runner::run(workers, jobs, &self.cancel, count, observe)
+        runner::run_on(&self.pinned_cpus()?.unwrap_or_default(), workers, jobs, &self.cancel, count, observe)
     }
 }

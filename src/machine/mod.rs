@@ -1,8 +1,14 @@
 //! What this process may use of the machine.
 
+mod affinity;
+mod topology;
+
 use std::path::Path;
 
 use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
+
+pub(crate) use affinity::pin_this_thread;
+pub use topology::Pinning;
 
 use crate::{Error, Result};
 
@@ -21,7 +27,7 @@ pub struct Machine {
     pub physical_cores: usize,
     /// The threads that a run gets unless told otherwise.
     pub default_threads: usize,
-    /// The memory of the machine or of this process's cgroup, whichever is less.
+    /// The memory of the machine, or less where a cgroup or `ulimit` says so.
     pub memory_bytes: u64,
     /// The cap that a run gets unless told otherwise.
     pub default_memory_bytes: u64,
@@ -33,7 +39,7 @@ impl Machine {
         let system = System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
         Ok(Self {
             cpu_model: system.cpus().first().map_or("unknown", |cpu| cpu.brand().trim()).to_owned(),
-            logical_cpus: num_cpus::get(),
+            logical_cpus: cpus(),
             physical_cores: num_cpus::get_physical(),
             default_threads: default_threads()?,
             memory_bytes: memory(),
@@ -55,7 +61,12 @@ pub(crate) fn default_threads() -> Result<usize> {
             }
         }
     }
-    Ok(num_cpus::get().min(MAX_THREADS))
+    Ok(cpus().min(MAX_THREADS))
+}
+
+/// The CPUs that affinity and quotas allow. Of the two sources, only the standard library sees a parent cgroup's quota.
+pub(crate) fn cpus() -> usize {
+    num_cpus::get().min(std::thread::available_parallelism().map_or(usize::MAX, usize::from))
 }
 
 pub(crate) fn default_memory() -> u64 {
@@ -66,20 +77,35 @@ fn memory() -> u64 {
     let system =
         System::new_with_specifics(RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram()));
     let groups = std::fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
-    cgroup_limit(Path::new("/sys/fs/cgroup"), &groups).unwrap_or(u64::MAX).min(system.total_memory())
+    let limits = [cgroup_limit(Path::new("/sys/fs/cgroup"), &groups), process_limit()];
+    limits.into_iter().flatten().fold(system.total_memory(), u64::min)
+}
+
+/// The lesser of `ulimit -v` and `ulimit -d`, which Slurm passes on to a job from the shell that submits it.
+#[cfg(all(unix, not(target_os = "openbsd")))]
+fn process_limit() -> Option<u64> {
+    use rustix::process::{Resource, getrlimit};
+    [Resource::As, Resource::Data].into_iter().filter_map(|resource| getrlimit(resource).current).min()
+}
+
+#[cfg(not(all(unix, not(target_os = "openbsd"))))]
+fn process_limit() -> Option<u64> {
+    None
 }
 
 /// The tightest limit on any group above the process. Slurm sets it on the job, some levels up from the step.
 fn cgroup_limit(mount: &Path, groups: &str) -> Option<u64> {
     let limit = |line: &str| {
         let (controllers, group) = line.split_once(':')?.1.split_once(":/")?;
-        let file = match controllers {
-            "" => "memory.max",
-            "memory" => "memory.limit_in_bytes",
+        let files: &[&str] = match controllers {
+            // Past `memory.high` a process is not killed, but slowed to a crawl.
+            "" => &["memory.max", "memory.high"],
+            "memory" => &["memory.limit_in_bytes"],
             _ => return None,
         };
-        let read = |group: &Path| std::fs::read_to_string(mount.join(controllers).join(group).join(file)).ok();
-        Path::new(group).ancestors().filter_map(|group| read(group)?.trim().parse::<u64>().ok()).min()
+        let folders = Path::new(group).ancestors().map(|group| mount.join(controllers).join(group));
+        let paths = folders.flat_map(|folder| files.iter().map(move |file| folder.join(file)));
+        paths.filter_map(|path| std::fs::read_to_string(path).ok()?.trim().parse::<u64>().ok()).min()
     };
     groups.lines().filter_map(limit).min()
 }
@@ -94,6 +120,7 @@ mod tests {
         for (file, limit) in [
             ("job/memory.max", "4096\n"),
             ("job/step/memory.max", "max\n"),
+            ("job/slowed/memory.high", "1024\n"),
             ("memory/job/memory.limit_in_bytes", "8192\n"),
         ] {
             let path = mount.path().join(file);
@@ -101,6 +128,7 @@ mod tests {
             std::fs::write(path, limit).unwrap();
         }
         assert_eq!(cgroup_limit(mount.path(), "0::/job/step\n"), Some(4096));
+        assert_eq!(cgroup_limit(mount.path(), "0::/job/slowed/step\n"), Some(1024));
         assert_eq!(cgroup_limit(mount.path(), "5:cpu:/job\n4:memory:/job/step\n"), Some(8192));
         assert_eq!(cgroup_limit(mount.path(), "0::/\n"), None);
     }

@@ -1,24 +1,26 @@
-//! Running numbered jobs on a rayon pool. The runner knows nothing of queens.
+//! Running numbered jobs on rayon's threads. The runner knows nothing of queens.
 //!
 //! Each worker takes the next number from one atomic counter, so uneven jobs even out. It leaves its results in a tray
 //! of its own, which the calling thread empties many times a second. Progress, checkpoints and timing all work from
 //! those results, and no worker ever waits for them.
 
 mod order;
+mod pool;
 mod shard;
 mod steps;
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 pub(crate) use order::Order;
+pub(crate) use pool::pool;
 pub use shard::Shard;
 pub(crate) use steps::Steps;
 
 use crate::cancel::{Cancel, Stopped};
-use crate::{Error, Result};
+use crate::{Error, Result, machine};
 
 /// The time between two looks at the trays and at the caller's wish to cancel.
 const TICK: Duration = Duration::from_millis(40);
@@ -51,11 +53,6 @@ pub(crate) enum Intake {
     Closed,
 }
 
-pub(crate) fn pool(threads: usize) -> Result<rayon::ThreadPool> {
-    let builder = rayon::ThreadPoolBuilder::new().num_threads(threads).thread_name(|index| format!("nqueens-{index}"));
-    builder.build().map_err(|cause| Error::Threads { threads, cause: cause.to_string() })
-}
-
 /// A panic elsewhere reaches the caller through rayon, so a poisoned lock needs no report of its own.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
@@ -64,6 +61,18 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 /// Counts jobs `0..jobs` with a thread for each of `workers`. `observe` sees each finished job once, also when the run
 /// is cancelled, and is called at every tick.
 pub(crate) fn run<W: Send>(
+    workers: &mut [W],
+    jobs: u64,
+    cancel: &Cancel,
+    count: impl Fn(&mut W, u64, &Cancel) -> Result<u128, Stopped> + Sync,
+    observe: impl FnMut(&[Done]) -> Result<Intake>,
+) -> Result<()> {
+    run_on(&[], workers, jobs, cancel, count, observe)
+}
+
+/// [`run`], with worker `i` pinned to `cpus[i]` if there is one.
+pub(crate) fn run_on<W: Send>(
+    cpus: &[usize],
     workers: &mut [W],
     jobs: u64,
     cancel: &Cancel,
@@ -92,16 +101,21 @@ pub(crate) fn run<W: Send>(
             lock(&trays[index]).push(Done { job, count, time, cpu: clock.elapsed() });
         }
     };
-    pool(threads)?.in_place_scope(|scope| {
-        // If `observe` fails or panics, the scope still waits for the workers.
-        let _stop_workers = CancelOnDrop(&stop);
-        // Nothing is sent: the channel closes when the last worker is done.
-        let (at_work, all_done) = channel::<()>();
-        for (index, worker) in workers.iter_mut().enumerate().take(threads) {
-            let (work, at_work) = (&work, at_work.clone());
-            scope.spawn(move |_| drop((work(index, worker), at_work)));
+    // Nothing is sent: the channel closes when the last worker is done.
+    let ((at_work, all_done), refusal) = (channel::<()>(), OnceLock::new());
+    let shifts = workers.iter_mut().enumerate().zip(vec![at_work; threads]).map(|((index, worker), at_work)| {
+        let (work, stop, refusal) = (&work, &stop, &refusal);
+        move || {
+            if let Some(Err(error)) = cpus.get(index).map(|&cpu| machine::pin_this_thread(cpu)) {
+                refusal.get_or_init(|| error);
+                stop.cancel();
+            }
+            drop((work(index, worker), at_work));
         }
-        drop(at_work);
+    });
+    let outcome = pool::beside(shifts.collect(), || {
+        // If `observe` fails or panics, the workers are still waited for.
+        let _stop_workers = CancelOnDrop(&stop);
         let mut done = Vec::new();
         loop {
             let is_over = all_done.recv_timeout(TICK) == Err(RecvTimeoutError::Disconnected);
@@ -117,7 +131,8 @@ pub(crate) fn run<W: Send>(
                 return if stop.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) };
             }
         }
-    })
+    });
+    refusal.into_inner().map_or(outcome, Err)
 }
 
 pub(crate) struct CancelOnDrop<'a>(pub(crate) &'a Cancel);
@@ -152,5 +167,32 @@ mod tests {
         };
         let result = run(&mut [(); 2], 9, &Cancel::new(), endless, |_| Err(Error::Invalid("full".into())));
         assert!(matches!(result, Err(Error::Invalid(_))));
+    }
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn pinned_workers_run_on_their_cpus_and_the_caller_stays_free() {
+        let allowed = || machine::Pinning::Compact.order().unwrap();
+        let (cpus, mut seen) = (allowed(), Vec::new());
+        let all_at_work = std::sync::Barrier::new(cpus.len());
+        let count = |(): &mut (), _, _: &Cancel| {
+            all_at_work.wait();
+            Ok(if allowed().len() == 1 { rustix::thread::sched_getcpu() as u128 } else { u128::MAX })
+        };
+        let backwards: Vec<usize> = cpus.iter().rev().copied().collect();
+        run_on(&backwards, &mut vec![(); cpus.len()], cpus.len() as u64, &Cancel::new(), count, |done| {
+            seen.extend(done.iter().map(|done| (done.time.worker, done.count as usize)));
+            Ok(Intake::Open)
+        })
+        .unwrap();
+        seen.sort_unstable();
+        assert_eq!(seen, Vec::from_iter(backwards.into_iter().enumerate()));
+        assert_eq!(allowed(), cpus);
+    }
+
+    #[test]
+    fn a_cpu_that_is_refused_fails_the_run() {
+        let outcome = run_on(&[1 << 20], &mut [()], 9, &Cancel::new(), |(), _, _| Ok(0), |_| Ok(Intake::Open));
+        assert!(outcome.unwrap_err().to_string().contains("cannot pin"));
     }
 }

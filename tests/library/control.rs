@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use nqueens::{Board, Cancel, Counter, Error, Method};
+use nqueens::{Board, Cancel, Counter, Error, Method, Shard};
 
 use crate::published::TOTALS;
 
@@ -68,4 +68,32 @@ fn a_short_estimate_scales_its_sample_up() {
     // Q(21) is 314,666,222,712.
     assert!((100_000_000_000..1_000_000_000_000).contains(&estimate.solutions), "{estimate:?}");
     assert!(estimate.core_seconds >= estimate.wall_seconds && estimate.wall_seconds > 0.0);
+}
+
+#[test]
+fn each_thread_brings_a_whole_copy_of_the_work() {
+    for size in [0, 3, 11] {
+        let (board, counter) = (Board::new(size).unwrap(), Counter::new().threads(3).timeline(true));
+        let copies = counter.count_copies(&board).unwrap();
+        assert_eq!(Vec::from_iter(copies.iter().map(|copy| copy.solutions)), [TOTALS[size]; 3]);
+        assert!(copies.iter().all(|copy| copy.matches_published && copy.timeline.len() as u64 == copy.tasks));
+
+        let counter = counter.shard(Shard::new(1, 4).unwrap());
+        let subtotals = counter.count_copies(&board).unwrap().into_iter().map(|copy| copy.solutions);
+        assert!(subtotals.eq([counter.count(&board).unwrap().solutions; 3]));
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn pinning_takes_a_cpu_for_each_thread_or_refuses() {
+    let (board, counter) = (Board::new(10).unwrap(), Counter::new().pin(nqueens::Pinning::Spread).threads(1));
+    assert_eq!(Counter::new().pinned_cpus().unwrap(), None);
+    assert_eq!(counter.pinned_cpus().unwrap().unwrap().len(), 1);
+    assert_eq!(counter.count(&board).unwrap().solutions, TOTALS[10]);
+
+    let folder = tempfile::tempdir().unwrap();
+    let refusal = counter.threads(4096).checkpoint(folder.path().join("run")).count(&board).unwrap_err();
+    assert!(refusal.to_string().contains("cannot pin 4096 threads"), "{refusal}");
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
 }

@@ -1,0 +1,44 @@
+//! Work that grows with the threads, by whole copies of one count.
+
+use std::time::Instant;
+
+use crate::counter::progress::Tracker;
+use crate::plan::{Plan, Worker};
+use crate::runner::{Intake, Order};
+use crate::{Board, Cancel, Count, Counter, Kernel, Result, Shard};
+
+impl Counter {
+    /// Counts `board`, or the shard of it, once for each thread, as a benchmark of weak scaling. The copies queue up one
+    /// after the other, and any worker takes the next task. Each is added up and checked apart, and has the time of all
+    /// together. No checkpoint is read or written.
+    pub fn count_copies(&self, board: &Board) -> Result<Vec<Count>> {
+        let (started, kernel) = (Instant::now(), self.kernel.unwrap_or_else(Kernel::best));
+        let (backend, plan) = (kernel.backend()?, Plan::new(board, self.recipe(board)?));
+        let (method, shard) = (plan.recipe().method(), self.shard.unwrap_or(Shard::WHOLE));
+        self.check_unique(board)?;
+        let mut workers = self.workers(method)?;
+        let mut copies = vec![Count::new(&plan, shard, kernel, workers.len()); workers.len()];
+
+        let (tasks, order) = (shard.len(plan.len()), Order::new(plan.len(), 0));
+        let jobs = tasks * copies.len() as u64;
+        let count_task = |worker: &mut Worker, job: u64, cancel: &Cancel| {
+            worker.count(&plan, order.at(shard.position(job % tasks)), method, backend, cancel)
+        };
+        let mut tracker = Tracker::new(self, 0, jobs, workers.len());
+        self.run(&mut workers, jobs, count_task, |done| {
+            for done in done {
+                let copy = &mut copies[(done.job / tasks) as usize];
+                copy.solutions += done.count;
+                copy.timeline.extend(self.timeline.then_some(done.time));
+            }
+            tracker.advance(done.len());
+            Ok(Intake::Open)
+        })?;
+        let elapsed = started.elapsed();
+        let finish = |mut copy: Count| {
+            copy.timeline.sort_by_key(|time| time.start);
+            Ok(Count { elapsed, ..self.finish(board, copy, started)? })
+        };
+        copies.into_iter().map(finish).collect()
+    }
+}
