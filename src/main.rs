@@ -1,7 +1,12 @@
 //! The `nqueens` program.
 
+mod allocator;
 mod cli;
 
+#[global_allocator]
+static ALLOCATOR: allocator::Allocator = allocator::Allocator;
+
 fn main() -> std::process::ExitCode {
+    allocator::fit_address_limit();
     cli::main()
 }
