@@ -1,10 +1,19 @@
-//! `scale`. Nothing here depends on how fast anything is.
+//! The benchmarks. Nothing here depends on how fast anything is.
+
+mod compare;
+#[cfg(target_os = "linux")]
+mod resources;
 
 use std::fs;
 
 use serde_json::{Value, json};
 
 use crate::{run, run_in};
+
+const METHODS: [&str; 2] = ["dfs", "join"];
+
+/// What version 0.1.0 printed for `scale 12 -t 2 --split-rows 1,2 --format json`.
+const RELEASED: &str = include_str!("scale/released.json");
 
 fn settings(report: &Value) -> Value {
     report["results"].as_array().unwrap().iter().map(|row| json!([row["split_rows"], row["threads"]])).collect()
@@ -68,10 +77,56 @@ fn bad_options_fail_before_an_endless_sweep() {
         ("--split-rows 2,9", 2, "\"9\""),
         ("--method join --split-rows 2", 2, "do not apply"),
         ("--runs 0", 2, "1 to 1000"),
+        ("--threads 4..2", 2, "2..4"),
+        ("--pin close", 2, "compact"),
+        ("--pin spread --threads 4096", 2, "cannot pin"),
+        ("--title Speed", 2, "--plot"),
+        ("--plot p.svg --panels time,pie", 2, "\"pie\""),
+        ("--plot p.svg --size 9x9", 2, "200 to 10000"),
+        ("--plot p.svg --weak --panels model", 2, "strong"),
         ("--plot plot.png", 2, ".svg"),
         ("--plot missing/plot.svg", 1, "missing/plot.svg"),
     ] {
         run_in(&folder, &format!("scale 30 {args}")).fails(status, words);
     }
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+}
+
+#[test]
+fn a_weak_sweep_has_one_board_of_tasks_for_each_thread() {
+    for method in METHODS {
+        let report = run(&format!("scale 10 --method {method} --weak -t 2..3 --runs 1 --format json")).json();
+        assert!(report["mode"] == "weak" && report["solutions"] == "724" && report["model"]["splits"] == json!([]));
+        let number = |row: usize, field: &str| report["results"][row][field].as_f64().unwrap();
+        assert_eq!([number(1, "tasks"), number(2, "tasks")], [2.0, 3.0].map(|threads| threads * number(0, "tasks")));
+        let scaled = 3.0 * number(0, "median_seconds") / number(2, "median_seconds");
+        assert!((number(2, "speedup") / scaled - 1.0).abs() < 1e-9, "{report}");
+    }
+    let text = run("scale 8 --weak").result();
+    assert!(text.contains("scaled speed-up") && !text.contains("Model"), "{text}");
+    run("scale 8 --weak --method join -t 2 --memory 16MiB").fails(2, "only 1 of 2");
+}
+
+#[test]
+fn released_fields_and_columns_keep_their_places() {
+    let keys = |json: &str| -> Vec<String> {
+        let before_colons = json.split("\":").filter_map(|part| Some(part.rsplit_once('"')?.1.to_owned()));
+        before_colons.collect()
+    };
+    let json = run("scale 12 -t 2 --split-rows 1,2 --format json").result();
+    let through_warnings = |json: &str| keys(&json[..json.find("\"warnings\"").unwrap()]);
+    assert_eq!(through_warnings(&json.replace(",\"cpus\":null}", "}")), through_warnings(RELEASED));
+    assert!(json.contains(r#""label":null,"mode":"strong","pin":null"#), "{json}");
+
+    let csv = run("scale 8 -t 1 --weak --label =A1 --format csv").result();
+    let released = "n,solutions,method,threads,split_rows,runs,median_seconds,min_seconds,max_seconds,speedup,efficiency,\
+                    serial_fraction,busy,tasks,longest_task_seconds,cpu_model,logical_cpus,physical_cores,kernel,version";
+    assert_eq!(csv.lines().next().unwrap(), format!("{released},symmetry,mode,pin,label"));
+    assert!(csv.ends_with(",full,weak,,'=A1\n"), "{csv}");
+}
+
+#[test]
+fn bench_refuses_at_once_what_it_cannot_run() {
+    run("bench --pin compact -t 4096").fails(2, "cannot pin");
+    run("bench --format csv").fails(2, "json");
 }

@@ -1,17 +1,23 @@
 //! The commands that measure a machine.
 
+mod bench;
+mod compare;
+mod options;
+mod plot;
 mod scale;
+mod table;
+mod text;
 
-use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::Result;
-use clap::{Args, Subcommand, ValueEnum};
-use nqueens::{Counter, MAX_SIZE, MAX_SPLIT_ROWS, MAX_THREADS};
+use clap::Subcommand;
+use nqueens::{Count, Counter};
+pub use options::PinArgs;
 
-use super::args::Hardware;
 use super::console::Console;
-use super::values::{MethodName, SymmetryName, name, within};
+use super::meter::Meter;
+use super::wrong_usage;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -19,79 +25,41 @@ pub enum Command {
     #[command(after_help = "\
 Examples:
   nqueens scale 17 --plot scale.svg
-  nqueens scale 18 --method join --threads 1,2,4 --format json")]
-    Scale(ScaleArgs),
+  nqueens scale 18 --method join --threads 1,2,4..8 --pin spread
+  nqueens scale 17 --weak --label laptop --format json > laptop.json")]
+    Scale(scale::ScaleArgs),
+    /// Put saved sweeps side by side, in one table and one plot
+    #[command(after_help = "\
+Example:
+  nqueens scale 17 --kernel scalar --label scalar --format json > scalar.json
+  nqueens scale 17 --label vector --format json > vector.json
+  nqueens compare scalar.json vector.json --plot kernels.svg")]
+    Compare(compare::CompareArgs),
+    /// Score this machine on a minute of fixed work
+    #[command(after_help = "Examples:\n  nqueens bench\n  nqueens bench --format json")]
+    Bench(bench::BenchArgs),
 }
 
 impl Command {
     pub fn run(&self, counter: Counter, console: Console) -> Result<()> {
         match self {
             Self::Scale(args) => scale::run(args, counter, console),
+            Self::Compare(args) => compare::run(args, console),
+            Self::Bench(args) => bench::run(args, counter, console),
         }
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum ScaleFormat {
-    Text,
-    Json,
-    Csv,
-    Markdown,
+/// Shows that `share` of all the runs is done, and expects the rest to go at the same pace.
+fn show_share(meter: &Meter, share: f64, detail: &str) {
+    meter.show(share, detail, Duration::try_from_secs_f64(meter.elapsed().as_secs_f64() * (1.0 - share) / share).ok());
 }
 
-#[derive(Args)]
-pub struct ScaleArgs {
-    /// The board size, 0 to 32
-    #[arg(value_name = "N", value_parser = within(0..=MAX_SIZE))]
-    pub size: usize,
-    /// Thread counts; 1 is always measured [default: powers of two up to the CPU count, and that count]
-    #[arg(short, long, value_name = "LIST", value_parser = thread_list)]
-    pub threads: Option<Numbers>,
-    /// Split depths of dfs [default: 1,2,3, and the depth that a count on the most threads would take]
-    #[arg(long, value_name = "LIST", value_parser = row_list)]
-    pub split_rows: Option<Numbers>,
-    /// Timed runs of each setting, 1 to 1000
-    #[arg(long, value_name = "R", default_value = "5", value_parser = within(1..=1000))]
-    pub runs: usize,
-    /// Untimed runs of each setting before its first timed one
-    #[arg(long, value_name = "W", default_value = "1", value_parser = within(0..=1000))]
-    pub warmup: usize,
-    /// The method to measure
-    #[arg(long, default_value = "dfs", value_parser = name::<MethodName>())]
-    pub method: MethodName,
-    /// Symmetry that dfs uses [default: full]
-    #[arg(long, value_parser = name::<SymmetryName>())]
-    pub symmetry: Option<SymmetryName>,
-    #[command(flatten)]
-    pub hardware: Hardware,
-    /// How to print the result
-    #[arg(long, default_value = "text", value_parser = name::<ScaleFormat>())]
-    pub format: ScaleFormat,
-    /// Draw the speed-up, the model and a timeline in this file
-    #[arg(long, value_name = "FILE.svg")]
-    pub plot: Option<PathBuf>,
-}
-
-/// Different numbers, in rising order.
-#[derive(Clone)]
-pub struct Numbers(pub Vec<usize>);
-
-fn numbers(text: &str, range: RangeInclusive<usize>) -> Result<Numbers, String> {
-    let items = text.split(',').flat_map(str::split_whitespace);
-    let mut numbers: Vec<usize> = items.map(within(range)).collect::<Result<_, _>>()?;
-    numbers.sort_unstable();
-    numbers.dedup();
-    if numbers.is_empty() {
-        Err("the list is empty; write numbers with commas between, such as 1,2".to_owned())
-    } else {
-        Ok(Numbers(numbers))
+/// A count goes on with fewer threads than it was given, but its time would then be put down to the wrong number.
+fn check_threads(count: &Count, threads: usize) -> Result<()> {
+    if count.threads < threads {
+        let cause = format!("the memory cap holds only {} of {threads} threads", count.threads);
+        return Err(wrong_usage(format!("{cause}; raise --memory, or measure fewer")));
     }
-}
-
-pub fn thread_list(text: &str) -> Result<Numbers, String> {
-    numbers(text, 1..=MAX_THREADS)
-}
-
-pub fn row_list(text: &str) -> Result<Numbers, String> {
-    numbers(text, 1..=MAX_SPLIT_ROWS)
+    Ok(())
 }

@@ -5,12 +5,13 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use nqueens::TaskTime;
 
+use super::stats::Load;
 use crate::cli::is_interrupt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Setting {
     pub threads: usize,
-    /// Absent for the join.
+    /// Absent for a method that splits no rows.
     pub split_rows: Option<usize>,
 }
 
@@ -24,8 +25,11 @@ pub struct Task {
 
 pub struct Run {
     pub seconds: f64,
-    /// In the order in which they were dealt out.
+    /// In the order in which they were dealt out. They may be dropped, as the next three fields sum them up.
     pub tasks: Vec<Task>,
+    task_count: usize,
+    work: f64,
+    longest_task: f64,
     pub solutions: u128,
 }
 
@@ -47,33 +51,31 @@ impl Run {
             start: time.start.as_secs_f64(),
             seconds: time.duration.as_secs_f64(),
         };
-        Self { seconds: elapsed.as_secs_f64(), tasks: timeline.into_iter().map(task).collect(), solutions }
+        Self::of_tasks(elapsed.as_secs_f64(), timeline.into_iter().map(task).collect(), solutions)
     }
 
-    pub fn work(&self) -> f64 {
-        self.tasks.iter().fold(0.0, |work, task| work + task.seconds)
+    pub fn of_tasks(seconds: f64, tasks: Vec<Task>, solutions: u128) -> Self {
+        let work = tasks.iter().fold(0.0, |work, task| work + task.seconds);
+        let longest_task = tasks.iter().map(|task| task.seconds).fold(0.0, f64::max);
+        Self { seconds, task_count: tasks.len(), tasks, work, longest_task, solutions }
     }
 
-    pub fn longest_task(&self) -> f64 {
-        self.tasks.iter().map(|task| task.seconds).fold(0.0, f64::max)
+    pub fn load(&self, threads: usize) -> Load {
+        let busy = self.work / (threads as f64 * self.seconds);
+        Load { busy, tasks: self.task_count, longest_task_seconds: self.longest_task }
     }
 }
 
 impl Measured {
-    pub fn by_time(&self) -> Vec<&Run> {
-        let mut runs: Vec<&Run> = self.runs.iter().collect();
-        runs.sort_by(|one, other| one.seconds.total_cmp(&other.seconds));
-        runs
-    }
-
-    pub fn median_seconds(&self) -> f64 {
-        let runs = self.by_time();
-        runs[(runs.len() - 1) / 2].seconds.midpoint(runs[runs.len() / 2].seconds)
+    pub fn seconds(&self) -> Vec<f64> {
+        self.runs.iter().map(|run| run.seconds).collect()
     }
 
     /// The run in the middle, or the faster of the two there.
     pub fn typical(&self) -> &Run {
-        self.by_time()[(self.runs.len() - 1) / 2]
+        let mut runs: Vec<&Run> = self.runs.iter().collect();
+        runs.sort_by(|one, other| one.seconds.total_cmp(&other.seconds));
+        runs[(runs.len() - 1) / 2]
     }
 }
 
@@ -122,12 +124,12 @@ mod tests {
         let mut clock = 0;
         Sweep::measure(&SETTINGS, 1, 3, |_| {
             clock += 1;
-            Ok(Run { seconds: clock.into(), tasks: Vec::new(), solutions: outcome(clock)? })
+            Ok(Run::of_tasks(clock.into(), Vec::new(), outcome(clock)?))
         })
     }
 
     fn times(sweep: &Sweep) -> Vec<Vec<f64>> {
-        sweep.measured.iter().map(|measured| measured.runs.iter().map(|run| run.seconds).collect()).collect()
+        sweep.measured.iter().map(Measured::seconds).collect()
     }
 
     #[test]

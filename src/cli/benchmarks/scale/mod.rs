@@ -1,31 +1,80 @@
 //! `nqueens scale`: how a count speeds up with threads, and why.
 
 mod measure;
-mod model;
-mod plot;
-mod report;
+pub mod model;
+pub mod report;
+pub mod stats;
 mod tables;
+pub mod timeline;
 
-use std::time::Duration;
+use anyhow::{Result, ensure};
+use clap::Args;
+use nqueens::{Board, Count, Counter, Error, MAX_SIZE, Machine};
 
-use anyhow::Result;
-use nqueens::{Board, Count, Counter, Error, Machine};
-
-use super::{ScaleArgs, ScaleFormat};
-use crate::cli::args::with;
+use super::options::{self, Numbers, TableFormat, row_list, thread_list};
+use super::plot::{Figure, PlotArgs};
+use super::table::Style;
+use super::{PinArgs, check_threads, show_share};
+use crate::cli::args::{Hardware, with};
 use crate::cli::console::Console;
 use crate::cli::meter::Meter;
-use crate::cli::values::SymmetryName;
-use crate::cli::{human, output, wrong_usage};
+use crate::cli::values::{MethodName, SymmetryName, name, within};
+use crate::cli::{human, output};
 use measure::{Run, Setting, Sweep};
-use report::{Report, Setup};
+use report::{Conditions, Report, Setup};
+use stats::Mode;
+
+#[derive(Args)]
+pub struct ScaleArgs {
+    /// The board size, 0 to 32
+    #[arg(value_name = "N", value_parser = within(0..=MAX_SIZE))]
+    pub size: usize,
+    /// Thread counts, such as 1..16 or 1,2,4..8; 1 is always measured [default: powers of two up to the CPU count, and that count]
+    #[arg(short, long, value_name = "LIST", value_parser = thread_list)]
+    pub threads: Option<Numbers>,
+    /// Split depths of dfs [default: 1,2,3, and the depth that a count on the most threads would take]
+    #[arg(long, value_name = "LIST", value_parser = row_list)]
+    pub split_rows: Option<Numbers>,
+    /// Timed runs of each setting, 1 to 1000
+    #[arg(long, value_name = "R", default_value = "5", value_parser = within(1..=1000))]
+    pub runs: usize,
+    /// Untimed runs of each setting before its first timed one
+    #[arg(long, value_name = "W", default_value = "1", value_parser = within(0..=1000))]
+    pub warmup: usize,
+    /// The method to measure
+    #[arg(long, default_value = "dfs", value_parser = name::<MethodName>())]
+    pub method: MethodName,
+    /// Symmetry that dfs uses [default: full]
+    #[arg(long, value_parser = name::<SymmetryName>())]
+    pub symmetry: Option<SymmetryName>,
+    #[command(flatten)]
+    pub hardware: Hardware,
+    #[command(flatten)]
+    pub pin: PinArgs,
+    /// Count the board once for each thread, so that every thread has the same work at every thread count
+    #[arg(long)]
+    pub weak: bool,
+    /// A name for this sweep in tables and plots
+    #[arg(long, value_name = "TEXT", value_parser = options::caption)]
+    pub label: Option<String>,
+    /// How to print the result
+    #[arg(long, default_value = "text", value_parser = name::<TableFormat>())]
+    pub format: TableFormat,
+    #[command(flatten)]
+    pub plot: PlotArgs,
+}
 
 pub fn run(args: &ScaleArgs, counter: Counter, console: Console) -> Result<()> {
     let (board, machine) = (Board::new(args.size)?, Machine::detect()?);
-    let counter = with(args.hardware.apply(counter).timeline(true), Counter::method, args.method.get());
+    let counter = args.pin.apply(args.hardware.apply(counter)).timeline(true);
+    let counter = with(counter, Counter::method, args.method.get());
     let counter = with(counter, Counter::symmetry, args.symmetry.map(SymmetryName::get));
     let settings = settings(args, &counter, &board, machine.logical_cpus)?;
-    args.plot.as_deref().map(plot::check_path).transpose()?;
+    let most_threads = settings.iter().map(|setting| setting.threads).max().unwrap_or(1);
+    // Fewer threads take the first of these.
+    let cpus = counter.clone().threads(most_threads).pinned_cpus()?;
+    let mode = if args.weak { Mode::Weak } else { Mode::Strong };
+    args.plot.check(mode == Mode::Strong, true)?;
 
     let (meter, runs) = (Meter::new(console), settings.len() * (args.warmup + args.runs));
     let (mut started, mut first): (usize, Option<Count>) = (0, None);
@@ -34,34 +83,39 @@ pub fn run(args: &ScaleArgs, counter: Counter, console: Console) -> Result<()> {
         let detail = format!("run {}/{runs} on {}", done + 1, human::plural(setting.threads, "thread"));
         let counter = configure(&counter, setting).on_progress(move |progress| {
             let share = (done as f64 + progress.done as f64 / progress.total.max(1) as f64) / runs as f64;
-            meter.show(
-                share,
-                &detail,
-                Duration::try_from_secs_f64(meter.elapsed().as_secs_f64() * (1.0 - share) / share).ok(),
-            );
+            show_share(&meter, share, &detail);
         });
         started += 1;
-        let mut count = counter.count(&board)?;
-        if count.threads < setting.threads {
-            let cause = format!("the memory cap holds only {} of {} threads", count.threads, setting.threads);
-            return Err(wrong_usage(format!("{cause}; raise --memory, or measure fewer")));
+        let mut copies = if args.weak { counter.count_copies(&board)? } else { vec![counter.count(&board)?] };
+        let timeline = copies.iter_mut().flat_map(|copy| std::mem::take(&mut copy.timeline)).collect();
+        let count = &copies[0];
+        check_threads(count, setting.threads)?;
+        ensure!(
+            copies.iter().all(|copy| copy.solutions == count.solutions),
+            "WRONG COUNT: copies of one board gave different totals; suspect the hardware"
+        );
+        let mut run = Run::new(count.elapsed, timeline, count.solutions);
+        // The model needs the tasks of one thread, and the timeline those of the most. All would fill the memory.
+        if setting.threads != 1 && setting.threads != most_threads {
+            run.tasks = Vec::new();
         }
-        let run = Run::new(count.elapsed, std::mem::take(&mut count.timeline), count.solutions);
-        first.get_or_insert(count);
+        first.get_or_insert_with(|| count.clone());
         Ok(run)
     })?;
     drop(meter);
 
     if let Some(count) = first.filter(|_| !sweep.measured.is_empty()) {
-        let report = Report::new(Setup::new(args.size, &count, &machine), &sweep);
+        let label = args.label.clone().filter(|label| !label.is_empty());
+        let conditions = Conditions { label, mode, pin: args.pin.name() };
+        let report = Report::new(Setup::new(args.size, &count, &machine), conditions, cpus.as_deref(), &sweep);
         match args.format {
-            ScaleFormat::Json => output::json(&report)?,
-            ScaleFormat::Csv => output::csv(report.csv_rows(), true)?,
-            ScaleFormat::Text => output::print(tables::render(&report, tables::text))?,
-            ScaleFormat::Markdown => output::print(tables::render(&report, tables::markdown))?,
+            TableFormat::Json => output::json(&report)?,
+            TableFormat::Csv => output::csv(tables::csv_rows(&report), true)?,
+            TableFormat::Text => output::print(tables::render(&report, Style::Text))?,
+            TableFormat::Markdown => output::print(tables::render(&report, Style::Markdown))?,
         }
         report.warnings.iter().for_each(|warning| console.warn(warning));
-        args.plot.as_deref().map(|path| plot::write(path, &report, &sweep)).transpose()?;
+        args.plot.write(&Figure::of_sweep(&report))?;
     }
     if sweep.is_interrupted {
         console.say(format_args!(

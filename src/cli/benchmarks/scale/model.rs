@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
 use std::time::Duration;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::measure::Run;
 
@@ -13,8 +13,8 @@ pub const MOST_WORKERS: usize = 1024;
 pub const CAVEAT: &str = "The model replays the task times of one thread on ideal workers, and leaves out shared \
                           caches, memory bandwidth, SMT and clock speed.";
 
-/// The model of one split depth, or of the join.
-#[derive(Serialize)]
+/// The model of one split depth, or of a method that has none.
+#[derive(Serialize, Deserialize)]
 pub struct Split {
     pub split_rows: Option<usize>,
     pub tasks: usize,
@@ -23,7 +23,7 @@ pub struct Split {
     pub predictions: Vec<Prediction>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Prediction {
     pub workers: usize,
     pub seconds: f64,
@@ -46,7 +46,7 @@ impl Split {
             split_rows,
             tasks: tasks.len(),
             total_work_seconds: work.as_secs_f64(),
-            longest_task_seconds: run.longest_task(),
+            longest_task_seconds: run.load(1).longest_task_seconds,
             predictions: workers.into_iter().map(predict).collect(),
         }
     }

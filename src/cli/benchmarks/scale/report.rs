@@ -1,20 +1,36 @@
-//! The statistics of a sweep, in the shape of its JSON.
+//! A sweep in the shape of its JSON. Saved sweeps are read back, so a new field goes last and has a default.
 
-use nqueens::{Count, Machine};
-use serde::Serialize;
+use nqueens::{Count, Kernel, Machine};
+use serde::{Deserialize, Serialize};
 
 use super::measure::{Measured, Sweep};
 use super::model::{self, Split};
+use super::stats::{self, Load, Mode, NOISY_SPREAD, Speed};
+use super::timeline::Timeline;
 use crate::cli::human;
 
 /// In a run shorter than this, starting the threads is a visible part of the time.
 const SHORT_SECONDS: f64 = 0.1;
 
-/// Runs of one setting that differ by more than this share of their median are noisy.
-const NOISY_SPREAD: f64 = 0.1;
+#[derive(Serialize, Deserialize)]
+pub struct Report {
+    #[serde(flatten)]
+    pub setup: Setup,
+    #[serde(default)]
+    pub interrupted: bool,
+    /// By depth, and then by threads. Each depth starts with one thread.
+    pub results: Vec<Row>,
+    #[serde(default)]
+    pub model: Model,
+    #[serde(default)]
+    pub warnings: Vec<String>,
+    #[serde(flatten)]
+    pub conditions: Conditions,
+    pub timeline: Option<Timeline>,
+}
 
 /// What was measured, and on what.
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Setup {
     pub n: usize,
     pub solutions: String,
@@ -23,158 +39,138 @@ pub struct Setup {
     pub machine: Hardware,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Hardware {
     pub cpu_model: String,
     pub logical_cpus: usize,
     pub physical_cores: usize,
     pub kernel: String,
-    pub version: &'static str,
+    pub version: String,
 }
 
-#[derive(Serialize)]
-pub struct Report {
-    #[serde(flatten)]
-    pub setup: Setup,
-    pub interrupted: bool,
-    pub results: Vec<Row>,
-    pub model: Model,
-    pub warnings: Vec<String>,
+#[derive(Default, Serialize, Deserialize)]
+pub struct Conditions {
+    pub label: Option<String>,
+    #[serde(default)]
+    pub mode: Mode,
+    pub pin: Option<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Model {
     note: String,
     pub splits: Vec<Split>,
 }
 
 /// The measurements of one setting.
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Row {
     pub threads: usize,
     pub split_rows: Option<usize>,
     pub seconds: Vec<f64>,
-    #[serde(flatten)]
-    pub stats: Stats,
-}
-
-#[derive(Serialize)]
-pub struct Stats {
-    pub median_seconds: f64,
-    pub min_seconds: f64,
-    pub max_seconds: f64,
-    pub speedup: f64,
-    pub efficiency: f64,
-    /// Karp and Flatt's: the share of the work that would have to be serial to explain the speed-up.
-    pub serial_fraction: Option<f64>,
-    /// The share of the workers' time that went into tasks.
-    pub busy: f64,
-    pub tasks: usize,
-    pub longest_task_seconds: f64,
-}
-
-#[derive(Serialize)]
-struct CsvSetting<'a> {
-    n: usize,
-    solutions: &'a str,
-    method: &'a str,
-    threads: usize,
-    split_rows: Option<usize>,
-    runs: usize,
+    /// Follows from the samples, by [`Report::work_out_speeds`].
+    #[serde(flatten, skip_deserializing)]
+    pub speed: Speed,
+    #[serde(flatten, skip_deserializing)]
+    pub load: Load,
+    /// The CPU that each worker was pinned to.
+    pub cpus: Option<Vec<usize>>,
 }
 
 impl Setup {
     pub fn new(n: usize, count: &Count, machine: &Machine) -> Self {
-        let machine = Hardware {
-            cpu_model: machine.cpu_model.clone(),
-            logical_cpus: machine.logical_cpus,
-            physical_cores: machine.physical_cores,
-            kernel: count.kernel.to_string(),
-            version: env!("CARGO_PKG_VERSION"),
-        };
-        let symmetry = count.symmetry.map(|symmetry| symmetry.to_string());
+        let (machine, symmetry) =
+            (Hardware::new(machine, count.kernel), count.symmetry.map(|symmetry| symmetry.to_string()));
         Self { n, solutions: count.solutions.to_string(), method: count.method.to_string(), symmetry, machine }
-    }
-
-    /// Two lines: the work, and the machine.
-    pub fn describe(&self) -> [String; 2] {
-        let symmetry = self.symmetry.as_ref().map_or(String::new(), |symmetry| format!(", symmetry {symmetry}"));
-        let Hardware { cpu_model, logical_cpus, physical_cores, kernel, version } = &self.machine;
-        let (cpus, cores) =
-            (human::plural(*logical_cpus, "logical CPU"), human::plural(*physical_cores, "physical core"));
-        [
-            format!("n={}: {} solutions, method {}{symmetry}", self.n, self.solutions, self.method),
-            format!("{cpu_model}, {cpus}, {cores}, {kernel} kernel, nqueens {version}"),
-        ]
     }
 }
 
-impl Row {
-    fn new(measured: &Measured, base_seconds: f64) -> Self {
-        let (by_time, typical, threads) = (measured.by_time(), measured.typical(), measured.setting.threads as f64);
-        let speedup = base_seconds / measured.median_seconds();
-        let stats = Stats {
-            median_seconds: measured.median_seconds(),
-            min_seconds: by_time[0].seconds,
-            max_seconds: by_time[by_time.len() - 1].seconds,
-            speedup,
-            efficiency: speedup / threads,
-            serial_fraction: (threads > 1.0).then(|| (threads / speedup - 1.0) / (threads - 1.0)),
-            busy: typical.work() / (threads * typical.seconds),
-            tasks: typical.tasks.len(),
-            longest_task_seconds: typical.longest_task(),
-        };
-        let seconds = measured.runs.iter().map(|run| run.seconds).collect();
-        Self { threads: measured.setting.threads, split_rows: measured.setting.split_rows, seconds, stats }
+impl Hardware {
+    pub fn new(machine: &Machine, kernel: Kernel) -> Self {
+        Self {
+            cpu_model: machine.cpu_model.clone(),
+            logical_cpus: machine.logical_cpus,
+            physical_cores: machine.physical_cores,
+            kernel: kernel.to_string(),
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+        }
+    }
+
+    pub fn describe(&self, pin: Option<&str>) -> String {
+        let Self { cpu_model, logical_cpus, physical_cores, kernel, version } = self;
+        let (cpus, cores) =
+            (human::plural(*logical_cpus, "logical CPU"), human::plural(*physical_cores, "physical core"));
+        let pin = pin.map_or(String::new(), |pin| format!(", pinned {pin}"));
+        format!("{cpu_model}, {cpus}, {cores}, {kernel} kernel, nqueens {version}{pin}")
     }
 }
 
 impl Report {
-    /// In `sweep`, each depth starts with one thread.
-    pub fn new(setup: Setup, sweep: &Sweep) -> Self {
-        let (mut results, mut splits) = (Vec::new(), Vec::new());
-        for depth in sweep.measured.chunk_by(|one, next| one.setting.split_rows == next.setting.split_rows) {
-            results.extend(depth.iter().map(|measured| Row::new(measured, depth[0].median_seconds())));
-            let threads = sweep.measured.iter().map(|measured| measured.setting.threads);
-            splits.push(Split::new(depth[0].setting.split_rows, depth[0].typical(), threads));
-        }
-        let warnings = warnings(&results, setup.machine.logical_cpus);
-        let model = Model { note: format!("Not a measurement. {}", model::CAVEAT), splits };
-        Self { setup, interrupted: sweep.is_interrupted, results, model, warnings }
+    /// In `sweep`, each depth starts with one thread. `cpus` are those of the most threads.
+    pub(super) fn new(setup: Setup, conditions: Conditions, cpus: Option<&[usize]>, sweep: &Sweep) -> Self {
+        let row = |measured: &Measured| Row {
+            threads: measured.setting.threads,
+            split_rows: measured.setting.split_rows,
+            seconds: measured.seconds(),
+            speed: Speed::default(),
+            load: measured.typical().load(measured.setting.threads),
+            cpus: cpus.map(|cpus| cpus[..measured.setting.threads].to_vec()),
+        };
+        let threads = || sweep.measured.iter().map(|measured| measured.setting.threads);
+        let split = |base: &Measured| Split::new(base.setting.split_rows, base.typical(), threads());
+        let model = match conditions.mode {
+            Mode::Strong => Model {
+                note: format!("Not a measurement. {}", model::CAVEAT),
+                splits: sweep.measured.iter().filter(|measured| measured.setting.threads == 1).map(split).collect(),
+            },
+            Mode::Weak => Model { note: "A weak sweep has no model.".to_owned(), splits: Vec::new() },
+        };
+        let (results, timeline) = (sweep.measured.iter().map(row).collect(), Timeline::new(sweep));
+        let interrupted = sweep.is_interrupted;
+        let mut report = Self { setup, interrupted, results, model, warnings: Vec::new(), conditions, timeline };
+        report.work_out_speeds();
+        report.warnings = warnings(&report.results, report.setup.machine.logical_cpus);
+        report
     }
 
-    /// The measurements alone, one row for each setting.
-    pub fn csv_rows(&self) -> impl Iterator<Item = impl Serialize> {
-        let Setup { n, solutions, method, machine, .. } = &self.setup;
-        self.results.iter().map(move |Row { threads, split_rows, seconds, stats }| {
-            (
-                CsvSetting {
-                    n: *n,
-                    solutions,
-                    method,
-                    threads: *threads,
-                    split_rows: *split_rows,
-                    runs: seconds.len(),
-                },
-                stats,
-                machine,
-            )
-        })
+    pub fn work_out_speeds(&mut self) {
+        for depth in self.results.chunk_by_mut(|one, next| one.split_rows == next.split_rows) {
+            let base = depth[0].seconds.clone();
+            for row in depth {
+                row.speed = Speed::new(self.conditions.mode, row.threads, &row.seconds, &base);
+            }
+        }
+    }
+
+    /// The results of each split depth.
+    pub fn depths(&self) -> impl Iterator<Item = &[Row]> {
+        self.results.chunk_by(|one, next| one.split_rows == next.split_rows)
+    }
+
+    pub fn split_name(&self, split_rows: Option<usize>) -> String {
+        split_rows.map_or_else(|| self.setup.method.clone(), |rows| human::plural(rows, "row"))
+    }
+
+    pub fn describe_work(&self) -> String {
+        let Setup { n, solutions, method, symmetry, .. } = &self.setup;
+        let symmetry = symmetry.as_ref().map_or(String::new(), |symmetry| format!(", symmetry {symmetry}"));
+        let weak = if self.conditions.mode == Mode::Weak { ", weak scaling" } else { "" };
+        format!("n={n}: {solutions} solutions, method {method}{symmetry}{weak}")
+    }
+
+    pub fn describe_machine(&self) -> String {
+        self.setup.machine.describe(self.conditions.pin.as_deref())
     }
 }
 
 fn warnings(results: &[Row], cpus: usize) -> Vec<String> {
-    let shortest = results.iter().map(|row| row.stats.median_seconds).fold(f64::INFINITY, f64::min);
-    let spread = |Row { stats, .. }: &Row| (stats.max_seconds - stats.min_seconds) / stats.median_seconds;
-    let widest = results.iter().map(spread).fold(0.0, f64::max);
+    let shortest = results.iter().map(|row| row.speed.median_seconds).fold(f64::INFINITY, f64::min);
+    let widest = results.iter().map(|row| row.speed.spread()).fold(0.0, f64::max);
     let most_threads = results.iter().map(|row| row.threads).max().unwrap_or(0);
     let short = format!("runs of {} are too short to measure well; choose a larger N", human::seconds(shortest));
-    let noisy = format!(
-        "the samples are noisy, with a range of up to {:.0}% of the median; stop other programs, or raise --runs",
-        100.0 * widest
-    );
+    let noisy = format!("{}; stop other programs, or raise --runs", stats::noise(widest));
     let crowded = format!(
-        "{most_threads} threads are more than the {} here; keep --threads within that, and read the model for more",
+        "{most_threads} threads are more than the {} here; keep --threads within that, as a strong sweep models more",
         human::plural(cpus, "CPU")
     );
     let warnings = [(shortest < SHORT_SECONDS, short), (widest > NOISY_SPREAD, noisy), (most_threads > cpus, crowded)];
@@ -191,20 +187,21 @@ mod tests {
         let tasks = [6.0, 3.0, 3.0].map(|seconds| Task { worker: 0, start: 0.0, seconds });
         let measured = settings.iter().map(|&(threads, times)| Measured {
             setting: Setting { threads, split_rows: Some(2) },
-            runs: times.iter().map(|&seconds| Run { seconds, tasks: tasks.into(), solutions: 0 }).collect(),
+            runs: times.iter().map(|&seconds| Run::of_tasks(seconds, tasks.into(), 0)).collect(),
         });
         let setup = Setup { machine: Hardware { logical_cpus: cpus, ..Hardware::default() }, ..Setup::default() };
-        Report::new(setup, &Sweep { measured: measured.collect(), is_interrupted: false })
+        Report::new(setup, Conditions::default(), None, &Sweep { measured: measured.collect(), is_interrupted: false })
     }
 
     #[test]
     fn statistics_match_a_worked_example() {
         let report = report(4, &[(1, &[17.0, 13.0, 14.0, 16.0]), (4, &[7.0, 6.0, 5.0])]);
-        let (base, four) = (&report.results[0].stats, &report.results[1].stats);
+        let (base, four) = (&report.results[0].speed, &report.results[1].speed);
         assert_eq!((base.median_seconds, base.speedup, base.serial_fraction), (15.0, 1.0, None));
         assert_eq!((four.min_seconds, four.median_seconds, four.max_seconds), (5.0, 6.0, 7.0));
+        let load = &report.results[1].load;
         // 15 / 6 = 2.5, and Amdahl's law gives that for a serial fifth: 1 / (0.2 + 0.8 / 4).
-        assert_eq!((four.speedup, four.efficiency, four.busy, four.longest_task_seconds), (2.5, 0.625, 0.5, 6.0));
+        assert_eq!((four.speedup, four.efficiency, load.busy, load.longest_task_seconds), (2.5, 0.625, 0.5, 6.0));
         assert!((four.serial_fraction.unwrap() - 0.2).abs() < 1e-12);
         let split = &report.model.splits[0];
         assert_eq!((split.total_work_seconds, split.predictions.len()), (12.0, 11));

@@ -1,55 +1,57 @@
-//! A report as tables for people: plain text or Markdown.
+//! A report as tables: plain text, Markdown or CSV.
+
+use serde::Serialize;
 
 use super::model::{CAVEAT, Split};
-use super::report::{Report, Row};
+use super::report::{Hardware, Report, Row, Setup};
+use super::stats::Mode;
+use crate::cli::benchmarks::table::{Style, percent};
+use crate::cli::benchmarks::text;
 use crate::cli::human;
 
-/// A heading, then rows, all of one length.
-type Table = [Vec<String>];
-
-pub fn render(report: &Report, table: fn(&Table) -> String) -> String {
-    let [work, machine] = report.setup.describe();
+pub fn render(report: &Report, style: Style) -> String {
+    let label = report.conditions.label.iter().cloned();
+    let heading = style.lines(label.chain([report.describe_work(), report.describe_machine()]));
     let cut_short = if report.interrupted { " (interrupted, so some runs are missing)" } else { "" };
-    let (measured, model) = (table(&measured(&report.results)), table(&model(&report.model.splits)));
-    let caveat = CAVEAT.replace(" and leaves", "\nand leaves");
-    let label = "Model, not measured: the speed-up that each split allows.";
-    format!("{work}\n{machine}\n\nMeasured{cut_short}:\n\n{measured}\n{label}\n{caveat}\n\n{model}")
+    let mut page = format!("{heading}\nMeasured{cut_short}:\n\n{}", style.table(&measured(report)));
+    if !report.model.splits.is_empty() {
+        let caveat = CAVEAT.replace(" and leaves", "\nand leaves");
+        let label = "Model, not measured: the speed-up that each split allows.";
+        page += &format!("\n{label}\n{caveat}\n\n{}", style.table(&model(report)));
+    }
+    page
 }
 
-pub fn split_name(split_rows: Option<usize>) -> String {
-    split_rows.map_or("join".to_owned(), |rows| human::plural(rows, "row"))
-}
-
-fn percent(share: f64) -> String {
-    format!("{:.0}%", 100.0 * share)
-}
-
-fn measured(results: &[Row]) -> Vec<Vec<String>> {
+fn measured(report: &Report) -> Vec<Vec<String>> {
+    let speedup = report.conditions.mode.speedup_name();
     let heading =
-        ["split", "threads", "median", "range", "speed-up", "efficiency", "serial", "busy", "tasks", "longest task"];
-    let row = |Row { threads, split_rows, stats, .. }: &Row| {
-        vec![
-            split_name(*split_rows),
+        ["split", "threads", "median", "range", speedup, "efficiency", "serial", "busy", "tasks", "longest task"];
+    let heading = heading.into_iter().chain(report.conditions.pin.as_ref().map(|_| "CPUs")).map(str::to_owned);
+    let row = |Row { threads, split_rows, speed, load, cpus, .. }: &Row| {
+        let cells = [
+            report.split_name(*split_rows),
             threads.to_string(),
-            human::seconds(stats.median_seconds),
-            format!("{} to {}", human::seconds(stats.min_seconds), human::seconds(stats.max_seconds)),
-            format!("{:.2}", stats.speedup),
-            percent(stats.efficiency),
-            stats.serial_fraction.map_or("-".to_owned(), |serial| format!("{:.1}%", 100.0 * serial)),
-            percent(stats.busy),
-            stats.tasks.to_string(),
-            human::seconds(stats.longest_task_seconds),
-        ]
+            human::seconds(speed.median_seconds),
+            speed.range(),
+            format!("{:.2}", speed.speedup),
+            percent(speed.efficiency),
+            speed.serial_fraction.map_or("-".to_owned(), |serial| format!("{:.1}%", 100.0 * serial)),
+            percent(load.busy),
+            load.tasks.to_string(),
+            human::seconds(load.longest_task_seconds),
+        ];
+        cells.into_iter().chain(cpus.as_deref().map(text::cpu_list)).collect()
     };
-    [heading.map(str::to_owned).to_vec()].into_iter().chain(results.iter().map(row)).collect()
+    [heading.collect()].into_iter().chain(report.results.iter().map(row)).collect()
 }
 
-fn model(splits: &[Split]) -> Vec<Vec<String>> {
+fn model(report: &Report) -> Vec<Vec<String>> {
+    let splits = &report.model.splits;
     let row = |label: &str, cell: &dyn Fn(&Split) -> String| {
         [label.to_owned()].into_iter().chain(splits.iter().map(cell)).collect()
     };
     let mut table = vec![
-        row("model", &|split| split_name(split.split_rows)),
+        row("model", &|split| report.split_name(split.split_rows)),
         row("total work", &|split| human::seconds(split.total_work_seconds)),
         row("longest task", &|split| human::seconds(split.longest_task_seconds)),
     ];
@@ -62,18 +64,42 @@ fn model(splits: &[Split]) -> Vec<Vec<String>> {
     table
 }
 
-pub fn text(table: &Table) -> String {
-    let width = |column: usize| table.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-    let line = |row: &Vec<String>| {
-        let cells: Vec<String> =
-            row.iter().enumerate().map(|(column, cell)| format!("{cell:>0$}", width(column))).collect();
-        cells.join("  ") + "\n"
-    };
-    table.iter().map(line).collect()
+#[derive(Serialize)]
+struct CsvSetting<'a> {
+    n: usize,
+    solutions: &'a str,
+    method: &'a str,
+    threads: usize,
+    split_rows: Option<usize>,
+    runs: usize,
 }
 
-pub fn markdown(table: &Table) -> String {
-    let mut lines: Vec<String> = table.iter().map(|row| format!("| {} |\n", row.join(" | "))).collect();
-    lines.insert(1, format!("|{}\n", "--:|".repeat(table[0].len())));
-    lines.concat()
+#[derive(Serialize)]
+struct CsvConditions<'a> {
+    symmetry: Option<&'a str>,
+    mode: Mode,
+    pin: Option<&'a str>,
+    label: Option<String>,
+}
+
+/// The measurements alone, one row for each setting.
+pub fn csv_rows(report: &Report) -> impl Iterator<Item = impl Serialize> {
+    let Setup { n, solutions, method, symmetry, machine } = &report.setup;
+    report.results.iter().map(move |Row { threads, split_rows, seconds, speed, load, .. }| {
+        let setting =
+            CsvSetting { n: *n, solutions, method, threads: *threads, split_rows: *split_rows, runs: seconds.len() };
+        let conditions = CsvConditions {
+            symmetry: symmetry.as_deref(),
+            mode: report.conditions.mode,
+            pin: report.conditions.pin.as_deref(),
+            label: report.conditions.label.as_deref().map(text::csv_cell),
+        };
+        (
+            setting,
+            speed,
+            load,
+            Hardware { cpu_model: text::csv_cell(&machine.cpu_model), ..machine.clone() },
+            conditions,
+        )
+    })
 }

@@ -1,0 +1,154 @@
+//! A comparison in each format.
+
+use serde::Serialize;
+
+use super::comparison::{Comparison, Side};
+use super::ratio::{Ratio, Verdict};
+use crate::cli::benchmarks::scale::report::{Conditions, Row, Setup};
+use crate::cli::benchmarks::scale::stats::{Mode, Speed};
+use crate::cli::benchmarks::table::{Style, percent};
+use crate::cli::benchmarks::text;
+use crate::cli::human;
+
+/// Every result, with those on the same threads together. The depths of a lone sweep stay apart, as `scale` has them.
+fn results<'a>(comparison: &'a Comparison) -> Vec<(&'a Side<'a>, &'a Row, Option<Ratio>)> {
+    let of_side = |side: &'a Side| side.rows.iter().zip(&side.ratios).map(move |(row, ratio)| (side, row, *ratio));
+    let mut results: Vec<_> = comparison.sides.iter().flat_map(of_side).collect();
+    if comparison.sweeps.len() > 1 {
+        results.sort_by_key(|(_, row, _)| row.threads);
+    }
+    results
+}
+
+pub fn render(comparison: &Comparison, style: Style) -> String {
+    let speedup = comparison.mode().speedup_name();
+    let heading =
+        ["sweep", "split", "threads", "median", "range", speedup, "efficiency", "time ratio", "spread", "verdict"];
+    let mut table = vec![heading.map(str::to_owned).to_vec()];
+    for (side, Row { threads, split_rows, speed, .. }, ratio) in results(comparison) {
+        let of_ratio = |cell: &dyn Fn(Ratio) -> String| ratio.map_or("-".to_owned(), cell);
+        let caveat = if side.is_same_work { "" } else { ", on different work" };
+        table.push(vec![
+            side.sweep.name.clone(),
+            side.sweep.report.split_name(*split_rows),
+            threads.to_string(),
+            human::seconds(speed.median_seconds),
+            speed.range(),
+            format!("{:.2}", speed.speedup),
+            percent(speed.efficiency),
+            of_ratio(&|ratio| three_digits(ratio.of_medians)),
+            of_ratio(&|ratio| format!("{} to {}", three_digits(ratio.low), three_digits(ratio.high))),
+            of_ratio(&|ratio| format!("{}{caveat}", ratio.verdict.words())),
+        ]);
+    }
+    let mut notes = comparison.notes.clone();
+    if let [first, _, ..] = comparison.sweeps {
+        notes.push(format!("A time ratio is a median over that of {}, on as many threads.", first.name));
+    } else {
+        table.iter_mut().for_each(|row| row.truncate(heading.len() - 3));
+    }
+    let sweeps = comparison
+        .sweeps
+        .iter()
+        .map(|sweep| format!("{}: {}; {}", sweep.name, sweep.report.describe_work(), sweep.report.describe_machine()));
+    let parts = [style.list(sweeps), style.table(&table), style.list(notes)];
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
+}
+
+fn three_digits(number: f64) -> String {
+    format!("{number:.*}", (2.0 - number.log10().floor()) as usize)
+}
+
+#[derive(Serialize)]
+struct Line {
+    label: String,
+    threads: usize,
+    split_rows: Option<usize>,
+    runs: usize,
+    median_seconds: f64,
+    min_seconds: f64,
+    max_seconds: f64,
+    speedup: f64,
+    efficiency: f64,
+    ratio: Option<f64>,
+    ratio_low: Option<f64>,
+    ratio_high: Option<f64>,
+    verdict: Option<Verdict>,
+    same_work: bool,
+}
+
+impl Line {
+    fn new((side, row, ratio): (&Side, &Row, Option<Ratio>)) -> Self {
+        let Speed { median_seconds, min_seconds, max_seconds, speedup, efficiency, .. } = row.speed;
+        Self {
+            label: side.sweep.name.clone(),
+            threads: row.threads,
+            split_rows: row.split_rows,
+            runs: row.seconds.len(),
+            median_seconds,
+            min_seconds,
+            max_seconds,
+            speedup,
+            efficiency,
+            ratio: ratio.map(|ratio| ratio.of_medians),
+            ratio_low: ratio.map(|ratio| ratio.low),
+            ratio_high: ratio.map(|ratio| ratio.high),
+            verdict: ratio.map(|ratio| ratio.verdict),
+            same_work: side.is_same_work,
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct JsonSweep<'a> {
+    #[serde(flatten)]
+    conditions: Conditions,
+    #[serde(flatten)]
+    setup: &'a Setup,
+    interrupted: bool,
+}
+
+#[derive(Serialize)]
+pub struct Json<'a> {
+    sweeps: Vec<JsonSweep<'a>>,
+    results: Vec<Line>,
+    notes: &'a [String],
+}
+
+pub fn json<'a>(comparison: &'a Comparison) -> Json<'a> {
+    let sweeps = comparison.sweeps.iter().map(|sweep| {
+        let Conditions { mode, pin, .. } = &sweep.report.conditions;
+        let conditions = Conditions { label: Some(sweep.name.clone()), mode: *mode, pin: pin.clone() };
+        JsonSweep { conditions, setup: &sweep.report.setup, interrupted: sweep.report.interrupted }
+    });
+    let results = results(comparison).into_iter().map(Line::new).collect();
+    Json { sweeps: sweeps.collect(), results, notes: &comparison.notes }
+}
+
+#[derive(Serialize)]
+struct CsvSweep {
+    n: usize,
+    method: String,
+    symmetry: Option<String>,
+    mode: Mode,
+    pin: Option<String>,
+    cpu_model: String,
+    kernel: String,
+}
+
+pub fn csv_rows(comparison: &Comparison) -> Vec<impl Serialize + use<>> {
+    let row = |result: (&Side, &Row, Option<Ratio>)| {
+        let (setup, conditions) = (&result.0.sweep.report.setup, &result.0.sweep.report.conditions);
+        let sweep = CsvSweep {
+            n: setup.n,
+            method: text::csv_cell(&setup.method),
+            symmetry: setup.symmetry.as_deref().map(text::csv_cell),
+            mode: conditions.mode,
+            pin: conditions.pin.as_deref().map(text::csv_cell),
+            cpu_model: text::csv_cell(&setup.machine.cpu_model),
+            kernel: text::csv_cell(&setup.machine.kernel),
+        };
+        (Line { label: text::csv_cell(&result.0.sweep.name), ..Line::new(result) }, sweep)
+    };
+    results(comparison).into_iter().map(row).collect()
+}

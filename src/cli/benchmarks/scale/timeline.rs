@@ -1,0 +1,42 @@
+//! When each worker of one run was busy, in few enough boxes to save and to draw.
+
+use serde::{Deserialize, Serialize};
+
+use super::measure::{Sweep, Task};
+
+/// About the most boxes. Past it, neighbouring tasks share a box.
+const MOST_BOXES: usize = 600;
+
+#[derive(Serialize, Deserialize)]
+pub struct Timeline {
+    pub threads: usize,
+    pub split_rows: Option<usize>,
+    pub seconds: f64,
+    pub tasks_per_box: usize,
+    /// The worker, the start and the end of each, by worker and then by time.
+    pub boxes: Vec<(usize, f32, f32)>,
+}
+
+impl Timeline {
+    /// Of the runs on the most threads, the coarsest split shows best where workers idle.
+    pub fn new(sweep: &Sweep) -> Option<Self> {
+        let with_tasks = sweep.measured.iter().rev().filter(|measured| !measured.typical().tasks.is_empty());
+        let busiest = with_tasks.max_by_key(|measured| measured.setting.threads)?;
+        let (run, setting) = (busiest.typical(), busiest.setting);
+        let (mut tasks, tasks_per_box) = (run.tasks.clone(), run.tasks.len().div_ceil(MOST_BOXES));
+        tasks.sort_by(|one, other| one.worker.cmp(&other.worker).then(one.start.total_cmp(&other.start)));
+        let span = |tasks: &[Task]| {
+            let (first, last) = (tasks[0], tasks[tasks.len() - 1]);
+            (first.worker, first.start as f32, (last.start + last.seconds) as f32)
+        };
+        let workers = tasks.chunk_by(|one, next| one.worker == next.worker);
+        let boxes = workers.flat_map(|own| own.chunks(tasks_per_box)).map(span).collect();
+        Some(Self {
+            threads: setting.threads,
+            split_rows: setting.split_rows,
+            seconds: run.seconds,
+            tasks_per_box,
+            boxes,
+        })
+    }
+}

@@ -1,0 +1,118 @@
+//! Keeping a person's words, and those of a file, as mere text wherever they are put.
+
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+/// One line that a terminal only prints and XML accepts. Whatever is neither is spelled out, as `\n` or `\u{1b}`.
+pub fn plain(text: &str) -> String {
+    // Line and paragraph separators, the overrides of direction, and two code points that XML forbids.
+    let acts = |c: char| {
+        c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+    };
+    text.chars().map(|c| if acts(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+}
+
+/// A spreadsheet takes a cell for a formula by its first character, unless an apostrophe comes before. One that expects
+/// another separator also starts a cell after a semicolon.
+pub fn csv_cell(text: &str) -> String {
+    let guard = |cell: &str| {
+        let is_formula = cell.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']);
+        format!("{}{cell}", if is_formula { "'" } else { "" })
+    };
+    plain(text).split(';').map(guard).collect::<Vec<_>>().join(";")
+}
+
+/// Text with no meaning in Markdown, in a table's cell or at the start of a line.
+pub fn markdown(text: &str) -> String {
+    let (text, mut escaped) = (plain(text), String::new());
+    let is_word = |at: usize| text[at + 1..].starts_with(|c: char| c != ' ');
+    for (at, c) in text.char_indices() {
+        let starts_block = match c {
+            '-' | '+' => at == 0 && text.len() > 1 && !text[1..].starts_with(|c: char| c.is_ascii_digit()),
+            '.' | ')' => at > 0 && text[..at].bytes().all(|byte| byte.is_ascii_digit()) && !is_word(at),
+            _ => false,
+        };
+        if starts_block || "\\`*_[]<>|#~&$".contains(c) {
+            escaped.push('\\');
+        }
+        escaped.push(c);
+    }
+    escaped
+}
+
+/// `text` in at most `width` columns. It loses its middle, since names that are alike often differ at the end.
+pub fn shortened(text: &str, width: usize) -> String {
+    fn half(chars: impl Iterator<Item = char>, width: usize) -> Vec<char> {
+        let mut used = 0;
+        let fits = |c: &char| {
+            used += c.width().unwrap_or(0);
+            used <= width.saturating_sub(1) / 2
+        };
+        chars.take_while(fits).collect()
+    }
+    if text.width() <= width {
+        return text.to_owned();
+    }
+    half(text.chars(), width)
+        .into_iter()
+        .chain(['…'])
+        .chain(half(text.chars().rev(), width).into_iter().rev())
+        .collect()
+}
+
+/// `text` in lines of at most `width` columns.
+pub fn wrapped(text: &str, width: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split_whitespace() {
+        match lines.last_mut() {
+            Some(line) if line.width() + 1 + word.width() <= width => *line += &format!(" {word}"),
+            _ => lines.push(shortened(word, width)),
+        }
+    }
+    lines
+}
+
+/// CPUs in the order of their workers, as taskset reads them: `0-3,8`.
+pub fn cpu_list(cpus: &[usize]) -> String {
+    let span = |span: &[usize]| match span {
+        [first, .., last] => format!("{first}-{last}"),
+        _ => span[0].to_string(),
+    };
+    cpus.chunk_by(|one, next| one + 1 == *next).map(span).collect::<Vec<_>>().join(",")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ordinary_words_are_left_alone() {
+        for text in ["Zen 5 (c7a), 2.6 GHz", "é 日本語 x-1", "1.50 s", "-0.3%", "-"] {
+            assert_eq!([plain(text), markdown(text)], [text; 2]);
+        }
+        assert_eq!(csv_cell("a=b; c"), "a=b; c");
+    }
+
+    #[test]
+    fn whatever_would_act_is_disarmed() {
+        assert_eq!(plain("a\x1b[2J\nb\u{202e}"), r"a\u{1b}[2J\nb\u{202e}");
+        assert_eq!(["=1+1", " @x", "-O3", "a;+1", "\t=1"].map(csv_cell), ["'=1+1", "' @x", "'-O3", "a;'+1", r"\t=1"]);
+        assert_eq!(
+            ["a|*b*<i>", "# a", "- a", "1. a", "---"].map(markdown),
+            [r"a\|\*b\*\<i\>", r"\# a", r"\- a", r"1\. a", r"\---"]
+        );
+    }
+
+    #[test]
+    fn long_text_is_fitted_by_its_width() {
+        assert_eq!(
+            [shortened("abcdefghij", 7), shortened("日本語日本語", 9), shortened("abc", 3)],
+            ["abc…hij", "日本…本語", "abc"]
+        );
+        assert_eq!(wrapped("one two three four", 9), ["one two", "three", "four"]);
+    }
+
+    #[test]
+    fn a_list_of_cpus_keeps_its_order() {
+        assert_eq!(cpu_list(&[0, 1, 2, 8, 4, 5]), "0-2,8,4-5");
+    }
+}
