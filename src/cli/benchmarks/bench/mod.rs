@@ -7,7 +7,7 @@ mod workload;
 
 use anyhow::Result;
 use clap::Args;
-use nqueens::{Counter, Kernel, Machine};
+use nqueens::{Counter, Kernel, Machine, Progress};
 use serde::Serialize;
 
 use super::scale::report::Hardware;
@@ -67,9 +67,16 @@ pub fn run(args: &BenchArgs, counter: Counter, console: Console) -> Result<()> {
     let counter = args.pin.apply(counter).kernel(kernel);
     let all = if args.threads.threads == 0 { machine.default_threads } else { args.threads.threads };
     let (cpus, meter) = (counter.clone().threads(all).pinned_cpus()?, Meter::new(console));
+    let (least_runs, mut started) = (LEAST_ROUNDS * PARTS.len() * all.min(2), 0);
     let results = measure(&PARTS, all, cpus.as_deref(), |part, threads| {
         let (meter, detail) = (meter.clone(), format!("{} on {}", part.name, human::plural(threads, "thread")));
-        let show = move |_: &_| show_share(&meter, (meter.elapsed().as_secs_f64() / SECONDS).min(0.99), &detail);
+        let done = f64::from(started);
+        // The end comes when both the time is up and the least runs are done.
+        let show = move |progress: &Progress| {
+            let of_runs = (done + progress.done as f64 / progress.total.max(1) as f64) / least_runs as f64;
+            show_share(&meter, of_runs.min(meter.elapsed().as_secs_f64() / SECONDS).min(0.99), &detail);
+        };
+        started += 1;
         part.time(counter.clone().on_progress(show), threads)
     });
     drop(meter);
