@@ -24,14 +24,16 @@ pub enum Error {
         cause: String,
     },
 
-    /// A checkpoint file cannot be read, written or trusted.
-    #[error("{}: {cause}", path.display())]
+    /// A checkpoint file, or the log of a verification, cannot be read, written or trusted.
+    #[error("{}: {cause}", shown(path))]
     #[non_exhaustive]
     Checkpoint {
         /// The file.
         path: PathBuf,
         /// What is wrong with it, and what to do.
         cause: String,
+        /// What is wrong with it, for a program.
+        fault: FileFault,
     },
 
     /// A count of a whole board differs from the published one.
@@ -69,17 +71,61 @@ pub enum Error {
     Cancelled,
 }
 
+/// What is wrong with the file of an [`Error::Checkpoint`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FileFault {
+    /// The system refused to read it.
+    Unreadable(io::ErrorKind),
+    /// The system refused to write it.
+    Unwritable(io::ErrorKind),
+    /// Another process is writing it.
+    InUse,
+    /// It is some other kind of file.
+    Foreign,
+    /// It is longer than any checkpoint may be.
+    TooLarge,
+    /// Its format or its numbering of tasks is that of another release.
+    Version,
+    /// A line fails its checksum, or makes no sense.
+    Damaged,
+    /// It belongs to another run.
+    OtherRun,
+    /// It has another subtotal for some tasks than another line or file has.
+    Contradiction,
+    /// It holds too little work for what was asked.
+    Unfinished,
+    /// It was taken away during the run, and could not be put back.
+    Replaced,
+}
+
+impl FileFault {
+    pub(crate) fn at(self, path: &Path, cause: impl Into<String>) -> Error {
+        Error::Checkpoint { path: path.to_owned(), cause: cause.into(), fault: self }
+    }
+}
+
 impl Error {
-    pub(crate) fn checkpoint(path: &Path, cause: impl Into<String>) -> Self {
-        Self::Checkpoint { path: path.to_owned(), cause: cause.into() }
+    /// `noun` is what the file is for.
+    pub(crate) fn unreadable(path: &Path, noun: &str, cause: io::Error) -> Self {
+        FileFault::Unreadable(cause.kind())
+            .at(path, format!("cannot read the {noun}: {cause}; check the path and its permissions"))
     }
 
-    pub(crate) fn unreadable(path: &Path, cause: io::Error) -> Self {
-        Self::checkpoint(path, format!("cannot read the checkpoint: {cause}; check the path and its permissions"))
-    }
-
-    pub(crate) fn unwritable(path: &Path, cause: io::Error) -> Self {
+    pub(crate) fn unwritable(path: &Path, noun: &str, cause: io::Error) -> Self {
         let remedy = "check the folder, its permissions and its free space, then repeat the command";
-        Self::checkpoint(path, format!("cannot write the checkpoint: {cause}; anything saved so far is kept: {remedy}"))
+        FileFault::Unwritable(cause.kind())
+            .at(path, format!("cannot write the {noun}: {cause}; anything saved so far is kept: {remedy}"))
     }
+}
+
+/// A path for a message, with nothing in it that a terminal would obey.
+pub(crate) fn shown(path: &Path) -> String {
+    let pieces = path.to_string_lossy();
+    // Quotes and backslashes are harmless, and Windows has one in every path.
+    let escape = |piece: &str| {
+        let name = piece.trim_end_matches(['\\', '\'', '"']);
+        name.escape_debug().to_string() + &piece[name.len()..]
+    };
+    pieces.split_inclusive(['\\', '\'', '"']).map(escape).collect()
 }

@@ -1,208 +1,222 @@
 //! A checkpoint on disk, held by the run that adds to it.
 //!
 //! Records are only ever appended, so a crash can tear the last one and nothing else. When many have piled up that
-//! could be joined, a shorter file is written beside this one and renamed over it.
+//! could be joined, a shorter file is written beside this one and renamed over it. The run also keeps all its records
+//! in memory, so it can write the file again if that is taken away.
 
-use std::fs::{self, File, TryLockError};
-use std::io::{self, Read, Write};
+use std::fs::File;
+use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::format::{self, Header, MAGIC};
+use super::Warn;
+use super::disk::Held;
+use super::format::{self, Contents, MAX_BYTES, NOUN};
+use super::header::Header;
 use super::ledger::{Ledger, Record};
-use crate::{Error, Result};
+use super::stretch::{self, Stretch, Stretches};
+use crate::error::shown;
+use crate::{Error, FileFault, Kernel, Result};
 
 /// The time between saves starts at the first of these and doubles up to the second, which is the most finished work
 /// that a kill can lose. Each save waits for the disk, though no worker waits for it.
-const PAUSES: (Duration, Duration) = (Duration::from_millis(25), Duration::from_secs(2));
+pub(super) const PAUSES: (Duration, Duration) = (Duration::from_millis(25), Duration::from_secs(2));
 
 /// The number of needless lines at which the file is rewritten.
 const SLACK_LINES: usize = 4096;
 
-/// How often to try for the lock, and how far apart. A process that was killed just now holds it until it is torn down.
-const LOCK_TRIES: usize = 10;
-const LOCK_PAUSE: Duration = Duration::from_millis(50);
-
 pub(crate) struct Checkpoint {
-    path: PathBuf,
-    file: File,
+    pub(crate) path: PathBuf,
+    /// Nothing if the file may only be read.
+    held: Option<Held>,
+    /// Why it may only be read.
+    refusal: Option<Error>,
     pub(crate) header: Header,
     pub(crate) saved: Ledger,
     unsaved: Ledger,
-    /// Where a torn record starts, and whether the last good one lacks its line end. The first save mends both.
-    torn_from: Option<u64>,
-    lacks_line_end: bool,
-    lines_since_rewrite: usize,
+    stretches: Stretches,
+    /// The work of this process, once it has begun.
+    stretch: Option<Stretch>,
+    lines: usize,
     last_save: Instant,
     pause: Duration,
 }
 
-/// The bytes of a file that is empty or starts as a checkpoint does. Any other is refused unread.
-pub(super) fn read(path: &Path, mut file: &File) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    file.take(256).read_to_end(&mut bytes).map_err(|cause| Error::unreadable(path, cause))?;
-    if !format::body(&bytes).iter().zip(MAGIC.bytes()).all(|(&found, expected)| found == expected) {
-        return Err(Error::checkpoint(path, format::not_ours()));
-    }
-    file.read_to_end(&mut bytes).map_err(|cause| Error::unreadable(path, cause))?;
-    Ok(bytes)
-}
-
 impl Checkpoint {
-    /// Resumes the file at `path` if its header `fits`, or starts one with the header `wanted`. A file that is refused
-    /// is left as it was.
-    pub(crate) fn open(
-        path: &Path,
-        wanted: Header,
-        fits: impl Fn(&Header) -> bool,
-        warn: &dyn Fn(&str),
-    ) -> Result<Self> {
-        let mut file = open_locked(path, warn, || std::thread::sleep(LOCK_PAUSE))?;
-        let (mut bytes, text) = (read(path, &file)?, wanted.text());
-        // The file is new, or its first write was cut short.
-        if let Some(missing @ [_, ..]) = text.as_bytes().strip_prefix(bytes.as_slice()) {
-            let written = file.write_all(missing).and_then(|()| file.sync_all());
-            written.map_err(|cause| Error::unwritable(path, cause))?;
-            sync_folder(path);
-            bytes = text.into();
+    /// The most records that a run may set out to save, which at under 80 bytes each stay within the limit of a file.
+    pub(crate) const MAX_RECORDS: usize = 750_000;
+
+    /// Resumes the file at `path` if `check` accepts its header, or starts one with the header `wanted`. A file that is
+    /// refused is left as it was.
+    pub(crate) fn open(path: &Path, wanted: Header, check: impl Fn(&Header) -> Result<()>, warn: Warn) -> Result<Self> {
+        let (mut held, refusal, contents) = match Held::open(path, NOUN, warn) {
+            Ok(held) => {
+                let contents = format::read(path, &held.file)?;
+                (Some(held), None, contents)
+            }
+            // A finished file needs no writing, and may well have been made read-only.
+            Err(refusal @ Error::Checkpoint { fault: FileFault::Unwritable(_), .. }) => {
+                match File::open(path).ok().map(|file| format::read(path, &file)).transpose()?.flatten() {
+                    Some(contents) => (None, Some(refusal), Some(contents)),
+                    None => return Err(refusal),
+                }
+            }
+            Err(error) => return Err(error),
+        };
+        contents.iter().try_for_each(|contents| check(&contents.header))?;
+        if let Some(held) = &mut held {
+            held.tidy();
+            match &contents {
+                Some(Contents { end, .. }) => {
+                    if end.intact_len < end.len {
+                        warn(&format!("{}: the last record is torn, so its tasks will be counted again", shown(path)));
+                    }
+                    held.found(*end).map_err(|cause| Error::unreadable(path, NOUN, cause))?;
+                }
+                None => held.restart(&wanted.text(), warn).map_err(|cause| Error::unwritable(path, NOUN, cause))?,
+            }
         }
-        let contents = format::parse(&bytes).map_err(|cause| Error::checkpoint(path, cause))?;
-        if !fits(&contents.header) {
-            let squares =
-                if contents.header.board == wanted.board || contents.header.board.size() != wanted.board.size() {
-                    ""
-                } else {
-                    " on other squares"
-                };
-            let cause = format!("it belongs to another run{squares} ({}), not to this one ({wanted})", contents.header);
-            return Err(Error::checkpoint(path, format!("{cause}; repeat that run's options, or name another file")));
-        }
-        let torn_from = (contents.intact_len < bytes.len()).then_some(contents.intact_len as u64);
-        if torn_from.is_some() {
-            warn(&format!("{}: the last record is torn, so its tasks will be counted again", path.display()));
-        }
+        let (saved, header, stretches, lines) = match contents {
+            Some(Contents { ledger, header, stretches, lines, .. }) => (ledger, header, stretches, lines),
+            None => (Ledger::new(wanted.batches()), wanted, Stretches::default(), 0),
+        };
         Ok(Self {
             path: path.to_owned(),
-            file,
-            unsaved: Ledger::new(contents.header.batch()),
-            torn_from,
-            lacks_line_end: !bytes[..contents.intact_len].ends_with(b"\n"),
-            lines_since_rewrite: contents.lines,
-            header: contents.header,
-            saved: contents.ledger,
+            held,
+            refusal,
+            unsaved: Ledger::new(header.batches()),
+            header,
+            saved,
+            stretches,
+            stretch: None,
+            lines,
             last_save: Instant::now(),
             pause: PAUSES.0,
         })
     }
 
-    pub(crate) fn add(&mut self, record: Record) {
+    /// Begins a stretch of work. Fails if it could not be saved.
+    pub(crate) fn begin(&mut self, kernel: Kernel) -> Result<()> {
+        self.stretch = Some(Stretch::begin(kernel));
+        self.refusal.take().map_or(Ok(()), Err)
+    }
+
+    pub(crate) fn add(&mut self, record: Record, core_time: Duration) {
+        if let Some(stretch) = &mut self.stretch {
+            stretch.tasks += record.len();
+            stretch.core_time += core_time;
+        }
         self.unsaved.add(record);
     }
 
-    pub(crate) fn save_if_due(&mut self) -> Result<()> {
-        if self.last_save.elapsed() >= self.pause { self.save() } else { Ok(()) }
+    pub(crate) fn save_if_due(&mut self, warn: Warn) -> Result<()> {
+        if self.last_save.elapsed() >= self.pause { self.save(warn) } else { Ok(()) }
     }
 
-    /// After a failure the file may end in a torn record, so it must not be saved to again.
-    pub(crate) fn save(&mut self) -> Result<()> {
-        let unsaved = std::mem::replace(&mut self.unsaved, Ledger::new(self.header.batch()));
-        if unsaved.records().len() == 0 {
-            return Ok(());
+    /// On success the path holds all the work that was added. After a failure the file may end in a torn record, so it
+    /// must not be saved to again.
+    pub(crate) fn save(&mut self, warn: Warn) -> Result<()> {
+        let Some(mut held) = self.held.take() else { return Ok(()) };
+        let unsaved = std::mem::replace(&mut self.unsaved, Ledger::new(self.header.batches()));
+        if unsaved.records().len() > 0 {
+            unsaved.records().for_each(|record| self.saved.add(record.clone()));
+            let stretch = self.stretch.clone().map(|stretch| Stretch { saved: stretch::now(), ..stretch });
+            let text = format::body(&self.header, stretch.as_slice(), &unsaved);
+            stretch.into_iter().for_each(|stretch| self.stretches.add(stretch));
+            if held.is_untouched() {
+                self.append(&mut held, &text, warn).map_err(|cause| Error::unwritable(&self.path, NOUN, cause))?;
+            }
+            self.pause = (2 * self.pause).min(PAUSES.1);
         }
-        self.append(&self.header.records_text(&unsaved)).map_err(|cause| Error::unwritable(&self.path, cause))?;
-        unsaved.records().for_each(|record| self.saved.add(record.clone()));
-        self.lines_since_rewrite += unsaved.records().len();
-        if self.lines_since_rewrite > self.saved.records().len() + SLACK_LINES {
+        if !held.is_untouched() {
+            self.restore(&mut held, warn).map_err(|cause| self.rescue(&cause))?;
+        }
+        (self.held, self.last_save) = (Some(held), Instant::now());
+        Ok(())
+    }
+
+    fn append(&mut self, held: &mut Held, text: &str, warn: Warn) -> io::Result<()> {
+        if held.len() + text.len() as u64 >= MAX_BYTES {
+            let text = self.text();
+            return if (text.len() as u64) < MAX_BYTES {
+                held.replace(&text, warn)
+            } else {
+                Err(io::ErrorKind::FileTooLarge.into())
+            };
+        }
+        held.append(text, warn)?;
+        self.lines += text.lines().count();
+        let needed_lines = self.saved.records().len() + self.stretches.len();
+        if self.lines > needed_lines + SLACK_LINES && held.is_untouched() {
             // The long file is whole and right, so a rewrite that fails costs only space.
-            let _ = self.rewrite();
-            self.lines_since_rewrite = self.saved.records().len();
+            let _ = held.replace(&self.text(), warn);
+            self.lines = needed_lines;
         }
-        (self.last_save, self.pause) = (Instant::now(), (2 * self.pause).min(PAUSES.1));
         Ok(())
     }
 
-    fn append(&mut self, text: &str) -> io::Result<()> {
-        if let Some(len) = self.torn_from.take() {
-            self.file.set_len(len)?;
-        }
-        if std::mem::take(&mut self.lacks_line_end) {
-            self.file.write_all(b"\n")?;
-        }
-        self.file.write_all(text.as_bytes())?;
-        self.file.sync_data()
+    fn text(&self) -> String {
+        self.header.text() + &format::body(&self.header, &self.stretches.clone().into_vec(), &self.saved)
     }
 
-    fn rewrite(&mut self) -> io::Result<()> {
-        let path = fs::canonicalize(&self.path)?;
-        let mut new_path = path.clone().into_os_string();
-        new_path.push(".rewriting");
-        let write = || {
-            let mut file = appending(Path::new(&new_path))?;
-            let _ = file.try_lock();
-            file.set_len(0)?;
-            file.set_permissions(self.file.metadata()?.permissions())?;
-            file.write_all((self.header.text() + &self.header.records_text(&self.saved)).as_bytes())?;
-            file.sync_all()?;
-            fs::rename(&new_path, &path).map(|()| file)
+    /// Writes all the work to the path again, unless what is there now would be lost. The error is the reason.
+    fn restore(&mut self, held: &mut Held, warn: Warn) -> Result<(), String> {
+        let reason = |error| match error {
+            Error::Checkpoint { fault: FileFault::InUse, .. } => "another process is using the file there".to_owned(),
+            Error::Checkpoint { fault: FileFault::Unwritable(kind) | FileFault::Unreadable(kind), .. } => {
+                format!("it cannot be written again ({kind})")
+            }
+            _ => "the file there is not a checkpoint of this run".to_owned(),
         };
-        self.file = write().inspect_err(|_| drop(fs::remove_file(&new_path)))?;
-        sync_folder(&path);
+        let unwritable = |cause| reason(Error::unwritable(&self.path, NOUN, cause));
+        if !held.is_at_its_path() {
+            held.reopen(NOUN, warn).map_err(reason)?;
+        }
+        held.file.rewind().map_err(unwritable)?;
+        let is_ours = |Record { steps, .. }: &Record| {
+            steps.clone().all(|step| self.saved.last_overlapping(&(step..step + 1)).is_some())
+        };
+        let written = match format::read(&self.path, &held.file).map_err(reason)? {
+            None => held.restart(&self.text(), warn),
+            Some(Contents { header, .. }) if !header.is_same_run(&self.header) || header.shard != self.header.shard => {
+                return Err(format!("the file there belongs to another run ({header})"));
+            }
+            Some(Contents { ledger, .. }) if ledger.records().all(is_ours) => held.replace(&self.text(), warn),
+            Some(_) => return Err("the file there holds work that this process has not done".to_owned()),
+        };
+        written.map_err(unwritable)?;
+        self.lines = self.saved.records().len() + self.stretches.len();
+        let event = "it was deleted or changed during the run, and has been written again with all the work";
+        warn(&format!("{}: {event}", shown(&self.path)));
         Ok(())
     }
-}
 
-fn appending(path: &Path) -> io::Result<File> {
-    File::options().read(true).append(true).create(true).open(path)
-}
-
-fn open_locked(path: &Path, warn: &dyn Fn(&str), mut pause: impl FnMut()) -> Result<File> {
-    if fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
-        return Err(Error::checkpoint(path, "this is not a regular file, so it cannot hold a checkpoint; name one"));
+    /// Saves the work under a new name, and gives the error that says so.
+    fn rescue(&self, reason: &str) -> Error {
+        let write = |number: u32| {
+            let mut path = self.path.clone().into_os_string();
+            path.push(format!(".rescued-{number}"));
+            let mut file = File::create_new(&path).ok()?;
+            file.write_all(self.text().as_bytes()).ok()?;
+            let _ = file.sync_all();
+            Some(PathBuf::from(path))
+        };
+        let outcome = match (1..100).find_map(write) {
+            Some(path) => format!("the finished work is in {}, so resume with that", shown(&path)),
+            None => "the finished work could not be saved beside it either, so count it again".to_owned(),
+        };
+        FileFault::Replaced.at(&self.path, format!("it was deleted or changed during the run, and {reason}; {outcome}"))
     }
-    for _ in 0..LOCK_TRIES {
-        let file = appending(path).map_err(|cause| Error::unwritable(path, cause))?;
-        if claim(&file, path, warn) {
-            return Ok(file);
-        }
-        pause();
-    }
-    Err(Error::checkpoint(path, "another process is using it; wait for that to end, or name another file"))
-}
-
-/// Locks `file`, which was opened at `path`. False if another process is using it.
-fn claim(file: &File, path: &Path, warn: &dyn Fn(&str)) -> bool {
-    match file.try_lock() {
-        // The holder may have renamed a rewritten file over this one, and let go of the old lock, just now.
-        Ok(()) => same_file::Handle::from_path(path).is_ok_and(|named| {
-            file.try_clone().and_then(same_file::Handle::from_file).is_ok_and(|opened| opened == named)
-        }),
-        Err(TryLockError::WouldBlock) => false,
-        Err(TryLockError::Error(cause)) => {
-            warn(&format!("{}: cannot lock it ({cause}); see that no second process uses it", path.display()));
-            true
-        }
-    }
-}
-
-/// Makes a new name last through a power loss, on the file systems that can.
-fn sync_folder(path: &Path) {
-    let _ = fs::canonicalize(path).and_then(|path| File::open(path.with_file_name("."))?.sync_all());
 }
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::super::ledger::Kernels;
     use super::*;
     use crate::plan::{Plan, Recipe};
-    use crate::{Board, Kernel, Shard};
-
-    #[test]
-    fn a_lock_is_waited_for_while_its_holder_ends() {
-        let file = tempfile::NamedTempFile::new().unwrap();
-        let mut holder = Some(open_locked(file.path(), &|_| {}, || {}).unwrap());
-        assert!(open_locked(file.path(), &|_| {}, || {}).is_err());
-        assert!(open_locked(file.path(), &|_| {}, || holder = None).is_ok());
-    }
+    use crate::{Board, Shard};
 
     #[test]
     fn a_huge_run_saved_task_by_task_stays_small_and_locked() {
@@ -210,21 +224,25 @@ mod tests {
         let (path, header) =
             (folder.path().join("run"), Header::new(&board, &Plan::new(&board, Recipe::Join), Shard::WHOLE));
         assert!(header.tasks > 65_000_000);
-        let open = || Checkpoint::open(&path, header.clone(), |_| true, &|_| {});
+        let open = || Checkpoint::open(&path, header.clone(), |_| Ok(()), &|_| {});
         let mut checkpoint = open().unwrap();
+        checkpoint.begin(Kernel::Scalar).unwrap();
         // Even tasks and then odd ones, so that no save can join two of its own.
         for steps in (0..10).flat_map(|round| [0, 1].map(|first| (4000 * round + first..4000 * (round + 1)).step_by(2)))
         {
             for step in steps {
-                checkpoint.add(Record { steps: step..step + 1, subtotal: 3, kernels: Kernels::of(Kernel::Scalar) });
+                let record = Record { steps: step..step + 1, subtotal: 3, kernels: Kernels::of(Kernel::Scalar) };
+                checkpoint.add(record, Duration::from_secs(2));
             }
-            checkpoint.save().unwrap();
+            checkpoint.save(&|warning| panic!("{warning}")).unwrap();
         }
         assert!(fs::read_to_string(&path).unwrap().lines().count() < SLACK_LINES + 10);
         assert!(open().is_err_and(|error| error.to_string().contains("another process")));
         drop(checkpoint);
-        let saved = open().unwrap().saved;
+        let Checkpoint { saved, stretches, .. } = open().unwrap();
         assert_eq!((saved.tasks_done(), saved.subtotal()), (40_000, 120_000));
+        let [stretch] = &stretches.into_vec()[..] else { panic!("not one stretch") };
+        assert_eq!((stretch.tasks, stretch.core_time.as_secs()), (40_000, 80_000));
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
     }
 }

@@ -6,11 +6,11 @@
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
-use crate::Kernel;
+use crate::{Kernel, Shard};
 
 /// A set of kernels, with a bit for each of [`Kernel::ALL`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Kernels(u8);
+pub(crate) struct Kernels(pub(super) u8);
 
 impl Kernels {
     pub(crate) fn of(kernel: Kernel) -> Self {
@@ -42,40 +42,75 @@ impl Record {
     pub(crate) fn len(&self) -> u64 {
         self.steps.end - self.steps.start
     }
+
+    pub(crate) fn spans(&self, steps: &Range<u64>) -> bool {
+        self.steps.start <= steps.start && steps.end <= self.steps.end
+    }
+}
+
+/// How the steps of a shard fall into batches: two share one if `shard` puts them in the same `width` positions.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Batches {
+    pub(super) shard: Shard,
+    pub(super) width: u64,
+}
+
+impl Batches {
+    pub(super) fn of(self, step: u64) -> u64 {
+        self.shard.position(step) / self.width
+    }
+
+    fn starts_at(self, step: u64) -> bool {
+        step == 0 || self.of(step - 1) != self.of(step)
+    }
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Ledger {
-    batch: u64,
+    batches: Batches,
     /// By first step. No two overlap, and none could be joined to the next.
     records: BTreeMap<u64, Record>,
 }
 
-impl Ledger {
-    pub(crate) fn new(batch: u64) -> Self {
-        Self { batch, records: BTreeMap::new() }
+/// Makes a ledger of records that may repeat each other.
+pub(super) struct Reconciler {
+    pub(super) ledger: Ledger,
+    seen: HashMap<Range<u64>, u128>,
+}
+
+impl Reconciler {
+    pub(super) fn new(batches: Batches) -> Self {
+        Self { ledger: Ledger::new(batches), seen: HashMap::new() }
     }
 
-    /// Takes `records` in turn, leaving out each that overlaps an earlier one. Fails with the position of a record that
-    /// contradicts earlier ones.
-    pub(crate) fn reconcile<'a>(batch: u64, records: impl Iterator<Item = &'a Record>) -> Result<Self, usize> {
-        let (mut ledger, mut seen) = (Self::new(batch), HashMap::new());
-        for (position, record) in records.enumerate() {
-            let mut agrees = *seen.entry(record.steps.clone()).or_insert(record.subtotal) == record.subtotal;
-            let before_end = ledger.records.range(..record.steps.end).next_back().map(|(_, earlier)| earlier);
-            match before_end.filter(|earlier| earlier.steps.end > record.steps.start) {
-                None => ledger.add(record.clone()),
-                Some(earlier) if earlier.steps == record.steps => agrees &= earlier.subtotal == record.subtotal,
-                Some(earlier) if earlier.steps.start <= record.steps.start && earlier.steps.end >= record.steps.end => {
-                    agrees &= earlier.subtotal >= record.subtotal;
+    /// Adds `record` unless it overlaps an earlier one. False if it contradicts the earlier ones.
+    pub(super) fn agrees(&mut self, record: &Record) -> bool {
+        let is_as_seen = *self.seen.entry(record.steps.clone()).or_insert(record.subtotal) == record.subtotal;
+        is_as_seen
+            && match self.ledger.last_overlapping(&record.steps) {
+                None => {
+                    self.ledger.add(record.clone());
+                    true
                 }
-                Some(_) => {}
+                Some(earlier) if earlier.steps == record.steps => earlier.subtotal == record.subtotal,
+                Some(earlier) => !earlier.spans(&record.steps) || earlier.subtotal >= record.subtotal,
             }
-            if !agrees {
-                return Err(position);
-            }
-        }
-        Ok(ledger)
+    }
+}
+
+impl Ledger {
+    pub(super) fn new(batches: Batches) -> Self {
+        Self { batches, records: BTreeMap::new() }
+    }
+
+    /// One that joins any neighbours.
+    pub(crate) fn unbatched() -> Self {
+        Self::new(Batches { shard: Shard::WHOLE, width: u64::MAX })
+    }
+
+    pub(crate) fn last_overlapping(&self, steps: &Range<u64>) -> Option<&Record> {
+        let (_, before_end) = self.records.range(..steps.end).next_back()?;
+        (before_end.steps.end > steps.start).then_some(before_end)
     }
 
     /// Adds a record of tasks that are not in the ledger yet.
@@ -85,14 +120,14 @@ impl Ledger {
             first.subtotal += second.subtotal;
             first.kernels = first.kernels.union(second.kernels);
         };
-        if !record.steps.end.is_multiple_of(self.batch)
+        if !self.batches.starts_at(record.steps.end)
             && let Some(next) = self.records.remove(&record.steps.end)
         {
             join(&mut record, next);
         }
         match self.records.range_mut(..record.steps.start).next_back() {
             Some((_, previous))
-                if previous.steps.end == record.steps.start && !record.steps.start.is_multiple_of(self.batch) =>
+                if previous.steps.end == record.steps.start && !self.batches.starts_at(record.steps.start) =>
             {
                 join(previous, record);
             }
@@ -125,13 +160,15 @@ mod tests {
     use super::*;
     use crate::runner::Order;
 
+    const TENS: Batches = Batches { shard: Shard::WHOLE, width: 10 };
+
     fn record(steps: Range<u64>, subtotal: u128) -> Record {
         Record { steps, subtotal, kernels: Kernels::of(Kernel::Scalar) }
     }
 
     #[test]
     fn tasks_in_any_order_join_into_batches_and_sums_pass_64_bits() {
-        let (mut ledger, big) = (Ledger::new(10), u128::from(u64::MAX));
+        let (mut ledger, big) = (Ledger::new(TENS), u128::from(u64::MAX));
         for step in (0..25).map(|position| Order::new(25, 7).at(position)).filter(|&step| step != 13) {
             ledger.add(record(step..step + 1, big));
         }
@@ -143,13 +180,16 @@ mod tests {
 
     #[test]
     fn work_present_twice_counts_once_or_is_refused() {
-        let reconcile =
-            |last| Ledger::reconcile(10, [record(0..3, 5), record(3..7, 6), last].iter()).map(|l| l.subtotal());
+        let reconcile = |last| {
+            let mut reconciler = Reconciler::new(TENS);
+            let agrees = [record(0..3, 5), record(3..7, 6), last].iter().all(|record| reconciler.agrees(record));
+            agrees.then(|| reconciler.ledger.subtotal())
+        };
         for agreeing in [record(0..3, 5), record(0..7, 11), record(2..5, 4), record(5..9, 100)] {
-            assert_eq!(reconcile(agreeing), Ok(11));
+            assert_eq!(reconcile(agreeing), Some(11));
         }
         for contradicting in [record(0..3, 4), record(0..7, 12), record(2..5, 12)] {
-            assert_eq!(reconcile(contradicting), Err(2));
+            assert_eq!(reconcile(contradicting), None);
         }
     }
 }

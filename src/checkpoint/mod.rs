@@ -1,13 +1,33 @@
 //! Saving the progress of a run, and reading it back.
 //!
-//! A *step* is a task's number within its shard, in the order in which the shard takes them.
+//! A *position* is a task's place in the scrambled order of the whole run. A *step* is its number within a shard, which
+//! takes every M-th position. A *record* is the subtotal of consecutive steps, and stays within one *batch*.
 
+mod cover;
+mod disk;
 mod file;
 mod format;
+mod header;
 mod ledger;
+mod lines;
+mod log;
+mod overlap;
+mod positions;
 mod saved;
+mod saved_file;
+mod status;
+mod stretch;
 
+pub use cover::Subtotal;
+pub(crate) use disk::are_one_file;
 pub(crate) use file::Checkpoint;
-pub(crate) use format::Header;
-pub(crate) use ledger::{Kernels, Record};
+pub(crate) use header::Header;
+pub(crate) use ledger::{Kernels, Ledger, Record};
+pub(crate) use log::{Log, Recounted};
 pub use saved::SavedRun;
+pub use saved_file::SavedFile;
+pub use status::{ShardState, ShardStatus};
+pub use stretch::{COMMIT, Stretch};
+
+/// Where the warnings go.
+pub(crate) type Warn<'a> = &'a dyn Fn(&str);

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{IsTerminal, Write, stderr};
+use std::path::Path;
 
 use super::values::When;
 
@@ -48,5 +49,23 @@ pub fn error(message: impl Display) {
 
 /// One write, so that the lines of processes that share a log do not mix.
 fn line(message: impl Display) {
-    let _ = stderr().write_all(format!("{message}\n").as_bytes());
+    let _ = stderr().write_all((escaped(&message.to_string(), true) + "\n").as_bytes());
+}
+
+/// A path to print, with nothing in it that a terminal would obey.
+pub fn shown(path: &Path) -> String {
+    escaped(&path.to_string_lossy(), false)
+}
+
+/// Whether a terminal would act on `letter`, or reorder the text around it.
+pub fn is_unprintable(letter: char) -> bool {
+    letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+fn escaped(text: &str, keep_lines: bool) -> String {
+    let escape = |letter: char| match is_unprintable(letter) && !(keep_lines && letter == '\n') {
+        true => letter.escape_default().to_string(),
+        false => letter.to_string(),
+    };
+    text.chars().map(escape).collect()
 }

@@ -10,11 +10,11 @@ use nqueens::{Board, Count, Counter, Progress};
 
 use super::args::{Work, with};
 use super::boards::Boards;
-use super::console::Console;
+use super::console::{Console, shown};
 use super::meter::Meter;
 use super::report::{Checks, Report};
 use super::values::{Format, name};
-use super::{is_interrupt, wrong_usage};
+use super::{is_interrupt, output, wrong_usage};
 
 /// A run expected to last longer than this is told about checkpoints.
 const LONG_RUN: Duration = Duration::from_secs(600);
@@ -31,6 +31,9 @@ pub struct CountArgs {
     /// Save progress in FILE; resume if it exists
     #[arg(long, value_name = "FILE")]
     pub checkpoint: Option<PathBuf>,
+    /// Leave out the tasks that these checkpoints hold
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    pub skip: Vec<PathBuf>,
     /// How to print the result
     #[arg(long, default_value = "text", value_parser = name::<Format>())]
     pub format: Format,
@@ -38,25 +41,32 @@ pub struct CountArgs {
 
 pub fn run(args: &CountArgs, counter: Counter, console: Console) -> Result<()> {
     let boards = args.boards.get(console)?;
-    if boards.len() > 1 && args.checkpoint.is_some() {
+    if boards.len() > 1 && (args.checkpoint.is_some() || !args.skip.is_empty()) {
         return Err(wrong_usage("a checkpoint holds one board, not a range; count each size with a file of its own"));
     }
     let counter = with(args.checks.apply(args.work.apply(counter)), Counter::checkpoint, args.checkpoint.as_ref());
+    let counter = counter.skip(&args.skip);
     for (index, board) in boards.iter().enumerate() {
         let count = count_with_progress(counter.clone(), board, args.checkpoint.is_some(), console).inspect_err(
             |error| match (is_interrupt(error), &args.checkpoint) {
                 (true, Some(path)) => {
-                    console.say(format_args!("interrupted; saved in {}, so the same command resumes", path.display()))
+                    console.say(format_args!("interrupted; saved in {}, so the same command resumes", shown(path)))
                 }
                 (true, None) => console.say("interrupted"),
                 (false, _) => {}
             },
         )?;
         if count.resumed_tasks > 0 {
-            console.note(format_args!("resumed: the checkpoint held {} of {} tasks", count.resumed_tasks, count.tasks));
+            let files = if args.skip.is_empty() { "the checkpoint" } else { "the files" };
+            console.note(format_args!("resumed: {files} held {} of {} tasks", count.resumed_tasks, count.tasks));
         }
         let report = Report { board, count: &count, shard: args.work.shard };
-        report.print(args.format, args.boards.is_range(), index == 0)?;
+        match args.work.shard.filter(|_| !count.complete && !args.skip.is_empty() && args.format == Format::Text) {
+            Some(shard) => {
+                output::print(format!("{} (subtotal of shard {shard}, without the skipped tasks)\n", count.solutions))?
+            }
+            None => report.print(args.format, args.boards.is_range(), index == 0)?,
+        }
         report.warn(console);
         if !args.boards.is_range() {
             console.summary(report.summary());

@@ -1,20 +1,22 @@
 //! Counting a board, or one shard of it, with or without a checkpoint.
 
+use std::ops::Range;
 use std::time::Instant;
 
 use super::progress::Tracker;
 use super::{Count, Counter};
-use crate::checkpoint::{Checkpoint, Header, Kernels, Record};
+use crate::checkpoint::{Checkpoint, Header, Kernels, Record, are_one_file};
+use crate::error::shown;
 use crate::plan::{Plan, Recipe, Worker};
-use crate::runner::{Done, Intake, Order, Steps};
-use crate::{Board, Cancel, Error, Kernel, Result, SavedRun, Shard};
+use crate::runner::{Done, Intake, Steps};
+use crate::{Board, Cancel, Error, FileFault, Kernel, Result, SavedRun, Shard};
 
 impl Counter {
     /// Counts the solutions of `board`. The total of a whole board is checked against OEIS A000170 where that has one.
     pub fn count(&self, board: &Board) -> Result<Count> {
         let (started, shard) = (Instant::now(), self.shard.unwrap_or(Shard::WHOLE));
         let kernel = self.kernel.unwrap_or_else(Kernel::best);
-        let backend = kernel.backend()?;
+        let (backend, warn) = (kernel.backend()?, |message: &str| self.warn(message));
         self.check_unique(board)?;
         if self.checks.unique && shard != Shard::WHOLE {
             return Err(Error::Invalid(
@@ -22,23 +24,32 @@ impl Counter {
             ));
         }
         let mut plan = Plan::new(board, self.recipe(board)?);
-        let mut checkpoint = self.open_checkpoint(board, &plan, shard)?;
-        if let (Some(checkpoint), Some(path)) = (&checkpoint, &self.checkpoint) {
-            plan = checkpoint.header.plan().map_err(|cause| Error::checkpoint(path, cause))?;
+        let asked = Header::new(board, &plan, shard);
+        let skipped = self.read_skipped(&asked)?;
+        if let Some(skipped) = &skipped {
+            plan = Plan::new(board, skipped.plan.recipe());
+        }
+        let mut checkpoint = self.open_checkpoint(&asked, Header::new(board, &plan, shard), skipped.as_ref())?;
+        if let Some(checkpoint) = &checkpoint {
+            plan = checkpoint.header.plan(&checkpoint.path)?;
         }
         let mut workers = self.workers(plan.recipe().method())?;
 
         let mut count = Count::new(&plan, shard, kernel, workers.len());
-        let todo = match &checkpoint {
-            Some(checkpoint) => {
-                (count.solutions, count.resumed_tasks) = (checkpoint.saved.subtotal(), checkpoint.saved.tasks_done());
-                Steps::new(checkpoint.saved.gaps(count.tasks))
+        let todo = Steps::new(steps_left(count.tasks, shard, checkpoint.as_ref(), skipped.as_ref()));
+        count.resumed_tasks = count.tasks - todo.len();
+        if let Some(checkpoint) = &mut checkpoint {
+            count.solutions = checkpoint.saved.subtotal();
+            if let Some(skipped) = skipped.as_ref().filter(|_| checkpoint.saved.tasks_done() > 0) {
+                check_beside_skipped(checkpoint, skipped, todo.len(), count.complete)?;
             }
-            None => Steps::new(std::iter::once(0..count.tasks)),
-        };
-        let (order, method) = (Order::new(plan.len(), 0), count.method);
+            if todo.len() > 0 {
+                checkpoint.begin(kernel)?;
+            }
+        }
+        let method = count.method;
         let count_task = |worker: &mut Worker, job: u64, cancel: &Cancel| {
-            worker.count(&plan, order.at(shard.position(todo.get(job).1)), method, backend, cancel)
+            worker.count(&plan, shard.task(plan.len(), todo.get(job).1), method, backend, cancel)
         };
         let (mut tracker, mut timeline) =
             (Tracker::new(self, count.resumed_tasks, count.tasks, workers.len()), Vec::new());
@@ -50,32 +61,37 @@ impl Counter {
             if let Some(checkpoint) = &mut checkpoint {
                 for done in done {
                     let (_, step) = todo.get(done.job);
-                    checkpoint.add(Record {
-                        steps: step..step + 1,
-                        subtotal: done.count,
-                        kernels: Kernels::of(kernel),
-                    });
+                    let record = Record { steps: step..step + 1, subtotal: done.count, kernels: Kernels::of(kernel) };
+                    checkpoint.add(record, done.cpu);
                 }
-                checkpoint.save_if_due()?;
+                checkpoint.save_if_due(&warn)?;
             }
             tracker.advance(done.len());
             Ok(Intake::Open)
         });
-        if let (Some(checkpoint), Ok(()) | Err(Error::Cancelled)) = (&mut checkpoint, &outcome) {
-            checkpoint.save()?;
-        }
+        // Whatever stopped the run, what it finished is good. A checkpoint that has failed saves no more.
+        checkpoint.iter_mut().try_for_each(|checkpoint| checkpoint.save(&warn))?;
         outcome?;
+        if let Some(skipped) = skipped.filter(|_| count.complete) {
+            count.solutions = match &checkpoint {
+                None => count.solutions + skipped.subtotal(),
+                Some(checkpoint) => match skipped.together_with(checkpoint)? {
+                    (done, total) if done == count.tasks => total,
+                    _ => return Err(tangled(checkpoint)),
+                },
+            };
+        }
         timeline.sort_unstable_by_key(|&(job, _)| job);
         count.timeline = timeline.into_iter().map(|(_, time)| time).collect();
         self.finish(board, count, started)
     }
 
     /// Adds up the checkpoints of a run, and checks the total as [`count`](Self::count) does. Gives nothing while
-    /// [`SavedRun::unfinished_shards`] has any. Of the settings, only the threads, `unique` and cancelling apply.
+    /// [`SavedRun::unfinished_shards`] has any. Of the settings, only the threads, the checks and cancelling apply.
     pub fn merge(&self, saved: &SavedRun) -> Result<Option<Count>> {
         let started = Instant::now();
         self.check_unique(saved.board())?;
-        if !saved.unfinished_shards().is_empty() {
+        if saved.tasks_done() < saved.tasks() {
             return Ok(None);
         }
         let kernel = saved.kernels().pop().unwrap_or(Kernel::Scalar);
@@ -84,24 +100,75 @@ impl Counter {
         self.finish(saved.board(), count, started).map(Some)
     }
 
-    /// A saved run keeps its own plan wherever the settings leave a choice, since a later release may choose otherwise.
-    fn open_checkpoint(&self, board: &Board, plan: &Plan, shard: Shard) -> Result<Option<Checkpoint>> {
-        let Some(path) = &self.checkpoint else { return Ok(None) };
-        if !path.exists() {
-            // Settings that are refused leave no new file behind.
-            self.worker_shares(plan.recipe().method())?;
-        }
-        let is_method_free = self.asked_method()?.is_none();
-        let fits = |saved: &Header| {
-            let is_same_plan = match (saved.recipe, plan.recipe()) {
-                (Recipe::Dfs { rows, symmetry }, Recipe::Dfs { rows: our_rows, symmetry: our_symmetry }) => {
-                    (self.split_rows.is_none() || rows == our_rows)
-                        && (self.symmetry.is_none() || symmetry == our_symmetry)
-                }
-                (saved, ours) => is_method_free || saved == ours,
-            };
-            saved.board == *board && saved.shard == shard && is_same_plan
+    /// Whether the run `saved` may stand for the one that the settings come to. A saved run keeps its own plan wherever
+    /// they leave a choice, since a later release may choose otherwise.
+    fn allows(&self, asked: &Header, saved: &Header) -> Result<bool> {
+        let is_same_plan = match (saved.recipe, asked.recipe) {
+            (Recipe::Dfs { rows, symmetry }, Recipe::Dfs { rows: our_rows, symmetry: our_symmetry }) => {
+                (self.split_rows.is_none() || rows == our_rows) && (self.symmetry.is_none() || symmetry == our_symmetry)
+            }
+            (saved, ours) => self.asked_method()?.is_none() || saved == ours,
         };
-        Checkpoint::open(path, Header::new(board, plan, shard), fits, &|message| self.warn(message)).map(Some)
+        Ok(saved.board == asked.board && is_same_plan)
     }
+
+    fn read_skipped(&self, asked: &Header) -> Result<Option<SavedRun>> {
+        if let Some(path) = self.checkpoint.as_ref().filter(|own| self.skip.iter().any(|it| are_one_file(own, it))) {
+            let cause = format!("{} is both the checkpoint and a file to skip", shown(path));
+            return Err(Error::Invalid(format!("{cause}; leave it out of those, or name a new checkpoint")));
+        }
+        let Some(skipped) = SavedRun::read(&self.skip, &self.cancel)? else { return Ok(None) };
+        if self.allows(asked, skipped.header())? {
+            Ok(Some(skipped))
+        } else {
+            Err(skipped.header().misfit(skipped.files()[0].path(), asked))
+        }
+    }
+
+    /// `new` is the header for a file that does not exist yet.
+    fn open_checkpoint(&self, asked: &Header, new: Header, skipped: Option<&SavedRun>) -> Result<Option<Checkpoint>> {
+        let Some(path) = &self.checkpoint else { return Ok(None) };
+        // Settings that are refused leave no new file behind.
+        if !path.exists() {
+            self.worker_shares(new.recipe.method())?;
+        }
+        let pieces = steps_left(new.steps(), new.shard, None, skipped).len();
+        if pieces > Checkpoint::MAX_RECORDS {
+            let cause = format!("the skipped tasks cut the rest into {pieces} pieces, too many for one checkpoint");
+            return Err(Error::Invalid(format!("{cause}; take a number of shards that is a multiple of theirs")));
+        }
+        let check = |saved: &Header| match skipped {
+            _ if saved.shard != asked.shard || !self.allows(asked, saved)? => Err(saved.misfit(path, asked)),
+            Some(skipped) if !saved.is_same_run(skipped.header()) => {
+                Err(saved.clash(path, skipped.header(), skipped.files()[0].path()))
+            }
+            _ => Ok(()),
+        };
+        Checkpoint::open(path, new, check, &|message| self.warn(message)).map(Some)
+    }
+}
+
+/// Those of the `steps` of `shard` that are neither saved nor skipped.
+fn steps_left(
+    steps: u64,
+    shard: Shard,
+    checkpoint: Option<&Checkpoint>,
+    skipped: Option<&SavedRun>,
+) -> Vec<Range<u64>> {
+    let unsaved = checkpoint.map_or_else(|| std::iter::once(0..steps).collect(), |it| it.saved.gaps(steps));
+    match skipped {
+        Some(skipped) => skipped.gaps(shard, unsaved),
+        None => unsaved,
+    }
+}
+
+/// Fails before the work if the files contradict each other, or if `todo` more tasks would not give the total wanted.
+fn check_beside_skipped(checkpoint: &Checkpoint, skipped: &SavedRun, todo: u64, wants_total: bool) -> Result<()> {
+    let (done, _) = skipped.together_with(checkpoint)?;
+    if wants_total && done + todo < skipped.tasks() { Err(tangled(checkpoint)) } else { Ok(()) }
+}
+
+fn tangled(checkpoint: &Checkpoint) -> Error {
+    let cause = "some of its subtotals overlap those of the skipped files, and cannot be told apart from them";
+    FileFault::Unfinished.at(&checkpoint.path, format!("{cause}; skip this file too, and name a new checkpoint"))
 }

@@ -17,6 +17,7 @@ pub use estimate::*;
 pub use outcome::*;
 pub use progress::Progress;
 use resources::Resources;
+use verify::Audit;
 pub use verify::{Difference, Verification};
 
 use crate::{Cancel, Kernel, Method, Shard, Symmetry};
@@ -47,6 +48,8 @@ pub struct Counter {
     kernel: Option<Kernel>,
     shard: Option<Shard>,
     checkpoint: Option<PathBuf>,
+    skip: Vec<PathBuf>,
+    audit: Audit,
     checks: Checks,
     timeline: bool,
     seed: Option<u64>,
@@ -90,6 +93,13 @@ impl Counter {
     /// Saves progress in this file, and resumes from it if it exists.
     pub fn checkpoint(self, path: impl Into<PathBuf>) -> Self {
         Self { checkpoint: Some(path.into()), ..self }
+    }
+
+    /// Leaves out of a [`count`](Self::count) the tasks that these checkpoints hold, and takes their method and split
+    /// where those are open. The tasks count among [`Count::resumed_tasks`]. The total of a whole run includes them, but
+    /// the subtotal of one shard of several does not, since a saved batch may reach into other shards.
+    pub fn skip(self, paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
+        Self { skip: paths.into_iter().map(Into::into).collect(), ..self }
     }
 
     /// Keeps the time of every task in [`Count::timeline`], at 40 bytes a task outside the memory cap.

@@ -1,16 +1,27 @@
 //! Recounting a sample of saved batches by another route.
 
-use std::collections::HashSet;
+mod sample;
+
 use std::ops::Range;
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use sample::{Batch, Sample};
 
 use super::Counter;
 use super::progress::Tracker;
-use crate::checkpoint::Kernels;
+use crate::cancel::Stopped;
+use crate::checkpoint::{Kernels, Log};
+use crate::error::shown;
 use crate::plan::Worker;
-use crate::runner::{Intake, Order, Steps};
-use crate::simd::kernel::Backend;
-use crate::{Cancel, Error, Kernel, Method, Result, SavedRun};
+use crate::runner::{Intake, Steps};
+use crate::{Cancel, Error, FileFault, Kernel, Method, Result, SavedRun};
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Audit {
+    log: Option<PathBuf>,
+    time_limit: Option<Duration>,
+}
 
 /// What [`Counter::verify`] found.
 #[derive(Clone, Debug)]
@@ -18,14 +29,22 @@ use crate::{Cancel, Error, Kernel, Method, Result, SavedRun};
 pub struct Verification {
     /// The number of batches, whole or partial, in the files. One that several files hold counts once.
     pub saved_batches: usize,
-    /// The number that were counted again.
+    /// The number in the sample.
+    pub drawn_batches: usize,
+    /// The number that were counted again: all that were drawn, unless the time ran out.
     pub checked_batches: usize,
+    /// How many of those the log already held.
+    pub resumed_batches: usize,
+    /// The seed that draws this sample again.
+    pub seed: u64,
     /// The method of the recount.
     pub method: Method,
     /// The kernels of the recount.
     pub kernels: Vec<Kernel>,
     /// The batches whose recount differs. Empty if all is well.
     pub differences: Vec<Difference>,
+    /// The draws before the first unfinished one. Later ones that finished are the quick ones, and no fair sample.
+    fair_batches: usize,
 }
 
 /// A saved subtotal that a recount does not bear out.
@@ -42,80 +61,152 @@ pub struct Difference {
     pub recounted: u128,
 }
 
+impl Verification {
+    /// The fewest wrong batches of which a sample of this size catches one, with a chance of at least `confidence`.
+    /// Nothing if the sample is empty.
+    pub fn wrong_batches_caught(&self, confidence: f64) -> Option<usize> {
+        let (all, drawn, mut missed) = (self.saved_batches, self.fair_batches, 1.0);
+        // The chance that each further wrong batch, too, is among those not drawn.
+        (1..=all).filter(|_| drawn > 0).find(|&wrong| {
+            missed *= (all + 1 - wrong).saturating_sub(drawn) as f64 / (all + 1 - wrong) as f64;
+            missed <= 1.0 - confidence
+        })
+    }
+}
+
 impl Counter {
+    /// Keeps the recounts of [`verify`](Self::verify) in this file, and resumes from it if it exists. Unless a
+    /// [seed](Self::seed) is set, the log's is used. A larger sample goes on from a smaller one.
+    pub fn verify_log(mut self, path: impl Into<PathBuf>) -> Self {
+        self.audit.log = Some(path.into());
+        self
+    }
+
+    /// Ends [`verify`](Self::verify) after this long, with the batches that are finished by then.
+    pub fn verify_time_limit(mut self, limit: Duration) -> Self {
+        self.audit.time_limit = Some(limit);
+        self
+    }
+
     /// Counts `sample` random batches of `saved` again, or all if there are fewer. Unless a kernel is set, each gets
     /// the fastest that had no part in it. If the method is set and is not the run's own, the recount is far slower,
     /// and shares no search with it.
     pub fn verify(&self, saved: &SavedRun, sample: usize) -> Result<Verification> {
+        let (started, warn) = (Instant::now(), |message: &str| self.warn(message));
         if sample == 0 {
             return Err(Error::Invalid("a sample of 0 batches checks nothing; choose 1 or more".to_owned()));
         }
         let method = self.asked_method()?.unwrap_or(saved.method());
         let mut workers = self.workers(method)?;
-        let mut batches: Vec<_> =
-            saved.files.iter().flat_map(|file| file.ledger.records().map(move |record| (file, record))).collect();
-        let mut seen = HashSet::new();
-        batches.retain(|(file, record)| seen.insert((file.header.shard.index, record.steps.clone())));
-        if batches.is_empty() {
-            return Err(Error::checkpoint(&saved.files[0].path, "it holds no finished task yet; verify it later"));
-        }
-        let draws = Order::new(batches.len() as u64, self.sample_seed());
-        let mut drawn: Vec<usize> = (0..sample.min(batches.len())).map(|draw| draws.at(draw as u64) as usize).collect();
-        drawn.sort_unstable();
-        let checked: Vec<_> = drawn.into_iter().map(|index| batches[index]).collect();
-
-        let kernels: Vec<Kernel> = checked.iter().map(|(_, record)| self.kernel_other_than(record.kernels)).collect();
-        let backends: Vec<Backend> = kernels.iter().map(|kernel| kernel.backend()).collect::<Result<_>>()?;
-        if method == saved.method()
-            && checked.iter().zip(&kernels).any(|((_, record), &kernel)| record.kernels.contains(kernel))
+        self.kernel.map(Kernel::backend).transpose()?;
+        if saved.files().iter().all(|file| file.tasks_done() == 0)
+            && let Some(file) = saved.files().iter().find(|file| file.header.steps() > 0)
         {
-            self.warn(
-                "some batches are recounted with the kernel that counted them; the other method is a better check",
-            );
+            return Err(FileFault::Unfinished.at(file.path(), "it holds no finished task yet; verify it later"));
         }
-        let (steps, order) =
-            (Steps::new(checked.iter().map(|(_, record)| record.steps.clone())), Order::new(saved.tasks(), 0));
-        let count_task = |worker: &mut Worker, job: u64, cancel: &Cancel| {
-            let (batch, step) = steps.get(job);
-            worker.count(
-                &saved.plan,
-                order.at(checked[batch].0.header.shard.position(step)),
-                method,
-                backends[batch],
-                cancel,
-            )
-        };
-        let (mut recounts, mut tracker) = (vec![0; checked.len()], Tracker::new(self, 0, steps.len(), workers.len()));
-        self.run(&mut workers, steps.len(), count_task, |done| {
-            done.iter().for_each(|done| recounts[steps.get(done.job).0] += done.count);
-            tracker.advance(done.len());
-            Ok(Intake::Open)
-        })?;
+        let (mut sample, mut log, seed) = self.draw(saved, sample, method)?;
+        let resumed_batches = sample.finished().count();
 
-        let differing = checked.iter().zip(recounts).filter(|((_, record), recounted)| record.subtotal != *recounted);
-        let differences = differing.map(|((file, record), recounted)| Difference {
-            path: file.path.clone(),
-            tasks: record.steps.clone(),
-            saved: record.subtotal,
-            recounted,
+        let kernels = Vec::from_iter(sample.batches.iter().map(|batch| self.kernel_other_than(batch.saved.kernels)));
+        let is_same_route =
+            |(batch, &kernel): (&Batch, _)| !batch.is_finished() && batch.saved.kernels.contains(kernel);
+        if method == saved.method() && sample.batches.iter().zip(&kernels).any(is_same_route) {
+            warn("some batches are recounted with the kernel that counted them; another method is a better check");
+        }
+        let backends: Vec<_> = kernels.iter().map(|kernel| kernel.backend()).collect::<Result<_>>()?;
+        let (todo, steps) = (Steps::new(sample.gaps()), sample.steps());
+        let shards = Vec::from_iter(sample.batches.iter().map(|batch| batch.file.shard()));
+        let recount_task = |worker: &mut Worker, job: u64, cancel: &Cancel| -> Result<u128, Stopped> {
+            let (draw, step) = steps.get(todo.get(job).1);
+            worker.count(&saved.plan, shards[draw].task(saved.tasks(), step), method, backends[draw], cancel)
+        };
+        let mut tracker = Tracker::new(self, steps.len() - todo.len(), steps.len(), workers.len());
+        let is_late = || self.audit.time_limit.is_some_and(|limit| started.elapsed() >= limit);
+        let outcome = self.run(&mut workers, todo.len(), recount_task, |done| {
+            for done in done {
+                let (draw, step) = steps.get(todo.get(done.job).1);
+                sample.add(draw, step, done.count, kernels[draw], log.is_some());
+            }
+            if let Some(log) = log.as_mut().filter(|log| log.is_due()) {
+                log.save(sample.take_unlogged(), &warn)?;
+            }
+            tracker.advance(done.len());
+            // Closing the intake would wait for the tasks under way, which may take hours.
+            if is_late() { Err(Error::Cancelled) } else { Ok(Intake::Open) }
         });
+        if let (Some(log), Ok(()) | Err(Error::Cancelled)) = (&mut log, &outcome) {
+            log.save(sample.take_unlogged(), &warn)?;
+        }
+        match outcome {
+            Err(Error::Cancelled) if !self.cancel.is_cancelled() => {}
+            Err(error) => {
+                for Difference { path, tasks, saved, recounted } in sample.differences() {
+                    warn(&format!("{}: tasks {tasks:?} differ: saved {saved}, recounted {recounted}", shown(&path)));
+                }
+                return Err(error);
+            }
+            Ok(()) => {}
+        }
+
+        let used = sample.finished().fold(Kernels::default(), |used, batch| used.union(batch.recounted_with));
         // Searching a task of the join visits its solutions one by one, with no vectors.
-        let is_scalar = (saved.method(), method) == (Method::Join, Method::Dfs);
+        let is_scalar = saved.method() == Method::Join && method != Method::Join;
         Ok(Verification {
-            saved_batches: batches.len(),
-            checked_batches: checked.len(),
+            saved_batches: sample.population,
+            drawn_batches: sample.batches.len(),
+            checked_batches: sample.finished().count(),
+            resumed_batches,
+            seed,
             method,
-            kernels: if is_scalar {
-                vec![Kernel::Scalar]
-            } else {
-                Kernel::ALL.into_iter().filter(|kernel| kernels.contains(kernel)).collect()
-            },
-            differences: differences.collect(),
+            kernels: if is_scalar { vec![Kernel::Scalar] } else { used.iter().collect() },
+            differences: sample.differences(),
+            fair_batches: sample.batches.iter().take_while(|batch| batch.is_finished()).count(),
         })
+    }
+
+    /// The sample with what the log holds of it, the log, and the seed.
+    fn draw<'a>(&self, saved: &'a SavedRun, len: usize, method: Method) -> Result<(Sample<'a>, Option<Log>, u64)> {
+        let seed = self.sample_seed();
+        let Some(path) = &self.audit.log else { return Ok((Sample::draw(saved, len, seed), None, seed)) };
+        let (log, recounts) = Log::open(path, saved, method, (self.seed, seed), &|message| self.warn(message))?;
+        let (mut sample, seed) = (Sample::draw(saved, len, log.seed), log.seed);
+        match recounts.into_iter().find(|(_, recounted)| !sample.resume(recounted)) {
+            Some((line, _)) => Err(Log::damaged(path, line)),
+            None => Ok((sample, Some(log), seed)),
+        }
     }
 
     fn kernel_other_than(&self, used: Kernels) -> Kernel {
         let other = || Kernel::usable().into_iter().rfind(|&kernel| !used.contains(kernel));
         self.kernel.or_else(other).unwrap_or_else(Kernel::best)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_a_sample_catches_follows_from_drawing_without_replacement() {
+        let caught = |saved_batches, fair_batches| {
+            let (drawn_batches, checked_batches, kernels, differences) = (0, 0, Vec::new(), Vec::new());
+            let (resumed_batches, seed, method) = (0, 0, Method::Dfs);
+            Verification {
+                saved_batches,
+                drawn_batches,
+                checked_batches,
+                resumed_batches,
+                seed,
+                method,
+                kernels,
+                differences,
+                fair_batches,
+            }
+            .wrong_batches_caught(0.95)
+        };
+        // Of 10, a sample of 5 misses three wrong ones in 21 of 252 cases, and four in 6.
+        assert_eq!([caught(10, 5), caught(10, 10), caught(10, 1), caught(10, 0)], [Some(4), Some(1), Some(10), None]);
+        // The rule of three.
+        assert!((9900..10_000).contains(&caught(1_000_000, 300).unwrap()));
     }
 }

@@ -3,6 +3,7 @@
 //! Neighbouring tasks are alike in size. In a scrambled order any prefix or stride is a fair sample, which gives honest
 //! estimates and even shards. The order of seed 0 is part of the checkpoint format.
 
+use super::Shard;
 use crate::random::mix;
 
 /// A permutation of `0..len` that is computed, not stored.
@@ -32,6 +33,13 @@ impl Order {
                 return value;
             }
         }
+    }
+}
+
+impl Shard {
+    /// The task of a plan of `tasks` that this shard takes as its `step`.
+    pub(crate) fn task(self, tasks: u64, step: u64) -> u64 {
+        Order::new(tasks, 0).at(self.position(step))
     }
 }
 

@@ -27,6 +27,16 @@ impl Shard {
         )))
     }
 
+    /// Which part this is, from 0: the I of `I/M`.
+    pub fn index(self) -> u32 {
+        self.index
+    }
+
+    /// The number of parts: the M of `I/M`.
+    pub fn count(self) -> u32 {
+        self.count
+    }
+
     /// How many of a plan's `tasks` are this shard's.
     pub(crate) fn len(self, tasks: u64) -> u64 {
         tasks.saturating_sub(self.index.into()).div_ceil(self.count.into())

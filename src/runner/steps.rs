@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+#[derive(Clone)]
 pub(crate) struct Steps {
     /// For each range, the number of its first member, and that member.
     firsts: Vec<(u64, u64)>,
@@ -20,6 +21,11 @@ impl Steps {
 
     pub(crate) fn len(&self) -> u64 {
         self.len
+    }
+
+    /// The number of the first member of range number `range`.
+    pub(crate) fn first(&self, range: usize) -> u64 {
+        self.firsts[range].0
     }
 
     /// Which range holds member `number`, and the member.

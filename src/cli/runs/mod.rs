@@ -1,8 +1,13 @@
 //! The commands that read checkpoints.
 
-mod saved;
+mod merge;
+mod record;
+mod resubmit;
+mod status;
+mod verify;
 
 use std::path::PathBuf;
+use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
 use clap::{Args, Subcommand};
@@ -11,25 +16,44 @@ use nqueens::Counter;
 use super::args::{Hardware, Threads};
 use super::console::Console;
 use super::report::Checks;
-use super::values::{Format, MethodName, TextOrJson, name, within};
+use super::values::{self, Format, MethodName, TextOrJson, name, within};
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Show how far a run is, and how to finish it
+    #[command(after_help = "Example:\n  nqueens status q20-*.ckpt")]
+    Status(StatusArgs),
     /// Add up the checkpoint files of a sharded run
-    #[command(after_help = "Example:\n  nqueens merge q20-*.ckpt")]
+    #[command(after_help = "Example:\n  nqueens merge q20-*.ckpt --report q20.json")]
     Merge(MergeArgs),
     /// Recount a sample of a checkpoint by another route
-    #[command(after_help = "Example:\n  nqueens verify q20-*.ckpt --sample 100")]
+    #[command(after_help = "Example:\n  nqueens verify q20-*.ckpt --sample 100 --seed 1 --log q20.log")]
     Verify(VerifyArgs),
 }
 
 impl Command {
     pub fn run(&self, counter: Counter, console: Console) -> Result<()> {
         match self {
-            Self::Merge(args) => saved::merge(args, counter, console),
-            Self::Verify(args) => saved::verify(args, counter, console),
+            Self::Status(args) => status::run(args),
+            Self::Merge(args) => merge::run(args, counter, console),
+            Self::Verify(args) => verify::run(args, counter, console),
         }
     }
+}
+
+/// In UTC, as in `2026-03-01T12:00:00Z`.
+fn date(time: SystemTime) -> String {
+    humantime::format_rfc3339_seconds(time).to_string()
+}
+
+#[derive(Args)]
+pub struct StatusArgs {
+    /// The checkpoint files of one run, running or not
+    #[arg(value_name = "FILE", required = true)]
+    pub files: Vec<PathBuf>,
+    /// How to print the result
+    #[arg(long, default_value = "text", value_parser = name::<TextOrJson>())]
+    pub format: TextOrJson,
 }
 
 #[derive(Args)]
@@ -39,6 +63,9 @@ pub struct MergeArgs {
     pub files: Vec<PathBuf>,
     #[command(flatten)]
     pub checks: Checks,
+    /// Also write the record that a referee needs
+    #[arg(long, value_name = "OUT.json")]
+    pub report: Option<PathBuf>,
     /// How to print the result
     #[arg(long, default_value = "text", value_parser = name::<Format>())]
     pub format: Format,
@@ -52,10 +79,16 @@ pub struct VerifyArgs {
     /// Batches to count again; more than there are checks them all
     #[arg(long, value_name = "K", default_value = "32", value_parser = within(1..=usize::MAX))]
     pub sample: usize,
-    /// Draw the sample from this seed [default: a new one each time]
-    #[arg(long, value_parser = within(0..=usize::MAX))]
+    /// Draw the sample from this seed [default: the log's, or a new one]
+    #[arg(long, value_name = "S", value_parser = within(0..=usize::MAX))]
     pub seed: Option<usize>,
-    /// The method of the recount; auto takes the run's own, and the other is far slower
+    /// Keep the recounts in FILE; resume if it exists
+    #[arg(long, value_name = "FILE")]
+    pub log: Option<PathBuf>,
+    /// Stop after S seconds, and judge the batches finished by then
+    #[arg(long, visible_alias = "time-limit", value_name = "S", value_parser = values::seconds)]
+    pub seconds: Option<Duration>,
+    /// The method of the recount; auto takes the run's own, and another is far slower
     #[arg(long, default_value = "auto", value_parser = name::<MethodName>())]
     pub method: MethodName,
     #[command(flatten)]

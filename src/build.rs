@@ -1,0 +1,40 @@
+//! The build script. It finds the commit that is being built, for checkpoints and reports to name.
+
+use std::path::Path;
+use std::process::Command;
+
+fn main() {
+    println!("cargo::rerun-if-changed=src");
+    if let Some(commit) = packaged_commit().or_else(checked_out_commit) {
+        println!("cargo::rustc-env=NQUEENS_COMMIT={commit}");
+    }
+}
+
+/// `cargo package` leaves the commit in a file.
+fn packaged_commit() -> Option<String> {
+    let info = std::fs::read_to_string(".cargo_vcs_info.json").ok()?;
+    let commit = info.split_once("\"sha1\"")?.1.split('"').nth(1)?;
+    Some(marked(commit, info.contains("\"dirty\": true")))
+}
+
+fn checked_out_commit() -> Option<String> {
+    // A copy of the sources inside some other repository has no commit.
+    if !Path::new(".git").exists() {
+        return None;
+    }
+    let git = |args: &[&str]| {
+        let output = Command::new("git").arg("--no-optional-locks").args(args).output().ok()?;
+        output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
+    };
+    for name in ["HEAD", "logs/HEAD"] {
+        if let Some(path) = git(&["rev-parse", "--git-path", name]).filter(|path| Path::new(path).exists()) {
+            println!("cargo::rerun-if-changed={path}");
+        }
+    }
+    let changes = git(&["status", "--porcelain", "--", "src", "Cargo.toml", "Cargo.lock"])?;
+    Some(marked(&git(&["rev-parse", "HEAD"])?, !changes.is_empty()))
+}
+
+fn marked(commit: &str, has_changes: bool) -> String {
+    format!("{commit}{}", if has_changes { "-dirty" } else { "" })
+}

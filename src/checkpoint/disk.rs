@@ -1,0 +1,290 @@
+//! A file that one process holds and adds to, on any file system.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::Warn;
+use super::format::End;
+use crate::error::shown;
+use crate::{Error, FileFault, Result};
+
+/// How often to try for the lock, and how far apart. A process that was killed just now holds it until it is torn down.
+const LOCK_TRIES: usize = 10;
+const LOCK_PAUSE: Duration = Duration::from_millis(50);
+
+/// The bytes at the start of a file by which it is known again. They include the whole header.
+const HEAD_BYTES: u64 = 512;
+
+pub(super) struct Held {
+    pub(super) path: PathBuf,
+    /// Not opened for appending, since Windows cannot shorten a file through such a handle.
+    pub(super) file: File,
+    /// The file that is locked in its place, where a lock would keep readers out.
+    stand_in: Option<(PathBuf, File)>,
+    /// The end and the first bytes of the file, as this process last knew them.
+    end: End,
+    head: Vec<u8>,
+    can_sync: bool,
+}
+
+impl Held {
+    /// Opens or creates the file, and changes nothing in it. `noun` is what it is for.
+    pub(super) fn open(path: &Path, noun: &str, warn: Warn) -> Result<Self> {
+        Self::open_with(path, noun, warn, are_locks_mandatory, || std::thread::sleep(LOCK_PAUSE))
+    }
+
+    fn open_with(
+        path: &Path,
+        noun: &str,
+        warn: Warn,
+        needs_stand_in: fn(&File) -> bool,
+        mut pause: impl FnMut(),
+    ) -> Result<Self> {
+        if fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
+            let cause = format!("this is not a regular file, so it cannot hold a {noun}; name one");
+            return Err(FileFault::Foreign.at(path, cause));
+        }
+        let unwritable = |cause| Error::unwritable(path, noun, cause);
+        for _ in 0..LOCK_TRIES {
+            let (file, mut stand_in) = (writable(path).map_err(unwritable)?, None);
+            if needs_stand_in(&file) {
+                let lock_path = beside(path, ".", ".lock").map_err(unwritable)?;
+                stand_in = Some((lock_path.clone(), writable(&lock_path).map_err(unwritable)?));
+            }
+            let (lock_path, lock) = stand_in.as_ref().map_or((path, &file), |(path, file)| (path, file));
+            if claim(lock, lock_path, warn) && is_at(&file, path) {
+                let (path, end) = (path.to_owned(), End::default());
+                return Ok(Self { path, file, stand_in, end, head: Vec::new(), can_sync: true });
+            }
+            pause();
+        }
+        Err(FileFault::InUse.at(path, "another process is using it; wait for that to end, or name another file"))
+    }
+
+    /// Takes note of what the file was found to hold.
+    pub(super) fn found(&mut self, end: End) -> io::Result<()> {
+        (self.end, self.head) = (end, self.read_head(end.intact_len)?);
+        Ok(())
+    }
+
+    fn read_head(&self, len: u64) -> io::Result<Vec<u8>> {
+        let (mut file, mut head) = (&self.file, Vec::new());
+        file.rewind()?;
+        file.take(len.min(HEAD_BYTES)).read_to_end(&mut head).map(|_| head)
+    }
+
+    pub(super) fn len(&self) -> u64 {
+        self.end.len
+    }
+
+    pub(super) fn is_at_its_path(&self) -> bool {
+        is_at(&self.file, &self.path)
+    }
+
+    /// Whether the path still leads to this file, and nothing else has cut it, added to it or copied over it.
+    pub(super) fn is_untouched(&self) -> bool {
+        self.is_at_its_path()
+            && self.file.metadata().is_ok_and(|metadata| metadata.len() == self.end.len)
+            && self.read_head(self.head.len() as u64).is_ok_and(|head| head == self.head)
+    }
+
+    /// Turns to whatever file the path leads to now.
+    pub(super) fn reopen(&mut self, noun: &str, warn: Warn) -> Result<()> {
+        self.let_go();
+        *self = Self::open(&self.path, noun, warn)?;
+        Ok(())
+    }
+
+    /// Adds whole lines in place of any torn one. After a failure the file may end in a torn line itself.
+    pub(super) fn append(&mut self, text: &str, warn: Warn) -> io::Result<()> {
+        let End { len, intact_len, is_open } = self.end;
+        if intact_len < len {
+            self.file.set_len(intact_len)?;
+        }
+        let text = [if is_open { "\n" } else { "" }, text].concat();
+        self.file.seek(SeekFrom::End(0))?;
+        self.file.write_all(text.as_bytes())?;
+        let len = intact_len + text.len() as u64;
+        self.end = End { len, intact_len: len, is_open: false };
+        let synced = self.file.sync_data();
+        self.excuse(synced, warn)?;
+        if intact_len == 0 {
+            self.head = text.bytes().take(HEAD_BYTES as usize).collect();
+            sync_folder(&self.path);
+        }
+        Ok(())
+    }
+
+    /// Makes `text` all that a file holds which has nothing worth keeping.
+    pub(super) fn restart(&mut self, text: &str, warn: Warn) -> io::Result<()> {
+        self.end = End { len: self.file.metadata()?.len(), ..End::default() };
+        self.append(text, warn)
+    }
+
+    /// Puts a new file that holds `text` in the place of this one, so that a crash leaves one or the other whole.
+    pub(super) fn replace(&mut self, text: &str, warn: Warn) -> io::Result<()> {
+        let (path, new_path) = (fs::canonicalize(&self.path)?, beside(&self.path, "", ".rewriting")?);
+        let mut write = || {
+            let mut file = writable(&new_path)?;
+            if self.stand_in.is_none() {
+                let _ = file.try_lock();
+            }
+            file.set_len(0)?;
+            file.set_permissions(self.file.metadata()?.permissions())?;
+            file.write_all(text.as_bytes())?;
+            self.excuse(file.sync_all(), warn)?;
+            if !self.is_at_its_path() {
+                return Err(io::Error::other("another file has taken its place"));
+            }
+            fs::rename(&new_path, &path).map(|()| file)
+        };
+        self.file = write().inspect_err(|_| drop(fs::remove_file(&new_path)))?;
+        sync_folder(&path);
+        self.found(End { len: text.len() as u64, intact_len: text.len() as u64, is_open: false })
+    }
+
+    /// Removes what a process that was killed within [`replace`](Self::replace) left behind.
+    pub(super) fn tidy(&self) {
+        let _ = beside(&self.path, "", ".rewriting").and_then(fs::remove_file);
+    }
+
+    /// The outcome of a sync, with a warning in place of the error of a file system that has no such thing.
+    fn excuse(&mut self, synced: io::Result<()>, warn: Warn) -> io::Result<()> {
+        let Err(cause) = synced else { return Ok(()) };
+        if !is_unsupported(&cause) {
+            return Err(cause);
+        }
+        if std::mem::take(&mut self.can_sync) {
+            let risk = "so a power loss may cost more than the last seconds of work";
+            warn(&format!("{}: this file system cannot sync ({cause}), {risk}", shown(&self.path)));
+        }
+        Ok(())
+    }
+
+    /// The stand-in loses its name while it is still locked, so whoever locks it next sees that it is stale.
+    fn let_go(&mut self) {
+        if let Some((path, _lock)) = self.stand_in.take() {
+            let _ = fs::remove_file(path);
+        }
+    }
+}
+
+impl Drop for Held {
+    fn drop(&mut self) {
+        self.let_go();
+    }
+}
+
+fn writable(path: &Path) -> io::Result<File> {
+    File::options().read(true).write(true).create(true).truncate(false).open(path)
+}
+
+/// The path of a file in the same folder as the one that `path` leads to.
+fn beside(path: &Path, prefix: &str, suffix: &str) -> io::Result<PathBuf> {
+    let path = fs::canonicalize(path)?;
+    let parts = [prefix.as_ref(), path.file_name().unwrap_or_default(), suffix.as_ref()];
+    Ok(path.with_file_name(std::ffi::OsString::from_iter(parts)))
+}
+
+pub(crate) fn are_one_file(one: &Path, other: &Path) -> bool {
+    one == other || one.is_file() && other.is_file() && same_file::is_same_file(one, other).unwrap_or(false)
+}
+
+fn is_at(file: &File, path: &Path) -> bool {
+    // Opening a pipe would wait for its other end.
+    path.is_file()
+        && same_file::Handle::from_path(path).is_ok_and(|named| {
+            file.try_clone().and_then(same_file::Handle::from_file).is_ok_and(|opened| opened == named)
+        })
+}
+
+/// Locks `file`, which was opened at `path`. False if another process is using it.
+fn claim(file: &File, path: &Path, warn: Warn) -> bool {
+    match file.try_lock() {
+        // The holder may have renamed a rewritten file over this one, and let go of the old lock, just now.
+        Ok(()) => is_at(file, path),
+        Err(TryLockError::WouldBlock) => false,
+        Err(TryLockError::Error(cause)) => {
+            warn(&format!("{}: cannot lock it ({cause}); see that no second process uses it", shown(path)));
+            true
+        }
+    }
+}
+
+/// Whether a lock on `file` would also stop others from reading it, as on Windows and over SMB.
+#[cfg(target_os = "linux")]
+fn are_locks_mandatory(file: &File) -> bool {
+    // SMB, CIFS and SMB2 in statfs(2).
+    rustix::fs::fstatfs(file).is_ok_and(|system| matches!(system.f_type as u32, 0x517B | 0xFF53_4D42 | 0xFE53_4D42))
+}
+
+#[cfg(target_os = "macos")]
+fn are_locks_mandatory(file: &File) -> bool {
+    rustix::fs::fstatfs(file).is_ok_and(|system| system.f_fstypename.map(|letter| letter as u8).starts_with(b"smbfs"))
+}
+
+#[cfg(not(any(target_os = "linux", target_os = "macos")))]
+fn are_locks_mandatory(_: &File) -> bool {
+    cfg!(windows)
+}
+
+fn is_unsupported(cause: &io::Error) -> bool {
+    #[cfg(unix)]
+    {
+        use rustix::io::Errno;
+        // On macOS the first two differ, and a sync is an ioctl, which gives the last.
+        let codes = [Errno::NOTSUP, Errno::OPNOTSUPP, Errno::NOTTY];
+        if Errno::from_io_error(cause).is_some_and(|code| codes.contains(&code)) {
+            return true;
+        }
+    }
+    matches!(cause.kind(), io::ErrorKind::Unsupported | io::ErrorKind::InvalidInput)
+}
+
+/// Makes a new name last through a power loss, on the file systems that can.
+fn sync_folder(path: &Path) {
+    let _ = fs::canonicalize(path).and_then(|path| File::open(path.with_file_name("."))?.sync_all());
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+
+    use super::*;
+
+    #[test]
+    fn a_lock_is_waited_for_while_its_holder_ends() {
+        for needs_stand_in in [|_: &File| false, |_: &File| true] {
+            let folder = tempfile::tempdir().unwrap();
+            let path = folder.path().join("run");
+            let open = |pause: &mut dyn FnMut()| Held::open_with(&path, "", &|_| {}, needs_stand_in, pause);
+            let mut holder = Some(open(&mut || {}).unwrap());
+            assert!(matches!(open(&mut || {}), Err(Error::Checkpoint { fault: FileFault::InUse, .. })));
+            assert!(open(&mut || holder = None).is_ok());
+            assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+        }
+    }
+
+    #[test]
+    fn where_locks_keep_readers_out_the_file_itself_is_never_locked() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("run");
+        let mut held = Held::open_with(&path, "", &|_| {}, |_| true, || {}).unwrap();
+        assert!(File::open(&path).unwrap().try_lock().is_ok());
+        held.replace("shorter\n", &|_| {}).unwrap();
+        assert!(File::open(&path).unwrap().try_lock().is_ok() && held.is_untouched());
+    }
+
+    #[test]
+    fn a_file_system_that_cannot_sync_gets_one_warning_and_a_failing_one_an_error() {
+        let (file, warnings) = (tempfile::NamedTempFile::new().unwrap(), Cell::new(0));
+        let (mut held, warn) = (Held::open(file.path(), "", &|_| {}).unwrap(), |_: &str| warnings.update(|n| n + 1));
+        #[cfg(unix)]
+        assert!(held.excuse(Err(rustix::io::Errno::OPNOTSUPP.into()), &warn).is_ok());
+        assert!(held.excuse(Err(io::ErrorKind::Unsupported.into()), &warn).is_ok());
+        assert!(held.excuse(Err(io::ErrorKind::StorageFull.into()), &warn).is_err());
+        assert_eq!(warnings.get(), 1);
+    }
+}

@@ -1,0 +1,235 @@
+//! What a file is a checkpoint of, and how two runs differ.
+
+use std::fmt::{self, Write};
+use std::path::Path;
+
+use super::ledger::Batches;
+use super::lines::{Seal, field, named};
+use crate::error::shown;
+use crate::plan::{Plan, Recipe, choose};
+use crate::{Board, Error, FileFault, MAX_SPLIT_ROWS, Method, Result, Shard, Square, Symmetry, bits};
+
+pub(super) const MAGIC: &str = "nqueens checkpoint";
+
+/// The format of a new file. A file keeps its format, so that the release that began it can still go on with it.
+pub(super) const NEWEST_FORMAT: u32 = 2;
+
+/// The most batches in a shard. More would make a batch quicker to recheck, and the file longer. Part of the format.
+pub(super) const BATCHES: u64 = 4096;
+
+/// Far above any plan, and low enough that no position overflows.
+const MAX_TASKS: u64 = 1 << 62;
+
+pub(super) const NEW_HEADER: &str = "to keep the records, start the command that made them on a new file, stop it, and \
+                                     put that file's first two lines in place of these";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Header {
+    pub(super) format: u32,
+    pub(crate) board: Board,
+    pub(crate) recipe: Recipe,
+    /// The version of the method's numbering of tasks.
+    pub(super) plan_version: u32,
+    /// The tasks of the whole run.
+    pub(crate) tasks: u64,
+    pub(crate) shard: Shard,
+}
+
+impl Header {
+    pub(crate) fn new(board: &Board, plan: &Plan, shard: Shard) -> Self {
+        let (recipe, board) = (plan.recipe(), board.clone());
+        let plan_version = recipe.method().plan_version();
+        Self { format: NEWEST_FORMAT, board, recipe, plan_version, tasks: plan.len(), shard }
+    }
+
+    /// The tasks of the shard.
+    pub(crate) fn steps(&self) -> u64 {
+        self.shard.len(self.tasks)
+    }
+
+    /// The positions in a block.
+    pub(super) fn block(&self) -> u64 {
+        self.tasks.div_ceil(BATCHES).max(1)
+    }
+
+    /// Format 2 cuts every shard at the same positions, so that runs with different shards can be compared.
+    pub(super) fn batches(&self) -> Batches {
+        match self.format {
+            1 => Batches { shard: Shard::WHOLE, width: self.steps().div_ceil(BATCHES).max(1) },
+            _ => Batches { shard: self.shard, width: self.block() },
+        }
+    }
+
+    /// The first two lines of a file.
+    pub(super) fn text(&self) -> String {
+        format!("{MAGIC} {}\n{}", self.format, Seal::default().close(&self.line()))
+    }
+
+    pub(super) fn seal(&self) -> Seal {
+        Seal::under(&self.line())
+    }
+
+    /// The fields that all files of a run share.
+    pub(super) fn definition(&self) -> String {
+        let rows: Vec<String> = self.board.rows().iter().map(|open| format!("{open:x}")).collect();
+        let open = if self.board.is_whole() { "all".to_owned() } else { rows.join(",") };
+        let mut line = format!("n={} open={open} method={}", self.board.size(), self.recipe.method());
+        if let Recipe::Dfs { rows, symmetry } = self.recipe {
+            let _ = write!(line, " rows={rows} symmetry={symmetry}");
+        }
+        line + &format!(" plan={} tasks={}", self.plan_version, self.tasks)
+    }
+
+    fn line(&self) -> String {
+        let unit = if self.format == 1 { "batch" } else { "block" };
+        format!("run {} shard={} {unit}={}", self.definition(), self.shard, self.batches().width)
+    }
+
+    /// Reads what the other fields follow from, and accepts the line only if they do.
+    pub(super) fn parse(format: u32, line: &str) -> Option<Self> {
+        let mut board = Board::new(field(line, "n")?.parse().ok()?).ok()?;
+        for (row, open) in (0..board.size()).zip(field(line, "open")?.split(',').filter(|&open| open != "all")) {
+            board.close(row, !u32::from_str_radix(open, 16).ok()?);
+        }
+        let recipe = match Recipe::of(named(Method::ALL, field(line, "method")?)?) {
+            Some(recipe) => recipe,
+            None => Recipe::Dfs {
+                rows: field(line, "rows")?
+                    .parse()
+                    .ok()
+                    .filter(|&rows| rows <= MAX_SPLIT_ROWS && (rows > 0 || board.size() == 0))?,
+                symmetry: named([Symmetry::None, Symmetry::Mirror, Symmetry::Full], field(line, "symmetry")?)?,
+            },
+        };
+        let header = Self {
+            format,
+            board,
+            recipe,
+            plan_version: field(line, "plan")?.parse().ok().filter(|&version| version > 0)?,
+            tasks: field(line, "tasks")?.parse().ok().filter(|&tasks| tasks < MAX_TASKS)?,
+            shard: field(line, "shard")?.parse().ok()?,
+        };
+        (header.line() == line).then_some(header)
+    }
+
+    /// The plan that the records of the file at `path` number. When a method gets a new plan version, this is where
+    /// its earlier ones must still be made.
+    pub(crate) fn plan(&self, path: &Path) -> Result<Plan> {
+        let (found, known) = (self.plan_version, self.recipe.method().plan_version());
+        if found != known {
+            return Err(other_version(path, "plan", found, known));
+        }
+        let plan = Plan::new(&self.board, self.recipe);
+        if (plan.recipe(), plan.len()) == (self.recipe, self.tasks) { Ok(plan) } else { Err(damaged_header(path)) }
+    }
+
+    /// Whether a position is the same task in both, whatever their shards and formats.
+    pub(crate) fn is_same_run(&self, other: &Self) -> bool {
+        (&self.board, self.recipe, self.plan_version, self.tasks)
+            == (&other.board, other.recipe, other.plan_version, other.tasks)
+    }
+
+    /// The error for the file at `path`, which has this header and is not of the same run as the one at `other_path`.
+    pub(crate) fn clash(&self, path: &Path, other: &Self, other_path: &Path) -> Error {
+        let (here, there) = (self.beside(other), other.beside(self));
+        let remedy = if self.board == other.board && self.recipe.method() != other.recipe.method() {
+            // A shard that left the method open took today's default, so it is the other that began the run.
+            let default = choose::faster_method(&self.board);
+            let age = |header: &Self| {
+                let method = header.recipe.method();
+                (header.format, method == default, Method::ALL.iter().position(|&known| known == method))
+            };
+            let (first, first_path) = if age(self) < age(other) { (self, path) } else { (other, other_path) };
+            let (method, first_path) = (first.recipe.method(), shown(first_path));
+            format!("to finish the run of {first_path}, pass --method {method} to its other shards, with new files")
+        } else {
+            "name the files of one run only".to_owned()
+        };
+        let other_path = shown(other_path);
+        FileFault::OtherRun.at(path, format!("it is of a different run ({here}) than {other_path} ({there}); {remedy}"))
+    }
+
+    /// The error for the file at `path`, which has this header, where the settings ask for `wanted`.
+    pub(crate) fn misfit(&self, path: &Path, wanted: &Self) -> Error {
+        let (here, there) = (self.beside(wanted), wanted.beside(self));
+        let remedy = match self.recipe.method() {
+            method if self.board == wanted.board && method != wanted.recipe.method() => {
+                format!("pass --method {method}")
+            }
+            _ => "repeat that run's options".to_owned(),
+        };
+        let cause = format!("it belongs to another run ({here}), not to this one ({there})");
+        FileFault::OtherRun.at(path, format!("{cause}; {remedy}, or name another file"))
+    }
+
+    /// This run in words, with whatever else sets it apart from `other`.
+    fn beside(&self, other: &Self) -> String {
+        let mut words = self.to_string();
+        let rows = self.board.rows().iter().zip(other.board.rows());
+        if self.board.size() == other.board.size()
+            && let Some((row, (ours, theirs))) = rows.enumerate().find(|(_, (ours, theirs))| ours != theirs)
+        {
+            let column = (ours ^ theirs).trailing_zeros() as usize;
+            let state = if ours >> column & 1 == 1 { "open" } else { "closed" };
+            let _ = write!(words, ", square {} {state}", Square::new(row, column));
+        } else if (&self.board, self.recipe) == (&other.board, other.recipe) && !self.is_same_run(other) {
+            let _ = write!(words, ", plan {} with {} tasks", self.plan_version, self.tasks);
+        }
+        words
+    }
+
+    /// The arguments of `nqueens count` that give this run.
+    pub(super) fn arguments(&self) -> Vec<String> {
+        let mut words = vec![self.board.size().to_string(), "--method".to_owned(), self.recipe.method().to_string()];
+        if let Recipe::Dfs { rows, symmetry } = self.recipe {
+            words.extend(["--split-rows".to_owned(), rows.max(1).to_string()]);
+            words.extend(["--symmetry".to_owned(), symmetry.to_string()]);
+        }
+        // A row's only open square can be named as a queen, if all that she attacks is closed.
+        let rows = || self.board.rows().iter().copied().enumerate();
+        let (mut placed, mut attacked) = (Vec::new(), vec![0; self.board.size()]);
+        for (row, open) in rows().filter(|(_, open)| open.is_power_of_two()) {
+            let Ok(mut alone) = Board::new(self.board.size()) else { continue };
+            alone.put_queen(row, open.ilog2() as usize);
+            if rows().all(|(row, open)| open & !alone.rows()[row] == 0) {
+                placed.push(Square::new(row, open.ilog2() as usize).to_string());
+                attacked.iter_mut().zip(alone.rows()).for_each(|(attacked, open)| *attacked |= !open);
+            }
+        }
+        let blocked = rows().flat_map(|(row, open)| {
+            let columns = bits::members(self.board.all_columns() & !open & !attacked[row]);
+            columns.map(move |column| Square::new(row, column).to_string())
+        });
+        for (option, squares) in [("--place", placed), ("--block", blocked.collect())] {
+            if !squares.is_empty() {
+                words.extend([option.to_owned(), squares.join(",")]);
+            }
+        }
+        words
+    }
+}
+
+/// In the words of the command line.
+impl fmt::Display for Header {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "n={}", self.board.size())?;
+        if !self.board.is_whole() {
+            write!(f, " with {} open squares", self.board.rows().iter().map(|open| open.count_ones()).sum::<u32>())?;
+        }
+        write!(f, ", method {}", self.recipe.method())?;
+        if let Recipe::Dfs { rows, symmetry } = self.recipe {
+            write!(f, ", {rows} split rows, symmetry {symmetry}")?;
+        }
+        write!(f, ", shard {}", self.shard)
+    }
+}
+
+pub(super) fn damaged_header(path: &Path) -> Error {
+    FileFault::Damaged.at(path, format!("the header is damaged; {NEW_HEADER}"))
+}
+
+pub(super) fn other_version(path: &Path, what: &str, found: u32, known: u32) -> Error {
+    let (age, remedy) =
+        if found > known { ("newer", "upgrade nqueens") } else { ("older", "use the release that began the run") };
+    FileFault::Version.at(path, format!("its {what} is version {found}, {age} than this program's {known}; {remedy}"))
+}

@@ -1,0 +1,111 @@
+//! `nqueens verify`.
+
+use anyhow::{Result, bail};
+use nqueens::{Counter, Difference, Error, SavedRun, Verification};
+
+use super::VerifyArgs;
+use crate::cli::args::with;
+use crate::cli::console::{Console, shown};
+use crate::cli::meter::Meter;
+use crate::cli::values::TextOrJson;
+use crate::cli::{human, output};
+
+const CONFIDENCE: f64 = 0.95;
+
+pub fn run(args: &VerifyArgs, counter: Counter, console: Console) -> Result<()> {
+    let saved = SavedRun::open(&args.files)?;
+    let counter = with(args.hardware.apply(counter).threads(args.threads.threads), Counter::method, args.method.get());
+    let counter = with(counter, Counter::seed, args.seed.map(|seed| seed as u64));
+    let counter = with(with(counter, Counter::verify_log, args.log.as_ref()), Counter::verify_time_limit, args.seconds);
+    let found = Meter::new(console).attach(counter).verify(&saved, args.sample);
+    let sequel = match &args.log {
+        Some(path) => format!("saved in {}, so the same command resumes", shown(path)),
+        None => "with --log FILE it could be resumed".to_owned(),
+    };
+    if matches!(found, Err(Error::Cancelled)) {
+        console.say(format_args!("interrupted; {sequel}"));
+    }
+    let found = found?;
+    let (checked, drawn) = (found.checked_batches, found.drawn_batches);
+    if found.resumed_batches > 0 {
+        console.note(format_args!("resumed: the log held {} of {drawn} batches", found.resumed_batches));
+    }
+    if checked == 0 && drawn > 0 {
+        bail!("the time ran out before any batch was recounted, so nothing is verified; {sequel}");
+    } else if checked < drawn {
+        console.note(format_args!("the time ran out after {checked} of the {drawn} batches drawn; {sequel}"));
+    }
+    // A difference fails the command even if the reader has closed the pipe.
+    let printed = match args.format {
+        TextOrJson::Json => print_json(&found, saved.board().size()),
+        TextOrJson::Text => print_text(&found),
+    };
+    if !found.differences.is_empty() {
+        let remedy = "delete the lines for those tasks and resume, and suspect the rest";
+        bail!("the recount differs in {} of {checked} batches; {remedy}", found.differences.len());
+    }
+    printed
+}
+
+fn print_json(found: &Verification, size: usize) -> Result<()> {
+    let caught = found.wrong_batches_caught(CONFIDENCE);
+    output::json(&serde_json::json!({
+        "n": size,
+        "saved_batches": found.saved_batches,
+        "checked_batches": found.checked_batches,
+        "method": found.method.to_string(),
+        "kernels": human::names(&found.kernels),
+        "differences": found.differences.iter().map(|difference| serde_json::json!({
+            "file": difference.path.to_string_lossy(),
+            "start": difference.tasks.start,
+            "end": difference.tasks.end,
+            "saved": difference.saved.to_string(),
+            "recounted": difference.recounted.to_string(),
+        })).collect::<Vec<_>>(),
+        "seed": found.seed.to_string(),
+        "drawn_batches": found.drawn_batches,
+        "resumed_batches": found.resumed_batches,
+        "complete": found.checked_batches == found.drawn_batches,
+        "confidence": CONFIDENCE,
+        "wrong_batches_caught": caught,
+        "wrong_share_caught": caught.map(|wrong| wrong as f64 / found.saved_batches as f64),
+    }))
+}
+
+fn print_text(found: &Verification) -> Result<()> {
+    let (all, checked, differing) = (found.saved_batches, found.checked_batches, found.differences.len());
+    if all == 0 {
+        return output::print("these files have no tasks, so there is nothing to recount\n");
+    }
+    for Difference { path, tasks, saved, recounted, .. } in &found.differences {
+        output::print(format!("{}: tasks {tasks:?} differ: saved {saved}, recounted {recounted}\n", shown(path)))?;
+    }
+    let verdict = if differing == 0 { "all agree".to_owned() } else { format!("{differing} wrong") };
+    let route = format!("{} with {}", found.method, human::names(&found.kernels).join(" and "));
+    let reach = match found.wrong_batches_caught(CONFIDENCE) {
+        _ if checked == all => "every batch (100%) was recounted, so any wrong one would have been caught".to_owned(),
+        None => format!("this sample (seed {}) ended too soon to say what it would have caught", found.seed),
+        Some(wrong) => format!(
+            "this sample (seed {}) had a {}% chance or more to catch a fault in {} of the batches ({wrong} of {all})",
+            found.seed,
+            100.0 * CONFIDENCE,
+            percent_up(wrong as f64 / all as f64),
+        ),
+    };
+    output::print(format!("recounted {checked} of {all} batches by {route}: {verdict}\n{reach}\n"))
+}
+
+/// Two significant digits, rounded up so as to claim no more than is true.
+fn percent_up(share: f64) -> String {
+    let decimals = (1.0 - (100.0 * share).log10().floor()).max(0.0);
+    let scale = 10f64.powf(decimals);
+    format!("{:.*}%", decimals as usize, (100.0 * share * scale - 1e-9).ceil() / scale)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_share_is_never_understated() {
+        assert_eq!([1.0, 0.3, 0.0891, 0.000_123].map(super::percent_up), ["100%", "30%", "9.0%", "0.013%"]);
+    }
+}
