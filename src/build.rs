@@ -3,8 +3,10 @@
 use std::path::Path;
 use std::process::Command;
 
+const SOURCES: [&str; 3] = ["src", "Cargo.toml", "Cargo.lock"];
+
 fn main() {
-    println!("cargo::rerun-if-changed=src");
+    SOURCES.iter().for_each(|path| println!("cargo::rerun-if-changed={path}"));
     if let Some(commit) = packaged_commit().or_else(checked_out_commit) {
         println!("cargo::rustc-env=NQUEENS_COMMIT={commit}");
     }
@@ -31,7 +33,7 @@ fn checked_out_commit() -> Option<String> {
             println!("cargo::rerun-if-changed={path}");
         }
     }
-    let changes = git(&["status", "--porcelain", "--", "src", "Cargo.toml", "Cargo.lock"])?;
+    let changes = git(&[["status", "--porcelain", "--"], SOURCES].concat())?;
     Some(marked(&git(&["rev-parse", "HEAD"])?, !changes.is_empty()))
 }
 

@@ -75,18 +75,28 @@ pub(crate) struct Ledger {
 /// Makes a ledger of records that may repeat each other.
 pub(super) struct Reconciler {
     pub(super) ledger: Ledger,
-    seen: HashMap<Range<u64>, u128>,
+    /// The records as they came, before any joining. Nearly all come in rising order, and those need no hashing.
+    rising: Vec<Record>,
+    others: HashMap<Range<u64>, u128>,
 }
 
 impl Reconciler {
     pub(super) fn new(batches: Batches) -> Self {
-        Self { ledger: Ledger::new(batches), seen: HashMap::new() }
+        Self { ledger: Ledger::new(batches), rising: Vec::new(), others: HashMap::new() }
     }
 
     /// Adds `record` unless it overlaps an earlier one. False if it contradicts the earlier ones.
     pub(super) fn agrees(&mut self, record: &Record) -> bool {
-        let is_as_seen = *self.seen.entry(record.steps.clone()).or_insert(record.subtotal) == record.subtotal;
-        is_as_seen
+        let as_first_seen = if self.rising.last().is_none_or(|last| last.steps.start < record.steps.start) {
+            self.rising.push(record.clone());
+            record.subtotal
+        } else {
+            match self.rising.binary_search_by_key(&record.steps.start, |earlier| earlier.steps.start) {
+                Ok(at) if self.rising[at].steps == record.steps => self.rising[at].subtotal,
+                _ => *self.others.entry(record.steps.clone()).or_insert(record.subtotal),
+            }
+        };
+        as_first_seen == record.subtotal
             && match self.ledger.last_overlapping(&record.steps) {
                 None => {
                     self.ledger.add(record.clone());
@@ -109,12 +119,23 @@ impl Ledger {
     }
 
     pub(crate) fn last_overlapping(&self, steps: &Range<u64>) -> Option<&Record> {
+        if self.is_beyond_all(steps.start) {
+            return None;
+        }
         let (_, before_end) = self.records.range(..steps.end).next_back()?;
         (before_end.steps.end > steps.start).then_some(before_end)
     }
 
+    /// The usual case, which takes no search.
+    fn is_beyond_all(&self, step: u64) -> bool {
+        self.records.last_key_value().is_none_or(|(_, last)| last.steps.end <= step)
+    }
+
     /// Adds a record of tasks that are not in the ledger yet.
     pub(crate) fn add(&mut self, mut record: Record) {
+        if self.is_beyond_all(record.steps.start) && self.batches.starts_at(record.steps.start) {
+            return drop(self.records.insert(record.steps.start, record));
+        }
         let join = |first: &mut Record, second: Record| {
             first.steps.end = second.steps.end;
             first.subtotal += second.subtotal;

@@ -24,7 +24,7 @@ use super::saved_file::SavedFile;
 use crate::error::shown;
 use crate::{Error, FileFault, Result};
 
-/// The elimination gives up after this much work for each task of each record. Real files take about 3.
+/// The elimination gives up after this much work for each task of each record, so that no set of files takes hours.
 const MOST_WORK_PER_TERM: u64 = 256;
 
 /// The shard counts that get a turn at being picked from first.

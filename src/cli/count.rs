@@ -49,10 +49,10 @@ pub fn run(args: &CountArgs, counter: Counter, console: Console) -> Result<()> {
     for (index, board) in boards.iter().enumerate() {
         let count = count_with_progress(counter.clone(), board, args.checkpoint.is_some(), console).inspect_err(
             |error| match (is_interrupt(error), &args.checkpoint) {
-                (true, Some(path)) => {
+                (true, Some(path)) if path.exists() => {
                     console.say(format_args!("interrupted; saved in {}, so the same command resumes", shown(path)))
                 }
-                (true, None) => console.say("interrupted"),
+                (true, _) => console.say("interrupted"),
                 (false, _) => {}
             },
         )?;
