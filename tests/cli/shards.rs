@@ -1,10 +1,63 @@
-//! Shards, `merge` and `verify`.
+//! Shards, and the commands that read their checkpoints.
+
+mod division;
+mod files;
+mod referee;
+mod slurm;
 
 use std::fs;
+use std::path::Path;
+use std::process::{Child, Stdio};
+use std::time::Duration;
 
 use tempfile::TempDir;
 
 use crate::{Outcome, command, run_in};
+
+const METHODS: [&str; 2] = ["dfs", "join"];
+
+fn read(folder: &impl AsRef<Path>, name: &str) -> String {
+    fs::read_to_string(folder.as_ref().join(name)).unwrap_or_default()
+}
+
+fn write(folder: &impl AsRef<Path>, name: &str, text: &str) {
+    fs::write(folder.as_ref().join(name), text).unwrap();
+}
+
+/// Leaves the first half of a file, as a kill might.
+fn halve(folder: &TempDir, name: &str) {
+    let text = read(folder, name);
+    write(folder, name, &text[..text.len() / 2]);
+}
+
+/// The name and the bytes of each file.
+fn contents(folder: &TempDir) -> std::collections::BTreeMap<std::path::PathBuf, Option<Vec<u8>>> {
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    paths.map(|path| (path.clone(), fs::read(path).ok())).collect()
+}
+
+fn wait_until(mut holds: impl FnMut() -> bool) {
+    assert!((0..60_000).any(|_| holds() || (std::thread::sleep(Duration::from_millis(2)), false).1));
+}
+
+/// A process that is killed when dropped.
+struct Running(Child);
+
+impl Running {
+    /// Returns once the file `name` has a line that starts with `word`.
+    fn until(folder: &TempDir, args: &str, name: &str, word: &str) -> Self {
+        let child = command(args).current_dir(folder).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+        let running = Self(child);
+        wait_until(|| read(folder, name).contains(&format!("\n{word} ")));
+        running
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = (self.0.kill(), self.0.wait());
+    }
+}
 
 /// A folder with the finished files `0`, `1`... of `run`.
 fn shards(run: &str, count: usize) -> TempDir {
@@ -66,7 +119,7 @@ fn missing_work_gives_no_total_and_names_the_shards() {
 fn files_of_different_runs_are_refused() {
     let folder = shards("10", 2);
     for (index, other) in
-        ["11 --shard 1/2", "10 --shard 1/3", "10 --shard 1/2 --method join", "10 --shard 1/2 --block a1"]
+        ["11 --shard 1/2", "10 --shard 1/2 --split-rows 3", "10 --shard 1/2 --method join", "10 --shard 1/2 --block a1"]
             .iter()
             .enumerate()
     {
@@ -78,10 +131,10 @@ fn files_of_different_runs_are_refused() {
 
 #[test]
 fn a_forged_subtotal_is_caught_by_verify_by_merge_and_by_the_table() {
-    for method in ["dfs", "join"] {
+    for method in METHODS {
         let folder = shards(&format!("11 --method {method}"), 2);
         forge(&folder, "1", "forged");
-        for route in ["", "--method dfs", "--method join"] {
+        for route in ["auto"].iter().chain(&METHODS).map(|method| format!("--method {method}")) {
             assert!(run_in(&folder, &format!("verify 0 1 --sample 9999 {route}")).result().contains("all agree"));
             let outcome = run_in(&folder, &format!("verify 0 forged --sample 9999 {route}"));
             assert!(outcome.status == Some(1) && outcome.out.starts_with("forged: tasks 0..1 differ"), "{outcome:?}");
@@ -121,8 +174,7 @@ fn verify_takes_a_kernel_that_had_no_part_in_the_count() {
 #[test]
 fn resuming_does_not_recount_saved_work() {
     let (folder, run) = (shards("8 --place b4,d5 --method join", 1), "8 --place b4,d5 --checkpoint forged");
-    let text = fs::read_to_string(folder.path().join("0")).unwrap();
-    fs::write(folder.path().join("0"), &text[..text.len() / 2]).unwrap();
+    halve(&folder, "0");
     forge(&folder, "0", "forged");
     assert_eq!(run_in(&folder, run).result(), "10\n");
     let finished = fs::read(folder.path().join("forged")).unwrap();

@@ -1,14 +1,38 @@
 //! Checkpoint files: the stored samples of every format version, and what damage does to them.
 
+mod division;
+mod numbering;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use nqueens::{Board, Count, Counter, Error, Method, SavedRun, Shard, Square};
+use nqueens::{Board, Count, Counter, Error, FileFault, Method, SavedRun, Shard, Square};
 
 use crate::kernels;
 
+const METHODS: [Method; 2] = [Method::Dfs, Method::Join];
+
+const FORMATS: [u32; 2] = [1, 2];
+
+fn stored(format: u32, name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/formats/{format}")).join(name)
+}
+
 fn sample(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/1").join(name)
+    stored(1, name)
+}
+
+/// The first two lines of a file of `format` for the run and the shard of `text`, which is a file of format 2.
+fn header_in(format: u32, text: &str) -> String {
+    let (run, _) = text.lines().nth(1).unwrap().rsplit_once(' ').unwrap();
+    let mut run = run.to_owned();
+    if format == 1 {
+        let numbers: Vec<u64> = run.rsplit(['=', ' ', '/']).filter_map(|word| word.parse().ok()).take(4).collect();
+        let [_, shards, index, tasks] = numbers[..] else { panic!("{run}") };
+        let batch = tasks.saturating_sub(index).div_ceil(shards).div_ceil(4096).max(1);
+        run = format!("{} batch={batch}", run.rsplit_once(' ').unwrap().0);
+    }
+    format!("nqueens checkpoint {format}\n{run} {:08x}\n", crc32fast::hash(run.as_bytes()))
 }
 
 /// Resumes a copy of `bytes`. Returns the outcome, and the bytes of the copy afterwards.
@@ -37,9 +61,55 @@ fn stored_samples_resume_to_the_right_total() {
         let count = resume(&Counter::new(), saved.board(), &fs::read(sample(name)).unwrap()).0.unwrap();
         assert_eq!((count.solutions, count.method), (total, saved.method()), "{name}");
         assert!(count.tasks / 4 < count.resumed_tasks && count.resumed_tasks < count.tasks, "{name}");
-        for method in [Method::Dfs, Method::Join] {
+        for method in METHODS {
             assert!(Counter::new().method(method).verify(&saved, usize::MAX).unwrap().differences.is_empty(), "{name}");
         }
+    }
+}
+
+#[test]
+fn stored_samples_of_format_2_resume_and_keep_their_stretches() {
+    for (name, total) in [("dfs-8.ckpt", 92), ("join-11-placed.ckpt", 219), ("dfs-11-blocks.ckpt", 2680)] {
+        let (saved, file) = (SavedRun::open(&[stored(2, name)]).unwrap(), tempfile::NamedTempFile::new().unwrap());
+        fs::copy(stored(2, name), &file).unwrap();
+        let count = Counter::new().checkpoint(file.path()).count(saved.board()).unwrap();
+        assert!(count.solutions == total && 0 < count.resumed_tasks && count.resumed_tasks < count.tasks, "{name}");
+        let (before, after) = (saved.stretches(), SavedRun::open(&[&file]).unwrap().stretches());
+        assert!(after.len() == 2 && after.contains(&before[0]) && before[0].version == "0.1.0", "{name}");
+        assert!(after.iter().any(|stretch| stretch.tasks == count.tasks - count.resumed_tasks), "{name}");
+    }
+}
+
+/// The two of format 2 skipped the one of format 1.
+#[test]
+fn stored_samples_of_both_formats_merge_and_verify_together() {
+    let paths = [sample("join-12.ckpt"), stored(2, "join-12-rest-0.ckpt"), stored(2, "join-12-rest-1.ckpt")];
+    let saved = SavedRun::open(&paths).unwrap();
+    assert_eq!((Counter::new().merge(&saved).unwrap().unwrap().solutions, saved.tasks_repeated()), (14_200, 0));
+    let found = Counter::new().verify(&saved, usize::MAX).unwrap();
+    assert!(found.checked_batches == 252 && found.differences.is_empty());
+}
+
+/// So the release that began it can still go on with it. That holds after the remedy for a damaged header, too.
+#[test]
+fn a_file_of_format_1_stays_one_and_is_only_added_to() {
+    let (old, board) = (fs::read_to_string(sample("dfs-8.ckpt")).unwrap(), Board::new(8).unwrap());
+    let new_header = header_in(2, &fs::read_to_string(stored(2, "dfs-8.ckpt")).unwrap());
+    for before in [old.clone(), new_header + &old[old.find("done").unwrap()..]] {
+        let (count, after) = resume(&Counter::new(), &board, before.as_bytes());
+        assert_eq!(count.map(|count| (count.solutions, count.resumed_tasks)).unwrap(), (92, 8));
+        assert!(after.starts_with(before.as_bytes()) && !String::from_utf8_lossy(&after).contains("work"));
+        assert_eq!(resume(&Counter::new(), &board, &after).0.unwrap().resumed_tasks, 17);
+    }
+}
+
+#[test]
+fn a_file_resumes_with_its_own_method_whatever_the_default_is() {
+    for (size, method) in [8, 20].into_iter().flat_map(|size| METHODS.map(|method| (size, method))) {
+        let (board, counter) = (Board::new(size).unwrap(), Counter::new().shard(Shard::new(0, 100_000).unwrap()));
+        let (first, bytes) = resume(&counter.clone().method(method), &board, b"");
+        let again = resume(&counter, &board, &bytes).0.unwrap();
+        assert_eq!((again.method, again.resumed_tasks), (method, first.unwrap().tasks));
     }
 }
 
@@ -60,57 +130,84 @@ fn a_stored_sample_with_long_and_partial_batches_resumes() {
 }
 
 /// A board with no published total, so that nothing but the file's own checks can catch a wrong count.
-fn small_run() -> (Counter, Board, Vec<u8>) {
+fn small_run(format: u32) -> (Counter, Board, Vec<u8>) {
     let (counter, mut board) = (Counter::new().split_rows(1).threads(1), Board::new(7).unwrap());
     board.block(Square::new(0, 0)).unwrap();
-    let (count, bytes) = resume(&counter, &board, b"");
+    let header = header_in(format, str::from_utf8(&resume(&counter, &board, b"").1).unwrap());
+    let (count, bytes) = resume(&counter, &board, header.as_bytes());
     assert_eq!(count.unwrap().solutions, 36);
     (counter, board, bytes)
 }
 
 #[test]
 fn a_file_cut_at_any_byte_resumes() {
-    let (counter, board, bytes) = small_run();
-    for len in 0..=bytes.len() {
-        let (count, after) = resume(&counter, &board, &bytes[..len]);
-        assert_eq!(count.unwrap().solutions, 36, "cut at {len}");
-        let again = resume(&counter, &board, &after).0.unwrap();
-        assert_eq!((again.solutions, again.resumed_tasks), (36, again.tasks), "cut at {len}");
+    for (counter, board, bytes) in FORMATS.map(small_run) {
+        for len in 0..=bytes.len() {
+            let (count, after) = resume(&counter, &board, &bytes[..len]);
+            assert_eq!(count.unwrap().solutions, 36, "cut at {len}");
+            let again = resume(&counter, &board, &after).0.unwrap();
+            assert_eq!((again.solutions, again.resumed_tasks), (36, again.tasks), "cut at {len}");
+        }
     }
 }
 
 #[test]
 fn a_flipped_bit_never_changes_the_total_and_a_refused_file_is_untouched() {
-    let ((counter, board, bytes), mut refused) = (small_run(), 0);
-    for bit in 0..8 * bytes.len() {
-        let mut damaged = bytes.clone();
-        damaged[bit / 8] ^= 1 << (bit % 8);
-        match resume(&counter, &board, &damaged) {
-            (Ok(count), _) => assert_eq!(count.solutions, 36, "bit {bit}"),
-            (Err(error), after) => {
-                assert!(matches!(error, Error::Checkpoint { .. }) && after == damaged, "bit {bit}");
-                refused += 1;
+    for (counter, board, bytes) in FORMATS.map(small_run) {
+        let mut refused = 0;
+        for bit in 0..8 * bytes.len() {
+            let mut damaged = bytes.clone();
+            damaged[bit / 8] ^= 1 << (bit % 8);
+            match resume(&counter, &board, &damaged) {
+                (Ok(count), _) => assert_eq!(count.solutions, 36, "bit {bit}"),
+                (Err(error), after) => {
+                    assert!(matches!(error, Error::Checkpoint { .. }) && after == damaged, "bit {bit}");
+                    refused += 1;
+                }
             }
         }
+        assert!(refused > 7 * bytes.len());
     }
-    assert!(refused > 7 * bytes.len());
 }
 
 #[test]
 fn copies_from_other_systems_open() {
-    let (text, board) = (fs::read_to_string(sample("dfs-8.ckpt")).unwrap(), Board::new(8).unwrap());
-    let records = text.lines().count() as u64 - 2;
-    let copies = [
-        text.replace('\n', "\r\n"),
-        format!("\u{feff}{text}"),
-        text.replace('\n', " \n\n"),
-        text.trim_end().to_owned(),
-    ];
-    for copy in copies {
-        let (count, after) = resume(&Counter::new(), &board, copy.as_bytes());
-        assert_eq!(count.map(|count| (count.solutions, count.resumed_tasks)).unwrap(), (92, records), "{copy}");
-        assert_eq!(resume(&Counter::new(), &board, &after).0.unwrap().solutions, 92);
+    for format in FORMATS {
+        let (text, board) = (fs::read_to_string(stored(format, "dfs-8.ckpt")).unwrap(), Board::new(8).unwrap());
+        let records = text.matches("\ndone ").count() as u64;
+        let copies = [
+            text.replace('\n', "\r\n"),
+            text.replace('\n', "\r"),
+            format!("\u{feff}{text}"),
+            text.replace('\n', " \n\n"),
+            text.trim_end().to_owned(),
+        ];
+        for copy in copies {
+            let (count, after) = resume(&Counter::new(), &board, copy.as_bytes());
+            assert_eq!(count.map(|count| (count.solutions, count.resumed_tasks)).unwrap(), (92, records), "{copy}");
+            assert_eq!(resume(&Counter::new(), &board, &after).0.unwrap().resumed_tasks, 17);
+        }
     }
+}
+
+#[test]
+fn a_caller_can_tell_what_is_wrong_with_a_file() {
+    let (text, board) = (fs::read_to_string(stored(2, "dfs-8.ckpt")).unwrap(), Board::new(8).unwrap());
+    for (text, expected) in [
+        ("my notes".to_owned(), FileFault::Foreign),
+        (header_in(2, &text.replace("plan=1", "plan=2")), FileFault::Version),
+        (header_in(2, &text.replace("method=dfs", "method=guess")), FileFault::Version),
+        (header_in(2, &text.replace("tasks=17", "tasks=18")), FileFault::Damaged),
+        (text.replacen("done", "dome", 1), FileFault::Damaged),
+        (fs::read_to_string(sample("join-12.ckpt")).unwrap(), FileFault::OtherRun),
+    ] {
+        let error = resume(&Counter::new(), &board, text.as_bytes()).0.unwrap_err();
+        assert!(matches!(error, Error::Checkpoint { fault, .. } if fault == expected), "{error}");
+    }
+    let missing = FileFault::Unreadable(std::io::ErrorKind::NotFound);
+    assert!(matches!(SavedRun::open(&[sample("none")]), Err(Error::Checkpoint { fault, .. }) if fault == missing));
+    let shard = SavedRun::open(&[sample("dfs-19-shard.ckpt")]).unwrap().files()[0].shard();
+    assert_eq!((shard.index(), shard.count()), (3, 1000));
 }
 
 #[test]
@@ -120,9 +217,10 @@ fn refusals_name_their_cause() {
     other_board.block(Square::new(3, 3)).unwrap();
     for (counter, board, text, cause) in [
         (counter(), &board, "my notes\n".to_owned(), "not a checkpoint"),
-        (counter(), &board, text.replacen("checkpoint 1", "checkpoint 2", 1), "newer"),
+        (counter(), &board, text.replacen("checkpoint 1", "checkpoint 3", 1), "newer"),
         (counter(), &board, text.replacen("n=8", "n=9", 1), "header is damaged"),
         (counter(), &board, text.replacen("done", "dome", 1), "line 3 is damaged"),
+        (counter(), &board, text.replacen("done", "dome", 1).replace('\n', "\r\n"), "line 3 is damaged"),
         (counter(), &other_board, text.clone(), "another run"),
         (counter().method(Method::Join), &board, text.clone(), "another run"),
         (counter().split_rows(3), &board, text.clone(), "another run"),
@@ -136,8 +234,8 @@ fn refusals_name_their_cause() {
 
 #[test]
 fn records_count_in_no_run_but_their_own() {
-    let (counter, board, bytes) = small_run();
-    let (ours, header_of) = (String::from_utf8(bytes).unwrap(), |text: &str| text.find("done").unwrap());
+    let (counter, board, bytes) = small_run(2);
+    let (ours, header_of) = (String::from_utf8(bytes).unwrap(), |text: &str| text.find("work").unwrap());
     let other = String::from_utf8(resume(&Counter::new().split_rows(2), &board, b"").1).unwrap();
     let under_other_header = format!("{}{}", &other[..header_of(&other)], &ours[header_of(&ours)..]);
     let message = resume(&Counter::new(), &board, under_other_header.as_bytes()).0.unwrap_err().to_string();

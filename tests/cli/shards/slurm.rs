@@ -1,0 +1,82 @@
+//! `examples/slurm.sh`, with a stand-in for `sbatch`. `.ci/slurm` runs it on the real one.
+#![cfg(target_os = "linux")]
+
+use std::fs;
+use std::process::Command;
+
+use tempfile::TempDir;
+
+use super::{halve, read, write};
+use crate::Outcome;
+
+/// Notes its arguments, and runs each job at once, with none of the caller's environment.
+const SBATCH: &str = r#"sbatch() (
+    echo "$*" >>submitted
+    tasks=0
+    while [[ $1 == --* ]]; do
+        case $1 in
+        --chdir=*) cd "${1#*=}" ;;
+        --array=*) span=${1#*=} && tasks=$(seq "${span%-*}" "${span#*-}") ;;
+        esac
+        shift
+    done
+    for task in $tasks; do env -i SLURM_ARRAY_TASK_ID="$task" "$BASH" "$@" >>log 2>&1 || true; done
+    echo 1
+)
+export -f sbatch"#;
+
+fn submit(folder: &TempDir, settings: &str, args: &str) -> Outcome {
+    let script = format!("{SBATCH}\n{settings} bash \"$0\" {args}");
+    let mut bash = Command::new("bash");
+    bash.args(["-c", &script, concat!(env!("CARGO_MANIFEST_DIR"), "/examples/slurm.sh")]);
+    Outcome::of(bash.env("NQUEENS", env!("CARGO_BIN_EXE_nqueens")).current_dir(folder))
+}
+
+#[test]
+fn memory_and_further_options_work_as_people_write_them() {
+    for (settings, options, passed) in [
+        ("MEMORY=8G", "", "--memory=7549747KiB"),
+        ("MEMORY=500mb", "", "--mem=500M"),
+        ("MEMORY=0", "", "--mem=0M"),
+        ("MEMORY=500", "--threads 2 --memory 64MiB --progress never", "--memory 64MiB"),
+        ("CPUS=2", "-t1", "--cpus-per-task=2"),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        submit(&folder, settings, &format!("10 3 run {options}")).result();
+        assert_eq!(read(&folder, "run/total"), "724\n", "{}", read(&folder, "run/log"));
+        assert!(read(&folder, "submitted").contains(passed), "{passed}");
+    }
+}
+
+#[test]
+fn what_would_fail_is_refused_before_anything_is_submitted() {
+    let folder = tempfile::tempdir().unwrap();
+    for (settings, args) in [
+        ("MEMORY=lots", "10 3 run"),
+        ("DIVIDE=2 ARRAY=3", "10 3 run"),
+        ("DIVIDE=0", "10 3 run"),
+        ("", "33 3 run"),
+        ("", "10 3 run --shard 0/2"),
+        ("", "10 3 run --unique"),
+        ("", "10 3 run --memory lots"),
+        ("", "10 3 run --thread 2"),
+    ] {
+        assert_eq!(submit(&folder, settings, args).status, Some(2), "{settings} {args}");
+    }
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+}
+
+#[test]
+fn a_dead_shard_is_divided_and_so_is_a_dead_part_of_it() {
+    let folder = tempfile::tempdir().unwrap();
+    submit(&folder, "", "13 3 run --method join").result();
+    for (dead, settings, shards) in
+        [("1", "ARRAY=1 DIVIDE=2", 3), ("4-of-6", "ARRAY=4 DIVIDE=3", 6), ("16-of-18", "ARRAY=16", 18)]
+    {
+        halve(&folder, &format!("run/shard-{dead}.ckpt"));
+        write(&folder, "run/total", "");
+        submit(&folder, settings, &format!("13 {shards} run")).result();
+        assert_eq!(read(&folder, "run/total"), "73712\n", "{}", read(&folder, "run/log"));
+        assert!(read(&folder, "run/report.json").contains("\"repeated_tasks\": 0,"));
+    }
+}

@@ -1,0 +1,151 @@
+//! The numbering of tasks, written from the words of `docs/checkpoint-format.md` and sharing nothing with the crate.
+
+use nqueens::{Board, Counter, Method, Square, Symmetry};
+
+use super::resume;
+use crate::textbook;
+
+type Open<'a> = &'a dyn Fn(usize, usize) -> bool;
+
+fn task_at(position: u64, tasks: u64) -> usize {
+    let mix = |x: u64| {
+        let x = (x ^ (x >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+        let x = (x ^ (x >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
+        x ^ (x >> 31)
+    };
+    let (k, mut x) = ((0..).map(|bits| 1u64 << bits).find(|k| k * k >= tasks).unwrap(), position);
+    loop {
+        let (mut high, mut low) = (x / k, x % k);
+        for round in 1..=4 {
+            (high, low) = (low, high ^ (mix((round << 32) ^ low) % k));
+        }
+        x = high * k + low;
+        if x < tasks {
+            return x as usize;
+        }
+    }
+}
+
+/// Asserts that a whole run saves `subtotals`, which are by task.
+#[track_caller]
+fn assert_saved(counter: Counter, n: usize, open: Open, subtotals: &[usize]) {
+    let mut board = Board::new(n).unwrap();
+    (0..n * n).filter(|at| !open(at / n, at % n)).for_each(|at| board.block(Square::new(at / n, at % n)).unwrap());
+    let text = String::from_utf8(resume(&counter, &board, b"").1).unwrap();
+    assert_eq!(text.matches("\ndone ").count(), subtotals.len(), "n={n}");
+    for step in 0..subtotals.len() as u64 {
+        let line = format!("\ndone {step}..{} {} ", step + 1, subtotals[task_at(step, subtotals.len() as u64)]);
+        assert!(text.contains(&line), "n={n}: {line}");
+    }
+}
+
+fn solutions(n: usize, open: Open) -> Vec<Vec<usize>> {
+    textbook::solve(n, open).into_iter().map(|queens| queens.into_iter().map(usize::from).collect()).collect()
+}
+
+fn row_of(queens: &[usize], column: usize) -> usize {
+    queens.iter().position(|&other| other == column).unwrap()
+}
+
+#[test]
+fn the_tasks_of_dfs_are_as_the_format_page_says() {
+    for (n, symmetry) in
+        [8, 9, 12].into_iter().flat_map(|n| [Symmetry::None, Symmetry::Mirror, Symmetry::Full].map(|it| (n, it)))
+    {
+        let (all, z) = (solutions(n, &|_, _| true), n - 1);
+        let is_allowed = |queens: &[usize]| {
+            let is_near_corner = |line: usize| line.min(z - line) < queens[0];
+            let is_closed = |(row, &column): (usize, &usize)| {
+                (column == 0 || column == z) && is_near_corner(row) || row == z && is_near_corner(column)
+            };
+            match symmetry {
+                Symmetry::None => true,
+                Symmetry::Mirror => queens[0] < n.div_ceil(2),
+                _ => queens[0] < n / 2 && !queens.iter().enumerate().any(is_closed),
+            }
+        };
+        let weight = |queens: &Vec<usize>| match (symmetry, queens[0]) {
+            (Symmetry::None, _) => 1,
+            (Symmetry::Mirror, b) => 1 + usize::from(2 * b < z),
+            (_, 0) => 8 * usize::from(row_of(queens, 1) > queens[1]),
+            (_, b) => match (queens[b] == z, queens[z] == z - b, queens[z - b] == 0) {
+                (true, true, true) => 2,
+                (false, true, false) => 4,
+                (_, _, true) => 0,
+                _ => 8,
+            },
+        };
+        let starts = (0..n * n).map(|at| [at / n, at % n]).filter(|it| it[0].abs_diff(it[1]) > 1 && is_allowed(it));
+        let subtotal =
+            |start: [usize; 2]| all.iter().filter(|it| it.starts_with(&start) && is_allowed(it)).map(weight).sum();
+        let counter = Counter::new().split_rows(2).symmetry(symmetry);
+        assert_saved(counter, n, &|_, _| true, &Vec::from_iter(starts.map(subtotal)));
+    }
+}
+
+fn sets(lines: usize, members: usize) -> Vec<u32> {
+    (0..1u32 << lines).filter(|set| set.count_ones() as usize == members).collect()
+}
+
+fn pairs(count: usize) -> impl Iterator<Item = (usize, usize)> {
+    (0..count).flat_map(|high| (0..=high).map(move |low| (low, high)))
+}
+
+fn mirrored(set: u32, n: usize) -> u32 {
+    set.reverse_bits() >> (32 - n)
+}
+
+fn top_of(queens: &[usize]) -> u32 {
+    queens[..queens.len().div_ceil(2)].iter().map(|column| 1 << column).sum()
+}
+
+#[test]
+fn the_tasks_of_the_join_are_as_the_format_page_says() {
+    for n in 8..=12 {
+        let (all, h, mut subtotals) = (solutions(n, &|_, _| true), n / 2, Vec::new());
+        let side = (1 << h) - 1;
+        let columns = |left: u32, right: u32| left | mirrored(right, n) | (n as u32 % 2) << h;
+        let sum = |top: u32, times: &dyn Fn(&[usize]) -> usize| -> usize {
+            all.iter().filter(|queens| top_of(queens) == top).map(|queens| times(queens)).sum()
+        };
+        let key = |lines: u32| {
+            let class = |set: u32| [set, set ^ side].into_iter().min_by_key(|set| (set.count_zeros(), *set)).unwrap();
+            let (near, far) = (class(lines & side), class(mirrored(lines, n) & side));
+            (near.min(far), near.max(far))
+        };
+        for (q, sets) in (0..=h / 2).map(|q| (q, sets(h, q))) {
+            for (i, j) in pairs(if 2 * q == h { sets.len() / 2 } else { sets.len() }) {
+                for right in [sets[j] ^ side].into_iter().chain((2 * q == h).then_some(sets[j])) {
+                    let times = |queens: &[usize]| {
+                        let left_rows = (0..n).filter(|&row| queens[row] < h).map(|row| 1 << row).sum();
+                        let times = (key(left_rows).cmp(&key(top_of(queens))) as i8 + 1) as usize;
+                        if n % 2 == 0 || queens[h] == h { times } else { 0 }
+                    };
+                    subtotals.push(if i == j { 2 } else { 4 } * sum(columns(sets[i], right), &times));
+                }
+            }
+        }
+        for q in (0..=h / 2).filter(|_| n % 2 == 1) {
+            let (lefts, rights) = (sets(h, q), sets(h, h - q));
+            let all_pairs = (0..rights.len()).flat_map(|j| (0..lefts.len()).map(move |i| (i, j)));
+            let tops = all_pairs.filter(|(i, j)| 2 * q < h || i <= j).map(|(i, j)| columns(lefts[i], rights[j]));
+            let times = |queens: &[usize]| 2 * usize::from(row_of(queens, h).abs_diff(h) > queens[h].abs_diff(h));
+            let parts = Vec::from_iter(tops.map(|top| if top == mirrored(top, n) { 2 } else { 4 } * sum(top, &times)));
+            subtotals.extend(parts.chunks(16).map(|parts| parts.iter().sum::<usize>()));
+        }
+        assert_saved(Counter::new().method(Method::Join), n, &|_, _| true, &subtotals);
+    }
+}
+
+/// This board has a mirror and no other symmetry. Its outer columns are closed in the bottom half.
+#[test]
+fn so_are_those_of_a_board_that_lacks_a_symmetry() {
+    let (n, open) = (10, |row: usize, column: usize| row < 5 || !column.is_multiple_of(9));
+    let all = solutions(n, &open);
+    let subtotal = |top: u32| {
+        let weight = (mirrored(top, n).cmp(&top) as i8 + 1) as usize;
+        weight * all.iter().filter(|queens| top_of(queens) == top).count()
+    };
+    let tops = sets(n, 5).into_iter().filter(|top| top & 0x201 == 0x201);
+    assert_saved(Counter::new().method(Method::Join), n, &open, &Vec::from_iter(tops.map(subtotal)));
+}
