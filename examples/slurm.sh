@@ -16,8 +16,8 @@
 set -euo pipefail
 shopt -s nullglob
 
-# Slurm runs a copy of this file for each job, with the job's role as the first argument. All else that a job needs is an
-# argument too, since a cluster may pass on no environment.
+# Slurm runs a copy of this file for each job, with the job's role as the first argument. All else that a job needs is
+# an argument too, since a cluster may pass on no environment.
 case "${1:-}" in
 shard)
     # SLURM_ARRAY_TASK_COUNT is not the number of shards, since it shrinks when only some are resubmitted.
@@ -53,7 +53,8 @@ refuse() {
     exit 2
 }
 number='^[1-9][0-9]{0,6}$'
-[[ $# -ge 3 && $1 =~ ^[0-9]+$ && $2 =~ $number ]] || refuse "usage: $0 N SHARDS FOLDER [COUNT OPTIONS...], with SHARDS from 1"
+[[ $# -ge 3 && $1 =~ ^[0-9]+$ && $2 =~ $number ]] ||
+    refuse "usage: $0 N SHARDS FOLDER [COUNT OPTIONS...], with SHARDS from 1"
 size=$1 shards=$2 folder=$3 cpus=${CPUS:-1} divide=${DIVIDE:-1} array=${ARRAY:-0-$(($2 - 1))}
 shift 3
 [[ $cpus =~ $number && $divide =~ $number ]] || refuse "CPUS and DIVIDE must be whole numbers from 1"
@@ -63,7 +64,8 @@ program=$(realpath -- "$program")
 
 threads=--threads=$cpus progress=--progress=always cap='' memory=''
 if [[ ${MEMORY:-} ]]; then
-    [[ ${MEMORY^^} =~ ^([0-9]{1,9})\ ?([KMGT]?)(I?B)?$ ]] || refuse "MEMORY is '$MEMORY'; write one such as 500, 500M or 8G"
+    [[ ${MEMORY^^} =~ ^([0-9]{1,9})\ ?([KMGT]?)(I?B)?$ ]] ||
+        refuse "MEMORY is '$MEMORY'; write one such as 500, 500M or 8G"
     declare -A kib=([K]=1 [M]=1024 [G]=$((1 << 20)) [T]=$((1 << 30)))
     amount=$((10#${BASH_REMATCH[1]})) unit=${BASH_REMATCH[2]:-M}
     memory=--mem=$amount$unit
@@ -84,7 +86,9 @@ while (($#)); do
         option=--board=$(realpath -- "$1")
         shift
         ;;
-    --shard | --shard=* | --checkpoint | --checkpoint=* | --skip | --skip=*) refuse "this script sets ${option%%=*} itself" ;;
+    --shard | --shard=* | --checkpoint | --checkpoint=* | --skip | --skip=*)
+        refuse "this script sets ${option%%=*} itself"
+        ;;
     --unique) refuse "a shard has no unique count; run 'nqueens merge --unique' on the finished files" ;;
     esac
     options+=("$option")
@@ -98,7 +102,8 @@ if ((divide > 1)); then
     indices=()
     IFS=, read -r -a spans <<<"$array"
     for span in "${spans[@]}"; do
-        [[ $span =~ ^([0-9]{1,7})(-([0-9]{1,7}))?$ ]] || refuse "ARRAY is '$array'; with DIVIDE, write one such as 1,4-6"
+        [[ $span =~ ^([0-9]{1,7})(-([0-9]{1,7}))?$ ]] ||
+            refuse "ARRAY is '$array'; with DIVIDE, write one such as 1,4-6"
         first=$((10#${BASH_REMATCH[1]})) last=$((10#${BASH_REMATCH[3]:-${BASH_REMATCH[1]}}))
         ((first <= last && last < shards)) || refuse "ARRAY has $span, but the shards are 0-$((shards - 1))"
         for ((index = first; index <= last; index++)); do indices+=("$index"); done

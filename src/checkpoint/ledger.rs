@@ -134,7 +134,8 @@ impl Ledger {
     /// Adds a record of tasks that are not in the ledger yet.
     pub(crate) fn add(&mut self, mut record: Record) {
         if self.is_beyond_all(record.steps.start) && self.batches.starts_at(record.steps.start) {
-            return drop(self.records.insert(record.steps.start, record));
+            self.records.insert(record.steps.start, record);
+            return;
         }
         let join = |first: &mut Record, second: Record| {
             first.steps.end = second.steps.end;

@@ -109,7 +109,8 @@ impl SavedRun {
     }
 
     /// The number of tasks that were saved but are not done, because their subtotal includes some tasks that another
-    /// file holds too, and the two cannot be told apart. A count that [skips](crate::Counter::skip) the files does them.
+    /// file holds too, and the two cannot be told apart. A count that [skips](crate::Counter::skip) the files
+    /// does them.
     pub fn tasks_tangled(&self) -> u64 {
         self.cover.tangled
     }

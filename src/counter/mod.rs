@@ -69,8 +69,8 @@ impl Counter {
         Self { method: Some(method), ..self }
     }
 
-    /// The rows that are split into subtrees, 1 to [`MAX_SPLIT_ROWS`](crate::MAX_SPLIT_ROWS). Implies [`Method::Dfs`]. The default is 2, or
-    /// more for many threads and for large runs with a checkpoint or a shard.
+    /// The rows that are split into subtrees, 1 to [`MAX_SPLIT_ROWS`](crate::MAX_SPLIT_ROWS). Implies [`Method::Dfs`].
+    /// The default is 2, or more for many threads and for large runs with a checkpoint or a shard.
     pub fn split_rows(self, rows: usize) -> Self {
         Self { split_rows: Some(rows), ..self }
     }
@@ -96,8 +96,8 @@ impl Counter {
     }
 
     /// Leaves out of a [`count`](Self::count) the tasks that these checkpoints hold, and takes their method and split
-    /// where those are open. The tasks count among [`Count::resumed_tasks`]. The total of a whole run includes them, but
-    /// the subtotal of one shard of several does not, since a saved batch may reach into other shards.
+    /// where those are open. The tasks count among [`Count::resumed_tasks`]. The total of a whole run includes them,
+    /// but the subtotal of one shard of several does not, since a saved batch may reach into other shards.
     pub fn skip(self, paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
         Self { skip: paths.into_iter().map(Into::into).collect(), ..self }
     }
