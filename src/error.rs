@@ -66,6 +66,19 @@ pub enum Error {
         counted: u128,
     },
 
+    /// The search of the colour split and plain enumeration differ on a cell, so one of them went wrong.
+    #[error(
+        "WRONG COUNT in task {task}: the {kernel} kernel and plain enumeration differ on one of its cells; \
+         suspect the hardware or this program, and verify again with the same seed on another machine"
+    )]
+    #[non_exhaustive]
+    RoutesDiffer {
+        /// The task's number in its plan.
+        task: u64,
+        /// The kernel of the search.
+        kernel: crate::Kernel,
+    },
+
     /// The run was stopped through its [`Cancel`](crate::Cancel) handle.
     #[error("cancelled")]
     Cancelled,

@@ -9,6 +9,7 @@ use clap::Args;
 use nqueens::{Board, Count, Counter, Progress};
 
 use super::args::{Work, with};
+use super::benchmarks::PinArgs;
 use super::boards::Boards;
 use super::console::{Console, shown};
 use super::meter::Meter;
@@ -28,6 +29,8 @@ pub struct CountArgs {
     pub work: Work,
     #[command(flatten)]
     pub checks: Checks,
+    #[command(flatten)]
+    pub pin: PinArgs,
     /// Save progress in FILE; resume if it exists
     #[arg(long, value_name = "FILE")]
     pub checkpoint: Option<PathBuf>,
@@ -45,7 +48,7 @@ pub fn run(args: &CountArgs, counter: Counter, console: Console) -> Result<()> {
         return Err(wrong_usage("a checkpoint holds one board, not a range; count each size with a file of its own"));
     }
     let counter = with(args.checks.apply(args.work.apply(counter)), Counter::checkpoint, args.checkpoint.as_ref());
-    let counter = counter.skip(&args.skip);
+    let counter = args.pin.apply(counter).skip(&args.skip);
     for (index, board) in boards.iter().enumerate() {
         let count = count_with_progress(counter.clone(), board, args.checkpoint.is_some(), console).inspect_err(
             |error| match (is_interrupt(error), &args.checkpoint) {

@@ -30,6 +30,15 @@ impl Checks {
     }
 }
 
+/// The total that others have claimed for the board of `count`.
+pub fn claim(count: &Count) -> Option<u128> {
+    match count.agreement {
+        Agreement::MatchesClaim => Some(count.solutions),
+        Agreement::DiffersFromClaim { claimed, .. } => Some(claimed),
+        _ => None,
+    }
+}
+
 pub struct Report<'a> {
     pub board: &'a Board,
     pub count: &'a Count,
@@ -79,7 +88,7 @@ impl Report<'_> {
     /// Says what a person must not miss.
     pub fn warn(&self, console: Console) {
         let (size, total) = (self.board.size(), self.count.solutions);
-        match self.claim() {
+        match claim(self.count) {
             Some(claimed) if claimed == total => {
                 console.note(format_args!("n={size} agrees with the total that others have claimed"));
             }
@@ -102,7 +111,7 @@ impl Report<'_> {
     /// What the total was compared with, the checks that it passed, and the counts of symmetric solutions.
     pub fn check(&self) -> String {
         let count = self.count;
-        let comparison = match self.claim() {
+        let comparison = match claim(self.count) {
             _ if count.matches_published => "matches the published total (OEIS A000170)",
             Some(claimed) if claimed == count.solutions => "agrees with the claimed total",
             Some(_) => "DIFFERS from the claimed total",
@@ -117,15 +126,6 @@ impl Report<'_> {
             )
         });
         format!("{comparison}{}{}", checks.unwrap_or_default(), turns.unwrap_or_default())
-    }
-
-    /// The total that others have claimed for the board.
-    fn claim(&self) -> Option<u128> {
-        match self.count.agreement {
-            Agreement::MatchesClaim => Some(self.count.solutions),
-            Agreement::DiffersFromClaim { claimed, .. } => Some(claimed),
-            _ => None,
-        }
     }
 
     /// The shard, if it is one of several.
@@ -150,8 +150,8 @@ impl Report<'_> {
             shard: self.shard.map(|shard| shard.to_string()),
             resumed_tasks: count.resumed_tasks,
             matches_published: count.matches_published.then_some(true),
-            claimed: self.claim().map(|claimed| claimed.to_string()),
-            matches_claim: self.claim().map(|claimed| claimed == count.solutions),
+            claimed: claim(self.count).map(|claimed| claimed.to_string()),
+            matches_claim: claim(self.count).map(|claimed| claimed == count.solutions),
             checks,
             half_turn: count.half_turn.map(|solutions| solutions.to_string()),
             quarter_turn: count.quarter_turn.map(|solutions| solutions.to_string()),

@@ -17,7 +17,7 @@ use super::progress::Tracker;
 use super::resources::BASE_BYTES;
 use crate::cancel::Stopped;
 use crate::plan::{Plan, Recipe, Worker};
-use crate::runner::{Intake, Order};
+use crate::runner::Intake;
 use crate::{Board, Cancel, Kernel, MAX_SPLIT_ROWS, Method, Progress, Result, Shard};
 
 /// The fewest tasks that say anything about their spread. They run even if the time is up.
@@ -75,7 +75,7 @@ impl Counter {
         let threads = workers.len();
         let busy_threads = shard.len(plan.len()).clamp(1, threads as u64);
         // More threads than CPUs would only stretch the time of each task.
-        workers.truncate(num_cpus::get());
+        workers.truncate(crate::machine::cpus());
         let mut saved_tasks = shard.len(plan.len());
         // A deeper split is the same work in smaller parts, though not the same shards.
         if let (Recipe::Dfs { rows, symmetry }, Shard::WHOLE) = (recipe, shard) {
@@ -85,10 +85,10 @@ impl Counter {
         }
 
         let tasks = shard.len(plan.len());
-        let (order, draws) = (Order::new(plan.len(), 0), Draws::new(tasks, self.sample_seed()));
+        let draws = Draws::new(tasks, self.sample_seed());
         let count_task = |worker: &mut Worker, job: u64, cancel: &Cancel| {
             // The whole run is sampled by task number, in which neighbours are alike. A shard has no such order.
-            let task = if shard == Shard::WHOLE { draws.at(job) } else { order.at(shard.position(draws.at(job))) };
+            let task = if shard == Shard::WHOLE { draws.at(job) } else { shard.task(plan.len(), draws.at(job)) };
             worker.count(&plan, task, method, backend, cancel)
         };
         let (sample, times) = self.sample(&mut workers, tasks, budget, count_task)?;

@@ -4,6 +4,7 @@ mod sample;
 
 use std::ops::Range;
 use std::path::PathBuf;
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use sample::{Batch, Sample};
@@ -14,6 +15,7 @@ use crate::cancel::Stopped;
 use crate::checkpoint::{Kernels, Log};
 use crate::error::shown;
 use crate::plan::Worker;
+use crate::random::{Random, mix};
 use crate::runner::{Intake, Steps};
 use crate::{Cancel, Error, FileFault, Kernel, Method, Result, SavedRun};
 
@@ -21,7 +23,14 @@ use crate::{Cancel, Error, FileFault, Kernel, Method, Result, SavedRun};
 pub(super) struct Audit {
     log: Option<PathBuf>,
     time_limit: Option<Duration>,
+    cells: Option<usize>,
 }
+
+/// The cells of each task of the colour split that the second route counts, unless the caller says otherwise.
+const CELLS: usize = 8;
+
+/// The most cells of one task. Each costs a little for every strip of the task.
+const MAX_CELLS: usize = 10_000;
 
 /// What [`Counter::verify`] found.
 #[derive(Clone, Debug)]
@@ -35,6 +44,9 @@ pub struct Verification {
     pub checked_batches: usize,
     /// How many of those the log already held.
     pub resumed_batches: usize,
+    /// The cells of [`Method::Colour`] that this call also counted by plain enumeration. All agreed with the search, for
+    /// otherwise the call is an error.
+    pub checked_cells: u64,
     /// The seed that draws this sample again.
     pub seed: u64,
     /// The method of the recount.
@@ -88,6 +100,13 @@ impl Counter {
         self
     }
 
+    /// How many random cells of each task of [`Method::Colour`] that [`verify`](Self::verify) recounts are also counted
+    /// by plain enumeration, which shares no search with it. The default is 8, and the most 10,000.
+    pub fn verify_cells(mut self, cells: usize) -> Self {
+        self.audit.cells = Some(cells);
+        self
+    }
+
     /// Counts `sample` random batches of `saved` again, or all if there are fewer. Unless a kernel is set, each gets
     /// the fastest that had no part in it. If the method is set and is not the run's own, the recount is far slower,
     /// and shares no search with it.
@@ -96,7 +115,7 @@ impl Counter {
         if sample == 0 {
             return Err(Error::Invalid("a sample of 0 batches checks nothing; choose 1 or more".to_owned()));
         }
-        let method = self.asked_method()?.unwrap_or(saved.method());
+        let (method, cells) = self.route(saved)?;
         let mut workers = self.workers(method)?;
         self.kernel.map(Kernel::backend).transpose()?;
         if saved.files().iter().all(|file| file.tasks_done() == 0)
@@ -110,15 +129,24 @@ impl Counter {
         let kernels = Vec::from_iter(sample.batches.iter().map(|batch| self.kernel_other_than(batch.saved.kernels)));
         let is_same_route =
             |(batch, &kernel): (&Batch, _)| !batch.is_finished() && batch.saved.kernels.contains(kernel);
-        if method == saved.method() && sample.batches.iter().zip(&kernels).any(is_same_route) {
+        if method == saved.method() && cells == 0 && sample.batches.iter().zip(&kernels).any(is_same_route) {
             warn("some batches are recounted with the kernel that counted them; another method is a better check");
         }
         let backends: Vec<_> = kernels.iter().map(|kernel| kernel.backend()).collect::<Result<_>>()?;
         let (todo, steps) = (Steps::new(sample.gaps()), sample.steps());
         let shards = Vec::from_iter(sample.batches.iter().map(|batch| batch.file.shard()));
+        let (wrong_task, mut checked_cells) = (OnceLock::new(), 0);
         let recount_task = |worker: &mut Worker, job: u64, cancel: &Cancel| -> Result<u128, Stopped> {
             let (draw, step) = steps.get(todo.get(job).1);
-            worker.count(&saved.plan, shards[draw].task(saved.tasks(), step), method, backends[draw], cancel)
+            let task = shards[draw].task(saved.tasks(), step);
+            let sample = (cells, Random(seed ^ mix(task)));
+            let (subtotal, differing) = worker.audit(&saved.plan, task, method, sample, backends[draw], cancel)?;
+            if differing > 0 {
+                // The task stays out of the log, so that a resumed verification meets it again.
+                wrong_task.get_or_init(|| (task, kernels[draw]));
+                return Err(Stopped);
+            }
+            Ok(subtotal)
         };
         let mut tracker = Tracker::new(self, steps.len() - todo.len(), steps.len(), workers.len());
         let is_late = || self.audit.time_limit.is_some_and(|limit| started.elapsed() >= limit);
@@ -130,6 +158,10 @@ impl Counter {
             if let Some(log) = log.as_mut().filter(|log| log.is_due()) {
                 log.save(sample.take_unlogged(), &warn)?;
             }
+            if let Some(&(task, kernel)) = wrong_task.get() {
+                return Err(Error::RoutesDiffer { task, kernel });
+            }
+            checked_cells += (cells * done.len()) as u64;
             tracker.advance(done.len());
             // Closing the intake would wait for the tasks under way, which may take hours.
             if is_late() { Err(Error::Cancelled) } else { Ok(Intake::Open) }
@@ -149,19 +181,34 @@ impl Counter {
         }
 
         let used = sample.finished().fold(Kernels::default(), |used, batch| used.union(batch.recounted_with));
-        // Searching a task of the join visits its solutions one by one, with no vectors.
-        let is_scalar = saved.method() == Method::Join && method != Method::Join;
+        // Any other task than a subtree is searched one queen at a time, with no vectors.
+        let is_scalar = saved.method() != Method::Dfs && method == Method::Dfs;
         Ok(Verification {
             saved_batches: sample.population,
             drawn_batches: sample.batches.len(),
             checked_batches: sample.finished().count(),
             resumed_batches,
+            checked_cells,
             seed,
             method,
             kernels: if is_scalar { vec![Kernel::Scalar] } else { used.iter().collect() },
             differences: sample.differences(),
             fair_batches: sample.batches.iter().take_while(|batch| batch.is_finished()).count(),
         })
+    }
+
+    /// The method of the recount, and the cells of each task that are checked beside it.
+    fn route(&self, saved: &SavedRun) -> Result<(Method, usize)> {
+        let (own, cells) = (saved.method(), self.audit.cells.unwrap_or(CELLS));
+        if cells > MAX_CELLS {
+            return Err(Error::Invalid(format!("{cells} cells of each task are too many; choose 0 to {MAX_CELLS}")));
+        }
+        let mut method = self.asked_method()?.unwrap_or(own);
+        if method != own && own != Method::Dfs && method != Method::Dfs {
+            self.warn(&format!("{method} cannot count a task of {own}, so the recount is by dfs"));
+            method = Method::Dfs;
+        }
+        Ok((method, if (own, method) == (Method::Colour, Method::Colour) { cells } else { 0 }))
     }
 
     /// The sample with what the log holds of it, the log, and the seed.
@@ -196,6 +243,7 @@ mod tests {
                 drawn_batches,
                 checked_batches,
                 resumed_batches,
+                checked_cells: 0,
                 seed,
                 method,
                 kernels,

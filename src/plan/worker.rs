@@ -3,6 +3,7 @@
 use super::{Method, Plan};
 use crate::cancel::{Cancel, Stopped};
 use crate::methods::{Tasks, colour, dfs, join};
+use crate::random::Random;
 use crate::simd::kernel::Backend;
 
 /// The memory of one thread. It serves one method and one size of board.
@@ -48,6 +49,26 @@ impl Worker {
             }
             (Plan::Colour(plan), _) => plan.count_plainly(index, cancel),
             (Plan::Join(plan), _) => plan.count_plainly(index, cancel),
+        }
+    }
+
+    /// As [`Self::count`]. The colour split also has a sample of the task's cells counted by its second route, and this
+    /// says how many of those differ.
+    pub(crate) fn audit(
+        &mut self,
+        plan: &Plan,
+        index: u64,
+        method: Method,
+        sample: (usize, Random),
+        backend: Backend,
+        cancel: &Cancel,
+    ) -> Result<(u128, usize), Stopped> {
+        match (plan, method) {
+            (Plan::Colour(plan), Method::Colour) => {
+                let search = self.colour.get_or_insert_with(|| Box::new(plan.search(self.share)));
+                plan.audit(index, sample, search, backend, cancel)
+            }
+            _ => Ok((self.count(plan, index, method, backend, cancel)?, 0)),
         }
     }
 }

@@ -42,7 +42,6 @@ pub(crate) struct Done {
     pub(crate) count: u128,
     pub(crate) time: TaskTime,
     /// The CPU time that the job took.
-    #[allow(dead_code)]
     pub(crate) cpu: Duration,
 }
 

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use crate::{run, run_in};
 
-const METHODS: [&str; 2] = ["dfs", "join"];
+const METHODS: [&str; 3] = ["dfs", "join", "colour"];
 
 /// What version 0.1.0 printed for `scale 12 -t 2 --split-rows 1,2 --format json`.
 const RELEASED: &str = include_str!("scale/released.json");

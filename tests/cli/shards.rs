@@ -14,7 +14,7 @@ use tempfile::TempDir;
 
 use crate::{Outcome, command, run_in};
 
-const METHODS: [&str; 2] = ["dfs", "join"];
+const METHODS: [&str; 3] = ["dfs", "join", "colour"];
 
 fn read(folder: &impl AsRef<Path>, name: &str) -> String {
     fs::read_to_string(folder.as_ref().join(name)).unwrap_or_default()

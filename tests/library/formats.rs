@@ -10,7 +10,7 @@ use nqueens::{Board, Count, Counter, Error, FileFault, Method, SavedRun, Shard, 
 
 use crate::kernels;
 
-const METHODS: [Method; 2] = [Method::Dfs, Method::Join];
+const METHODS: [Method; 3] = [Method::Dfs, Method::Join, Method::Colour];
 
 const FORMATS: [u32; 2] = [1, 2];
 

@@ -7,12 +7,14 @@ use super::record::{Destination, Record};
 use super::{MergeArgs, resubmit};
 use crate::cli::console::Console;
 use crate::cli::human;
+use crate::cli::meter::Meter;
 use crate::cli::report::Report;
 
 pub fn run(args: &MergeArgs, counter: Counter, console: Console) -> Result<()> {
     let destination = args.report.as_deref().map(|path| Destination::check(path, &args.files)).transpose()?;
     let saved = SavedRun::open(&args.files)?;
-    let Some(count) = args.checks.apply(counter).merge(&saved)? else { bail!(gap(&saved)) };
+    let merged = Meter::new(console).attach(args.checks.apply(counter)).merge(&saved)?;
+    let Some(count) = merged else { bail!(gap(&saved)) };
     if let Some(destination) = destination {
         destination.write(&Record::new(&saved, &count))?;
     }

@@ -12,7 +12,8 @@ use serde::Serialize;
 
 use super::date;
 use crate::cli::console::shown;
-use crate::cli::wrong_usage;
+use crate::cli::report::claim;
+use crate::cli::{human, wrong_usage};
 
 /// Counts are strings, as in all other JSON.
 #[derive(Serialize)]
@@ -22,6 +23,12 @@ pub struct Record {
     solutions: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     unique: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    half_turn: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    quarter_turn: Option<String>,
+    claimed: Option<String>,
+    matches_claim: Option<bool>,
     run: Run,
     checks: Vec<String>,
     merged: Merged,
@@ -105,6 +112,10 @@ impl Record {
             n: saved.board().size(),
             solutions: count.solutions.to_string(),
             unique: count.unique.map(|unique| unique.to_string()),
+            half_turn: count.half_turn.map(|solutions| solutions.to_string()),
+            quarter_turn: count.quarter_turn.map(|solutions| solutions.to_string()),
+            claimed: claim(count).map(|claimed| claimed.to_string()),
+            matches_claim: claim(count).map(|claimed| claimed == count.solutions),
             run: Run {
                 definition: saved.definition(),
                 command: format!("nqueens count {}", saved.arguments().join(" ")),
@@ -133,6 +144,7 @@ impl Record {
 fn checks_passed(count: &Count) -> Vec<String> {
     let mut checks = ["checksums", "one run", "every task once", "no contradiction"].map(str::to_owned).to_vec();
     checks.extend(count.matches_published.then(|| "published total".to_owned()));
+    checks.extend(human::names(&count.checks));
     checks
 }
 

@@ -17,6 +17,7 @@ pub fn run(args: &VerifyArgs, counter: Counter, console: Console) -> Result<()> 
     let counter = with(args.hardware.apply(counter).threads(args.threads.threads), Counter::method, args.method.get());
     let counter = with(counter, Counter::seed, args.seed.map(|seed| seed as u64));
     let counter = with(with(counter, Counter::verify_log, args.log.as_ref()), Counter::verify_time_limit, args.seconds);
+    let counter = with(counter, Counter::verify_cells, args.cells);
     let found = Meter::new(console).attach(counter).verify(&saved, args.sample);
     let sequel = match &args.log {
         Some(path) => format!("saved in {}, so the same command resumes", shown(path)),
@@ -66,6 +67,7 @@ fn print_json(found: &Verification, size: usize) -> Result<()> {
         "drawn_batches": found.drawn_batches,
         "resumed_batches": found.resumed_batches,
         "complete": found.checked_batches == found.drawn_batches,
+        "checked_cells": found.checked_cells,
         "confidence": CONFIDENCE,
         "wrong_batches_caught": caught,
         "wrong_share_caught": caught.map(|wrong| wrong as f64 / found.saved_batches as f64),
@@ -92,7 +94,11 @@ fn print_text(found: &Verification) -> Result<()> {
             percent_up(wrong as f64 / all as f64),
         ),
     };
-    output::print(format!("recounted {checked} of {all} batches by {route}: {verdict}\n{reach}\n"))
+    let cells = match found.checked_cells {
+        0 => String::new(),
+        cells => format!("counted {cells} of their cells by plain enumeration too: all agree with the recount\n"),
+    };
+    output::print(format!("recounted {checked} of {all} batches by {route}: {verdict}\n{cells}{reach}\n"))
 }
 
 /// Two significant digits, rounded up so as to claim no more than is true.

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use crate::counter::progress::Tracker;
 use crate::plan::{Plan, Worker};
-use crate::runner::{Intake, Order};
+use crate::runner::Intake;
 use crate::{Board, Cancel, Count, Counter, Kernel, Result, Shard};
 
 impl Counter {
@@ -19,10 +19,10 @@ impl Counter {
         let mut workers = self.workers(method)?;
         let mut copies = vec![Count::new(&plan, shard, kernel, workers.len()); workers.len()];
 
-        let (tasks, order) = (shard.len(plan.len()), Order::new(plan.len(), 0));
+        let tasks = shard.len(plan.len());
         let jobs = tasks * copies.len() as u64;
         let count_task = |worker: &mut Worker, job: u64, cancel: &Cancel| {
-            worker.count(&plan, order.at(shard.position(job % tasks)), method, backend, cancel)
+            worker.count(&plan, shard.task(plan.len(), job % tasks), method, backend, cancel)
         };
         let mut tracker = Tracker::new(self, 0, jobs, workers.len());
         self.run(&mut workers, jobs, count_task, |done| {
