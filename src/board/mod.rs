@@ -4,6 +4,7 @@
 
 pub(crate) mod bits;
 mod square;
+mod text;
 
 pub use square::Square;
 
@@ -12,7 +13,8 @@ use crate::{Error, Result};
 /// The largest board: a row fits one 32-bit mask.
 pub const MAX_SIZE: usize = 32;
 
-/// A square board on which some squares may be closed.
+/// A square board on which some squares may be closed. It can be [parsed](#impl-FromStr-for-Board) from a grid, JSON or
+/// FEN, and it prints as a grid. Two boards are equal if the same squares are open, however they came to be.
 ///
 /// ```
 /// use nqueens::{Board, Counter, Square};
@@ -25,12 +27,23 @@ pub const MAX_SIZE: usize = 32;
 /// assert_eq!(Counter::new().count(&board)?.solutions, 1);
 /// # Ok::<(), nqueens::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Board {
     size: usize,
     /// Bit `c` of `open[r]` is the square in row `r` and column `c`. Nothing is set outside the board.
     open: [u32; MAX_SIZE],
+    /// What was given to `place` and `block`, in the same form. It serves only to print the board as it was given.
+    placed: [u32; MAX_SIZE],
+    blocked: [u32; MAX_SIZE],
 }
+
+impl PartialEq for Board {
+    fn eq(&self, other: &Self) -> bool {
+        self.rows() == other.rows()
+    }
+}
+
+impl Eq for Board {}
 
 impl Board {
     /// A board of `size` rows and columns with every square open. `size` is 0 to [`MAX_SIZE`].
@@ -38,7 +51,12 @@ impl Board {
         if size > MAX_SIZE {
             return Err(Error::Invalid(format!("a board of size {size} is too large; choose 0 to {MAX_SIZE}")));
         }
-        Ok(Self { size, open: std::array::from_fn(|row| if row < size { bits::first(size) } else { 0 }) })
+        Ok(Self::whole(size))
+    }
+
+    fn whole(size: usize) -> Self {
+        let open = std::array::from_fn(|row| if row < size { bits::first(size) } else { 0 });
+        Self { size, open, placed: [0; MAX_SIZE], blocked: [0; MAX_SIZE] }
     }
 
     /// The number of rows.
@@ -48,12 +66,18 @@ impl Board {
 
     /// Requires a queen on `square`. If the square is closed or attacked, the board is left with no solution.
     pub fn place(&mut self, square: Square) -> Result<()> {
-        square.within(self.size, square).map(|square| self.put_queen(square.row, square.column))
+        let Square { row, column } = square.within(self.size, square)?;
+        self.placed[row] |= 1 << column;
+        self.put_queen(row, column);
+        Ok(())
     }
 
     /// Requires `square` to stay empty.
     pub fn block(&mut self, square: Square) -> Result<()> {
-        square.within(self.size, square).map(|square| self.close(square.row, 1 << square.column))
+        let Square { row, column } = square.within(self.size, square)?;
+        self.blocked[row] |= 1 << column;
+        self.close(row, 1 << column);
+        Ok(())
     }
 
     /// Whether every square is open.

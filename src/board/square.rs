@@ -1,4 +1,4 @@
-//! One square of a board, and the two ways to write it.
+//! One square of a board, and the ways to write it.
 
 use std::fmt;
 
@@ -20,28 +20,35 @@ impl Square {
         Self { row, column }
     }
 
-    /// Reads `ROW:COL` or a chess square on a board of `size` rows. Letter case and spaces make no difference.
-    /// In chess notation a1 is the bottom left, and the letters reach the first 26 columns.
+    /// Reads `ROW:COL`, `(ROW,COL)` or a chess square on a board of `size` rows. Letter case and spaces make no
+    /// difference. In chess notation a1 is the bottom left, the letters reach the first 26 columns, and a Q may go first.
     ///
     /// ```
     /// use nqueens::Square;
     /// assert_eq!(Square::parse("B4", 8)?, Square::new(4, 1));
     /// assert_eq!(Square::parse("4:1", 8)?, Square::new(4, 1));
+    /// assert_eq!(Square::parse("Qb4", 8)?, Square::parse("(4, 1)", 8)?);
     /// # Ok::<(), nqueens::Error>(())
     /// ```
     pub fn parse(text: &str, size: usize) -> Result<Self> {
         let text = text.trim();
         let unreadable = || {
             Error::Invalid(format!(
-                "cannot read the square {text:?}; write ROW:COL, such as 0:3, or a chess square, such as b4, \
+                "cannot read the square {text:?}; write ROW:COL, such as 0:3 or (0,3), or a chess square, such as b4, \
                  with commas between squares"
             ))
         };
         let number = |digits: &str| digits.trim().parse::<usize>().map_err(|_| unreadable());
-        let (row, column) = match (text.split_once(':'), text.bytes().next()) {
+        let bare = without_queen(text);
+        let pair = bare.strip_prefix(['(', '[']).and_then(|rest| rest.strip_suffix([')', ']'])).map(str::trim);
+        let numbers = match pair {
+            Some(pair) => pair.split_once([',', ';', ':']).or_else(|| pair.split_once(' ')),
+            None => bare.split_once(':'),
+        };
+        let (row, column) = match (numbers, bare.bytes().next()) {
             (Some((row, column)), _) => (number(row)?, number(column)?),
             (None, Some(file)) if file.is_ascii_alphabetic() => {
-                let row = size.checked_sub(number(&text[1..])?).unwrap_or(size);
+                let row = size.checked_sub(number(&bare[1..])?).unwrap_or(size);
                 (row, usize::from(file.to_ascii_lowercase() - b'a'))
             }
             _ => return Err(unreadable()),
@@ -64,6 +71,12 @@ impl Square {
              and chess squares from a1 at the bottom left"
         )))
     }
+}
+
+/// `Qb4` is a queen on b4, but `q4` is a square in the 17th column.
+fn without_queen(text: &str) -> &str {
+    let rest = text.strip_prefix(['Q', 'q', '♕', '♛']).map(str::trim_start);
+    rest.filter(|rest| rest.starts_with(|next: char| next.is_ascii_alphabetic() || next == '(')).unwrap_or(text)
 }
 
 impl fmt::Display for Square {

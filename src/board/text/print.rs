@@ -1,0 +1,52 @@
+//! A board as a grid that reads back as an equal board.
+
+use std::fmt;
+
+use crate::{Board, MAX_SIZE, bits};
+
+/// Rows of `.`, `Q` for a placed queen and `x` for a blocked square, which parse to an equal board unless the size is 0.
+///
+/// A board from a checkpoint holds only its open squares. It shows a queen wherever a row has one square left and
+/// nothing open attacks it, and an `x` on each closed square that those queens do not attack.
+impl fmt::Display for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (queens, blocked) = self.marks();
+        let mark = |row: usize, column: usize| match (queens[row] >> column & 1, blocked[row] >> column & 1) {
+            (1, _) => 'Q',
+            (_, 1) => 'x',
+            _ => '.',
+        };
+        let row = |row| (0..self.size).map(|column| mark(row, column)).collect::<String>();
+        f.write_str(&(0..self.size).map(row).collect::<Vec<_>>().join("\n"))
+    }
+}
+
+impl Board {
+    /// Queens and blocked squares, never both on one square, that leave just the open squares of this board.
+    fn marks(&self) -> ([u32; MAX_SIZE], [u32; MAX_SIZE]) {
+        // A queen on a blocked square has no mark of its own. It shows as the squares that it closes.
+        let mut queens = std::array::from_fn(|row| self.placed[row] & !self.blocked[row]);
+        if (self.placed, self.blocked) == ([0; MAX_SIZE], [0; MAX_SIZE]) && !self.is_whole() {
+            queens = std::array::from_fn(|row| if self.acts_as_queen(row) { self.open[row] } else { 0 });
+        }
+        let mut attacked = Self::whole(self.size);
+        for (row, &columns) in queens.iter().enumerate() {
+            bits::members(columns).for_each(|column| attacked.put_queen(row, column));
+        }
+        let blocked: [u32; MAX_SIZE] =
+            std::array::from_fn(|row| self.blocked[row] | attacked.open[row] & !self.open[row]);
+        if queens.iter().zip(blocked).any(|(queens, blocked)| queens & blocked != 0) {
+            return ([0; MAX_SIZE], self.open.map(|open| !open));
+        }
+        (queens, blocked)
+    }
+
+    /// Whether `row` has one open square, and a queen there would close nothing more.
+    fn acts_as_queen(&self, row: usize) -> bool {
+        self.open[row].is_power_of_two() && {
+            let mut with_queen = self.clone();
+            with_queen.put_queen(row, self.open[row].trailing_zeros() as usize);
+            with_queen == *self
+        }
+    }
+}
