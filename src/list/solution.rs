@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::MAX_SIZE;
+use crate::{Board, MAX_SIZE};
 
 /// A board with one queen in each row, none attacking another. It prints as rows of `.` and `Q`.
 ///
@@ -19,9 +19,9 @@ pub struct Solution {
 }
 
 impl Solution {
-    pub(super) fn new(columns: &[u8]) -> Self {
+    pub(super) fn of(columns: impl ExactSizeIterator<Item = usize>) -> Self {
         let mut solution = Self { size: columns.len() as u8, columns: [0; MAX_SIZE] };
-        solution.columns[..columns.len()].copy_from_slice(columns);
+        solution.columns.iter_mut().zip(columns).for_each(|(own, column)| *own = column as u8);
         solution
     }
 
@@ -35,6 +35,11 @@ impl Solution {
         const LINE: &str = "...............................Q...............................";
         let size = usize::from(self.size);
         self.columns().iter().map(move |&column| &LINE[MAX_SIZE - 1 - usize::from(column)..][..size])
+    }
+
+    /// Whether every queen stands on an open square of `board`.
+    pub(super) fn fits(&self, board: &Board) -> bool {
+        self.columns().iter().zip(board.rows()).all(|(column, open)| open >> column & 1 == 1)
     }
 
     /// Whether no rotation or reflection of this board comes before it.

@@ -5,12 +5,13 @@
 //! a slow reader holds the workers back.
 
 use std::ops::ControlFlow;
-use std::sync::Mutex;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::sync::{Arc, Mutex};
 
-use super::{Solution, Walk};
+use super::{Gatherer, Solution, Subtrees};
 use crate::cancel::{Cancel, Stopped};
 use crate::runner::{CancelOnDrop, lock, pool};
+use crate::simd::kernel::Backend;
 use crate::{Board, Error, Result, bits};
 
 /// Solutions per message, and messages that a subtree may hold before its worker waits.
@@ -23,14 +24,16 @@ const SUBTREES_AHEAD: usize = 8;
 /// One reader cannot keep up with more workers than this, and each takes memory.
 const MOST_THREADS: usize = 32;
 
-struct Subtrees {
-    prefixes: Walk,
+/// One lock covers both, so that the channels queue up in the order of their subtrees.
+struct Source {
+    subtrees: Subtrees,
     queue: SyncSender<Receiver<Vec<Solution>>>,
 }
 
 pub(crate) fn stream(
     board: &Board,
     unique: bool,
+    backend: Backend,
     threads: usize,
     cancel: &Cancel,
     mut read: impl FnMut(&[Solution]) -> ControlFlow<()>,
@@ -50,14 +53,12 @@ pub(crate) fn stream(
     };
     let (queue, queued) = sync_channel(SUBTREES_AHEAD * threads);
     // The last worker to finish drops the sender, which ends the reader's loop.
-    let subtrees =
-        std::sync::Arc::new(Mutex::new(Subtrees { prefixes: Walk::new(&board, prefix_rows(&board)), queue }));
+    let source = Arc::new(Mutex::new(Source { subtrees: Subtrees::new(&board), queue }));
     pool(threads)?.in_place_scope(|scope| {
         let _stop_workers = CancelOnDrop(&stop);
-        for subtrees in vec![subtrees; threads] {
-            let board = &board;
+        for source in vec![source; threads] {
             scope.spawn(move |_| {
-                let _: Result<(), Stopped> = work(board, unique, &subtrees, should_stop);
+                let _: Result<(), Stopped> = work(Gatherer::new(backend), unique, &source, should_stop);
             });
         }
         for chunk in queued.into_iter().flatten() {
@@ -73,39 +74,26 @@ pub(crate) fn stream(
 }
 
 fn work(
-    board: &Board,
+    mut gatherer: Gatherer,
     unique: bool,
-    subtrees: &Mutex<Subtrees>,
+    source: &Mutex<Source>,
     should_stop: impl Fn() -> bool + Copy,
 ) -> Result<(), Stopped> {
     loop {
-        let (mut subtree, (chunks, receiver)) = (board.clone(), sync_channel(CHUNKS_AHEAD));
-        {
-            let mut subtrees = lock(subtrees);
-            if should_stop() || !subtrees.prefixes.advance(should_stop)? {
-                return Ok(());
+        let (chunks, receiver) = sync_channel(CHUNKS_AHEAD);
+        let subtree = {
+            let mut source = lock(source);
+            let Some(subtree) = source.subtrees.next(should_stop)? else { return Ok(()) };
+            source.queue.send(receiver).map_err(|_| Stopped)?;
+            subtree
+        };
+        gatherer.gather(&subtree);
+        for routes in gatherer.found().chunks(CHUNK) {
+            let mut chunk: Vec<Solution> = routes.iter().map(|&route| subtree.solution(route)).collect();
+            chunk.retain(|solution| !unique || solution.is_least_of_class());
+            if !chunk.is_empty() {
+                chunks.send(chunk).map_err(|_| Stopped)?;
             }
-            subtrees.queue.send(receiver).map_err(|_| Stopped)?;
-            for (row, &column) in subtrees.prefixes.columns().iter().enumerate() {
-                subtree.put_queen(row, column.into());
-            }
-        }
-        let (mut walk, mut chunk) = (Walk::new(&subtree, board.size()), Vec::new());
-        while walk.advance(should_stop)? {
-            chunk.extend(Some(Solution::new(walk.columns())).filter(|found| !unique || found.is_least_of_class()));
-            if chunk.len() == CHUNK {
-                chunks.send(std::mem::take(&mut chunk)).map_err(|_| Stopped)?;
-            }
-        }
-        if !chunk.is_empty() {
-            chunks.send(chunk).map_err(|_| Stopped)?;
         }
     }
-}
-
-/// The rows above a subtree, such that it takes about a millisecond. The rows left on a larger board are more crowded.
-fn prefix_rows(board: &Board) -> usize {
-    let with_choice: Vec<usize> = (0..board.size()).filter(|&row| board.rows()[row].count_ones() > 1).collect();
-    let subtree_rows = 12 + board.size().saturating_sub(16) * 3 / 8;
-    with_choice.get(with_choice.len().saturating_sub(subtree_rows).max(1)).copied().unwrap_or(0)
 }

@@ -1,4 +1,5 @@
-//! The bitmask search that visits solutions one by one, in lexicographic order.
+//! The plain bitmask search that visits solutions one by one, in lexicographic order. It uses no vectors, so it serves
+//! to check the methods that do.
 //!
 //! Like the counting search, it keeps a batch of partial boards per row, so that its inner loop has no branch to guess.
 //! Unlike that one, it tries all squares of one board before the next, which keeps the order, and each board remembers

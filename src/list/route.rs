@@ -1,0 +1,71 @@
+//! A solution in 64 bits, as the way to it from the top row.
+//!
+//! ```text
+//! . Q . .     the second of 4 free squares     Each row has a digit: how many of its free squares
+//! x x x Q     the first of 1                   were passed over. The top row's is the highest, so
+//! Q x x x     the first of 1                   routes sort as their solutions do. A search needs only
+//! x x Q x     the first of 1                   to add 1 to a digit each time it moves a queen along.
+//! ```
+
+use super::Solution;
+use crate::board::Frontier;
+use crate::{Board, MAX_SIZE};
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Digit {
+    open: u32,
+    shift: u32,
+    /// The most free squares that the row can have.
+    radix: u32,
+    mask: u32,
+}
+
+/// Where each row's digit lies in the routes of one board.
+#[derive(Clone, Debug)]
+pub(super) struct Routes {
+    board: Board,
+    digits: [Digit; MAX_SIZE],
+}
+
+impl Routes {
+    /// `None` if the board has too many choices for 64 bits.
+    pub(super) fn new(board: &Board) -> Option<Self> {
+        let (mut digits, mut shift, mut rows_with_choice) = ([Digit::default(); MAX_SIZE], 0, 0);
+        for (digit, &open) in digits.iter_mut().zip(board.rows()).rev() {
+            // The board is narrowed, so a row with a choice shares its columns only with other such rows. When its
+            // turn comes, they have as many left as there are of them left.
+            rows_with_choice += u32::from(open.count_ones() > 1);
+            let radix = open.count_ones().min(rows_with_choice).max(1);
+            let width = radix.next_power_of_two().ilog2();
+            // A search holds a route as two words, and carries nothing from one to the other.
+            if shift < u32::BITS && shift + width > u32::BITS {
+                shift = u32::BITS;
+            }
+            *digit = Digit { open, shift: shift % u64::BITS, radix, mask: (1 << width) - 1 };
+            shift += width;
+        }
+        (shift <= u64::BITS).then(|| Self { board: board.clone(), digits })
+    }
+
+    pub(super) fn board(&self) -> &Board {
+        &self.board
+    }
+
+    /// What a route gains when the queen of `row` moves on to its next free square.
+    pub(super) fn step(&self, row: usize) -> u64 {
+        1 << self.digits[row].shift
+    }
+
+    pub(super) fn solution(&self, route: u64) -> Solution {
+        let mut frontier = Frontier::start(&self.board);
+        Solution::of(self.digits[..self.board.size()].iter().map(|digit| {
+            let (mut free, passed) = (frontier.free(digit.open), (route >> digit.shift) as u32 & digit.mask);
+            // The same number of turns for every route, so that the CPU can predict them.
+            for turn in 1..digit.radix {
+                free &= free.wrapping_sub(u32::from(turn <= passed));
+            }
+            frontier = frontier.after(free & free.wrapping_neg());
+            free.trailing_zeros() as usize
+        }))
+    }
+}
