@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use anyhow::Result;
-use nqueens::{Counter, Solution};
+use nqueens::{Board, Counter, Solution};
 
 use super::{ListArgs, ListFormat};
 use crate::cli::console::Console;
@@ -25,21 +25,25 @@ pub fn run(args: &ListArgs, counter: Counter, console: Console) -> Result<()> {
         counter.threads(args.threads.threads).unique(args.unique).list(&board, write)?;
     }
     written?;
-    if args.format == ListFormat::Json {
-        output::print(if listed == 0 { "[]\n" } else { "]\n" })?;
-    }
+    close(args.format, listed == 0)?;
     if listed == 0 && limit > 0 {
-        console.note(format_args!(
-            "no solutions for n={}{}",
-            board.size(),
-            if board.is_whole() { "" } else { " with these squares" }
-        ));
+        note_none(&board, console);
     }
     Ok(())
 }
 
+/// Prints what follows the last solution.
+pub fn close(format: ListFormat, is_empty: bool) -> Result<()> {
+    if format == ListFormat::Json { output::print(if is_empty { "[]\n" } else { "]\n" }) } else { Ok(()) }
+}
+
+pub fn note_none(board: &Board, console: Console) {
+    let squares = if board.is_whole() { "" } else { " with these squares" };
+    console.note(format_args!("no solutions for n={}{squares}", board.size()));
+}
+
 /// Writes the bytes directly, since one thread formats all that the workers find.
-fn append(text: &mut Vec<u8>, solution: &Solution, format: ListFormat, is_first: bool) {
+pub fn append(text: &mut Vec<u8>, solution: &Solution, format: ListFormat, is_first: bool) {
     match format {
         ListFormat::Board => {
             text.extend((!is_first).then_some(b'\n'));

@@ -1,11 +1,16 @@
 //! The commands that print boards, and the options that describe one.
 
+mod cells;
+mod file;
+mod find;
 mod list;
+mod picture;
 mod squares;
 
 use anyhow::Result;
 use clap::{Args, Subcommand, ValueEnum};
 use nqueens::Counter;
+use squares::Squares;
 pub use squares::{Boards, OneBoard};
 
 use super::args::Threads;
@@ -19,14 +24,24 @@ pub enum Command {
 Examples:
   nqueens list 4 --format json
   nqueens list 24 --limit 1
-  nqueens list 8 --unique --format columns")]
+  nqueens list 8 --unique --format columns
+  nqueens list --board puzzle.txt")]
     List(ListArgs),
+    /// Print one solution, at once even for millions of queens
+    #[command(after_help = "\
+Examples:
+  nqueens find 50
+  nqueens find 1000000 --format columns
+  nqueens find 32 --place 0:5,7:7 --block a1-a8
+  nqueens find --board puzzle.txt")]
+    Find(FindArgs),
 }
 
 impl Command {
     pub fn run(&self, counter: Counter, console: Console) -> Result<()> {
         match self {
             Self::List(args) => list::run(args, counter, console),
+            Self::Find(args) => find::run(args, console),
         }
     }
 }
@@ -53,4 +68,16 @@ pub struct ListArgs {
     pub unique: bool,
     #[command(flatten)]
     pub threads: Threads,
+}
+
+#[derive(Args)]
+pub struct FindArgs {
+    /// The board size: 0 to 10,000,000, or to 32 with placed or blocked squares; not needed with --board
+    #[arg(value_name = "N", value_parser = find::size, required_unless_present = "board")]
+    size: Option<usize>,
+    #[command(flatten)]
+    squares: Squares,
+    /// Rows of . and Q, the queens' columns, or LeetCode 51's JSON; past N=10,000, only columns
+    #[arg(long, default_value = "board", value_parser = name::<ListFormat>())]
+    format: ListFormat,
 }

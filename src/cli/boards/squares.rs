@@ -1,38 +1,48 @@
-//! From `--place` and `--block` to a board.
+//! From N, `--board`, `--place` and `--block` to a board.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
 use nqueens::{Board, MAX_SIZE, Square};
 
+use super::{cells, file, picture};
 use crate::cli::console::Console;
 use crate::cli::values::{self, Sizes, within};
+use crate::cli::wrong_usage;
+
+/// Notes on queens that rule out every solution. A board may have hundreds of such queens.
+const MOST_NOTES: usize = 8;
 
 #[derive(Args)]
-struct Squares {
-    /// Queens already placed, as ROW:COL from 0:0 or as chess squares: 0:3,b4
+pub struct Squares {
+    /// Read the board from a grid, JSON or FEN; - is standard input
+    #[arg(long, value_name = "FILE")]
+    board: Option<PathBuf>,
+    /// Queens already placed, as ROW:COL or (ROW,COL) from 0:0, or as chess squares: 0:3,b4
     #[arg(long, value_name = "CELLS")]
     place: Vec<String>,
-    /// Squares that must stay empty
+    /// Squares that must stay empty; a1-a4 is a range
     #[arg(long, value_name = "CELLS")]
     block: Vec<String>,
 }
 
 #[derive(Args)]
 pub struct OneBoard {
-    /// The board size, 0 to 32
-    #[arg(value_name = "N", value_parser = within(0..=MAX_SIZE))]
-    size: usize,
+    /// The board size, 0 to 32; not needed with --board
+    #[arg(value_name = "N", value_parser = within(0..=MAX_SIZE), required_unless_present = "board")]
+    size: Option<usize>,
     #[command(flatten)]
     squares: Squares,
 }
 
 #[derive(Args)]
 pub struct Boards {
-    /// The board size, 0 to 32, or a range A..B with both ends
-    #[arg(value_name = "N", value_parser = values::sizes)]
-    sizes: Sizes,
+    /// The board size, 0 to 32, or a range A..B with both ends; not needed with --board
+    #[arg(value_name = "N", value_parser = values::sizes, required_unless_present = "board")]
+    sizes: Option<Sizes>,
     #[command(flatten)]
     squares: Squares,
 }
@@ -46,42 +56,67 @@ impl OneBoard {
 impl Boards {
     /// Whether the size was written as a range, even of one size.
     pub fn is_range(&self) -> bool {
-        self.sizes.is_range
+        self.sizes.as_ref().is_some_and(|sizes| sizes.is_range)
     }
 
     pub fn get(&self, console: Console) -> Result<Vec<Board>> {
-        self.sizes.range.clone().map(|size| self.squares.board(size, console)).collect()
+        match self.sizes.as_ref().map(|sizes| sizes.range.clone()) {
+            Some(sizes) if sizes.start() < sizes.end() => self.squares.boards(sizes, console),
+            one => Ok(vec![self.squares.board(one.map(|sizes| *sizes.start()), console)?]),
+        }
     }
 }
 
 impl Squares {
-    /// The board of `size`, with a note if the squares themselves rule out every solution.
-    fn board(&self, size: usize, console: Console) -> Result<Board> {
-        let (mut board, placed, blocked) = (Board::new(size)?, read(&self.place, size)?, read(&self.block, size)?);
+    /// Whether no option was given, so that the board is an open one.
+    pub fn is_empty(&self) -> bool {
+        self.board.is_none() && self.place.is_empty() && self.block.is_empty()
+    }
+
+    /// The one board, which a person who is watching is shown. Without `size` there must be a file.
+    pub fn board(&self, size: Option<usize>, console: Console) -> Result<Board> {
+        let board = self.board.as_deref().map_or_else(|| Ok(Board::new(size.unwrap_or(0))?), file::read)?;
+        if let Some(size) = size.filter(|&size| size != board.size()) {
+            let rows = board.size();
+            return Err(wrong_usage(format!("N is {size}, but the board of --board has {rows} rows; leave N out")));
+        }
+        let board = self.added_to(board, console)?;
+        if !self.is_empty() && board.size() > 0 {
+            console.summary(picture::draw(&board));
+        }
+        Ok(board)
+    }
+
+    fn boards(&self, sizes: RangeInclusive<usize>, console: Console) -> Result<Vec<Board>> {
+        if self.board.is_some() {
+            return Err(wrong_usage("the board of --board has one size, not a range; leave N out"));
+        }
+        sizes.map(|size| self.added_to(Board::new(size)?, console)).collect()
+    }
+
+    /// `board` with these squares too, and a note if the squares themselves rule out every solution.
+    fn added_to(&self, mut board: Board, console: Console) -> Result<Board> {
+        let (mut placed, mut blocked) = (marked(&board, 'Q'), marked(&board, 'x'));
+        placed.extend(cells::read(&self.place, board.size())?);
+        blocked.extend(cells::read(&self.block, board.size())?);
         placed.keys().try_for_each(|&square| board.place(square))?;
         blocked.keys().try_for_each(|&square| board.block(square))?;
-        for (&square, name) in &placed {
-            if blocked.contains_key(&square) {
-                console.note(format_args!("the queen on {name} stands on a blocked square, so there is no solution"));
-            }
-            if let Some((_, other)) = placed.range(square..).find(|(other, _)| square.attacks(**other)) {
-                console
-                    .note(format_args!("the queens on {name} and {other} attack each other, so there is no solution"));
-            }
-        }
+        let faults = placed.iter().flat_map(|(square, name)| {
+            let attacked = placed.range(square..).find(|(other, _)| square.attacks(**other));
+            let on_blocked =
+                blocked.contains_key(square).then(|| format!("the queen on {name} stands on a blocked square"));
+            on_blocked
+                .into_iter()
+                .chain(attacked.map(|(_, other)| format!("the queens on {name} and {other} attack each other")))
+        });
+        faults.take(MOST_NOTES).for_each(|fault| console.note(format_args!("{fault}, so there is no solution")));
         Ok(board)
     }
 }
 
-/// Each square of `lists` once, with the name that the user gave it.
-fn read(lists: &[String], size: usize) -> nqueens::Result<BTreeMap<Square, String>> {
-    let mut squares = BTreeMap::new();
-    for item in lists.iter().flat_map(|list| list.split(',')) {
-        // Spaces may stand inside a square, as in "0 : 3", or between squares, as in "b4 d5".
-        let are_apart = item.split_whitespace().all(|word| Square::parse(word, nqueens::MAX_SIZE).is_ok());
-        for name in if are_apart { item.split_whitespace().collect() } else { vec![item.trim()] } {
-            squares.entry(Square::parse(name, size)?).or_insert_with(|| name.to_owned());
-        }
-    }
-    Ok(squares)
+/// The squares that `board` prints as `mark`, each with its name.
+fn marked(board: &Board, mark: char) -> BTreeMap<Square, String> {
+    let (grid, line) = (board.to_string(), board.size() + 1);
+    let squares = grid.match_indices(mark).map(|(at, _)| Square::new(at / line, at % line));
+    squares.map(|square| (square, square.to_string())).collect()
 }
