@@ -1,9 +1,12 @@
-//! `list`.
+//! `list`, and with it `find` and the options that describe a board.
+
+mod files;
+mod find;
 
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
-use crate::{command, run};
+use crate::{Outcome, command, run};
 
 #[test]
 fn each_format_has_its_exact_bytes() {
@@ -18,6 +21,50 @@ fn each_format_has_its_exact_bytes() {
 #[test]
 fn naucks_puzzle_has_its_two_boards() {
     assert_eq!(run("list 8 --place b4,d5 --format columns").result(), "4 0 7 3 1 6 2 5\n4 6 0 3 1 7 5 2\n");
+}
+
+#[test]
+fn squares_are_taken_as_people_type_them() {
+    let list = |option: &str, cells: &str| Outcome::of(command("list 8 --format columns").args([option, cells]));
+    let nauck = list("--place", "4:1,3:3").result();
+    for cells in [
+        "Qb4,Qd5",
+        "qB4 Q d5",
+        "(4,1),(3,3)",
+        "(4, 1) (3, 3)",
+        "(4,1)(3,3)",
+        "[(4, 1), (3, 3)]",
+        "[[4,1],[3,3]]",
+        "b4; d5;",
+        "['b4', 'd5']",
+        "4 : 1, d 5",
+        "Q(4,1),d5-d5",
+    ] {
+        assert_eq!(list("--place", cells).result(), nauck, "{cells}");
+    }
+    for (ranges, squares) in [
+        ("a1-a4", "a1,a2,a3,a4"),
+        ("A4 - A1", "a1,a2,a3,a4"),
+        ("c8..e8,h1", "c8,d8,e8,h1"),
+        ("0:2-0:4 (7,7)-(6,7)", "c8,d8,e8,h1,h2"),
+        ("a1-h8", "a1,b2,c3,d4,e5,f6,g7,h8"),
+        ("d1–a4", "d1,c2,b3,a4"),
+    ] {
+        assert_eq!(list("--block", ranges).result(), list("--block", squares).result(), "{ranges}");
+    }
+    for (cells, words) in [
+        ("a1-c3", "a line or a rectangle"),
+        ("a1-b3", "a line or a rectangle"),
+        ("a1-a9", "a9 is off the 8x8 board"),
+        ("a1-", "cannot read"),
+        ("1,2", "cannot read"),
+        ("(1,2,3)", "cannot read"),
+        ("(8,8)", "(8,8) is off the 8x8 board"),
+        ("(-1,2)", "cannot read"),
+        ("Kb4", "cannot read"),
+    ] {
+        list("--block", cells).fails(2, words);
+    }
 }
 
 #[test]

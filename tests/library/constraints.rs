@@ -1,24 +1,26 @@
 //! Seeded random boards with placed queens and blocked squares, against the textbook solver.
 
+mod text;
+
 use nqueens::{Board, Counter, Method, Square, Symmetry};
 
 use crate::{kernels, textbook};
 
 /// Knuth's MMIX generator.
-struct Random(u64);
+pub struct Random(pub u64);
 
 impl Random {
-    fn below(&mut self, bound: usize) -> usize {
+    pub fn below(&mut self, bound: usize) -> usize {
         self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
         (self.0 >> 33) as usize % bound
     }
 
-    fn square(&mut self, size: usize) -> Square {
+    pub fn square(&mut self, size: usize) -> Square {
         Square::new(self.below(size), self.below(size))
     }
 }
 
-/// Checks both methods on every kernel, and the listing. Returns the number of solutions.
+/// Checks both methods on every kernel, the listing and `find`. Returns the number of solutions.
 fn check(size: usize, placed: &[Square], blocked: &[Square]) -> usize {
     let allowed = |row: usize, column: usize| {
         let clashes = |queen: &Square| {
@@ -36,9 +38,11 @@ fn check(size: usize, placed: &[Square], blocked: &[Square]) -> usize {
         for counter in [counter().method(Method::Join), counter().split_rows(3), counter().symmetry(Symmetry::Mirror)] {
             assert_eq!(counter.count(&board).unwrap().solutions, expected.len() as u128, "{counter:?}, {board:?}");
         }
+        assert_eq!(crate::listing::in_parallel(&counter(), &board), expected, "{kernel}, {board:?}");
     }
     assert_eq!(board.solutions().map(|solution| solution.columns().to_vec()).collect::<Vec<_>>(), expected);
-    assert_eq!(crate::listing::in_parallel(&Counter::new(), &board), expected);
+    assert!(board.find().map_or(expected.is_empty(), |found| expected.contains(&found.columns().to_vec())), "{board}");
+    assert_eq!(board.to_string().parse::<Board>().unwrap(), board);
     expected.len()
 }
 
@@ -120,11 +124,34 @@ fn nearly_full_wide_boards_agree_with_the_textbook() {
 
 #[test]
 fn squares_are_read_as_people_write_them() {
-    for text in ["b4", "B4", " b4 ", "4:1", " 4 : 1", "04:01"] {
+    for text in
+        ["b4", "B4", " b4 ", "4:1", " 4 : 1", "04:01", "Qb4", "qB4", "Q b4", "(4,1)", "[4, 1]", "( 4 1 )", "Q(4,1)"]
+    {
         assert_eq!(Square::parse(text, 8).unwrap(), Square::new(4, 1), "{text}");
     }
-    for text in ["", "b", "4", "b0", "b9", "i1", "8:0", "0:8", "-1:0", "1:2:3", "é4", "bé", "a99999999999999999999"] {
+    for text in [
+        "",
+        "b",
+        "4",
+        "b0",
+        "b9",
+        "i1",
+        "8:0",
+        "0:8",
+        "-1:0",
+        "1:2:3",
+        "é4",
+        "bé",
+        "a99999999999999999999",
+        "4,1",
+        "(4)",
+        "(4,1,2)",
+        "(8,0)",
+        "Kb4",
+        "Q",
+    ] {
         assert!(Square::parse(text, 8).is_err_and(|error| error.to_string().contains(text)), "{text}");
     }
+    assert_eq!(Square::parse("Q4", 20).unwrap(), Square::new(16, 16));
     assert!(Board::new(8).unwrap().place(Square::new(8, 0)).is_err());
 }

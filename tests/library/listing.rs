@@ -1,8 +1,11 @@
 //! Listings against the textbook solver and the published tables.
 
-use std::ops::ControlFlow;
+mod blocked;
 
-use nqueens::{Board, Counter};
+use std::ops::ControlFlow;
+use std::sync::{Arc, Mutex};
+
+use nqueens::{Board, Counter, Shard};
 
 use crate::published::{FIRST_SOLUTIONS, TOTALS, UNIQUE};
 use crate::textbook;
@@ -15,6 +18,39 @@ pub fn in_parallel(counter: &Counter, board: &Board) -> Vec<Vec<u8>> {
     };
     counter.list(board, read).unwrap();
     listed
+}
+
+/// Whether `columns` has a queen in each column, and no two on a diagonal.
+fn is_solution(size: usize, columns: &[usize]) -> bool {
+    let mut taken = vec![[false; 3]; 2 * size];
+    let stands_alone = |(row, &column): (usize, &usize)| {
+        let lines = [column, row + column, size + row - column];
+        column < size && (0..3).all(|kind| !std::mem::replace(&mut taken[lines[kind]][kind], true))
+    };
+    columns.len() == size && columns.iter().enumerate().all(stands_alone)
+}
+
+#[test]
+fn a_solution_is_constructed_for_every_size_that_has_one() {
+    assert!(!is_solution(4, &[0, 2, 3, 1]) && !is_solution(4, &[1, 3, 2, 0]) && !is_solution(3, &[0, 2, 0]));
+    for size in (0..=2000).chain(999_996..=1_000_001) {
+        let is_sound = nqueens::find(size).map(|columns| is_solution(size, &columns.collect::<Vec<_>>()));
+        assert_eq!(is_sound, (size != 2 && size != 3).then_some(true), "n={size}");
+    }
+}
+
+#[test]
+fn a_listing_warns_that_it_has_no_shards_and_no_checkpoint() {
+    let warnings = |counter: Counter| {
+        let heard = Arc::new(Mutex::new(String::new()));
+        let ear = Arc::clone(&heard);
+        let counter = counter.on_warning(move |warning| ear.lock().unwrap().push_str(warning));
+        assert_eq!(in_parallel(&counter, &Board::new(8).unwrap()).len(), 92);
+        heard.lock().unwrap().clone()
+    };
+    assert_eq!(warnings(Counter::new().shard(Shard::new(0, 1).unwrap())), "");
+    assert!(warnings(Counter::new().shard(Shard::new(0, 2).unwrap())).contains("no shards"));
+    assert!(warnings(Counter::new().checkpoint("unused.ckpt")).contains("checkpoint is not used"));
 }
 
 /// Covers n=5, where a careless mirror shortcut lists two boards twice.

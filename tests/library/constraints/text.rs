@@ -1,0 +1,182 @@
+//! Boards to and from text.
+
+use nqueens::{Board, Counter, SavedRun, Square};
+
+use super::Random;
+
+const PLAIN: &str = ".Q..\n....\n...x\n....";
+
+#[track_caller]
+fn reads_as(text: &str, expected: &str) {
+    assert_eq!(
+        text.parse::<Board>().map(|board| board.to_string()).map_err(|error| error.to_string()),
+        Ok(expected.to_owned()),
+        "{text:?}"
+    );
+}
+
+#[test]
+fn every_form_with_any_trimmings_is_the_same_board() {
+    let mut board = Board::new(4).unwrap();
+    board.place(Square::new(0, 1)).unwrap();
+    board.block(Square::new(2, 3)).unwrap();
+    assert_eq!((PLAIN.parse::<Board>().unwrap(), board.to_string().as_str()), (board.clone(), PLAIN));
+    for form in [
+        PLAIN,
+        "-q--\n----\n---X\n----",
+        "_ Q _ _\n_ _ _ _\n_ _ _ #\n_ _ _ _",
+        "0100\n0000\n000*\n0000",
+        "  .Q.. \n\n\t....\n   \n...x\t\n....",
+        "0,1,0,0\n0,0,0,0\n0,0,0,x\n0,0,0,0",
+        "0.0,1.0,0.0,0.0\n0.0,0.0,0.0,0.0\n0.0,0.0,0.0,x\n0.0,0.0,0.0,0.0",
+        ",Q,,\n,,,\n,,,x\n,,,",
+        ".,Q,.,.,placed first\n.,.,.,.,\n.,.,.,x,a wall\n.,.,.,.,",
+        ";Q;;\n;;;\n;;;x\n;;;\n;;;\n;;;",
+        "\tQ\t\t\n\t\t\t\n\t\t\tx\n\t\t\t",
+        "\"\",\"Q\",\"\",\"\"\n\"\",\"\",\"\",\"\"\n\"\",\"\",\"\",\"x\"\n\"\",\"\",\"\",\"\"",
+        "., Q, ., .,\n., ., ., .,\n., ., ., x,\n., ., ., .,",
+        ",,,\n.,Q,.,.\n.,.,.,.\n,,,\n.,.,.,x\n.,.,.,.",
+        r#"[".Q..","....","...x","...."]"#,
+        r#"[[".Q..","....","...x","...."]]"#,
+        "[\n  '.Q..',\n  '....',\n  '...x',\n  '....',\n]",
+        r#"[[0,1,0,0],[0,0,0,0],[0,0,0,"x"],[0,0,0,0]]"#,
+        r#"{"n":4,"board":[".Q..","....","...x","...."]}"#,
+        "1Q2/4/3x/4",
+        "1q2/4/3x/4 w - - 0 1",
+        ".Q../..../...x/....",
+    ] {
+        for above in [
+            "",
+            "4\n",
+            "4 4\n",
+            "N = 4\n\n",
+            "4x4\n",
+            "4,,,\n",
+            "Quiz\n",
+            "Puzzle 7, of 3/4/2021\n-------\nsize: 4\n",
+            "# A comment\n",
+            "[Board 1]\n",
+            "a,b,c,d\n",
+            "sep=,\n",
+        ] {
+            let text = format!("{above}{form}");
+            for text in [
+                format!("\u{feff}{text}\n\n"),
+                text.replace('\n', "\r\n"),
+                text.replace('\n', "\r"),
+                format!("```\n{text}\n```"),
+                text,
+            ] {
+                reads_as(&text, PLAIN);
+            }
+        }
+    }
+}
+
+/// 0 and 1 are marks too.
+#[test]
+fn a_size_of_ones_and_noughts_is_not_a_row() {
+    for size in [1, 2, 10, 11, 32] {
+        let open = Board::new(size).unwrap().to_string();
+        for above in [format!("{size}"), format!("{size} {size}"), format!("{size}x{size}"), format!("{size},,,")] {
+            reads_as(&format!("{above}\n{}", open.replace('.', "0")), &open);
+        }
+        reads_as(&(vec![size.to_string(); size].join("/") + "/"), &open);
+    }
+    reads_as("10\n00", "Q.\n..");
+    reads_as("1", "Q");
+    reads_as("0,1,2,3\n0,1,0,0\n0,0,0,0\n0,0,0,x\n0,0,0,0", PLAIN);
+    reads_as("0.000e+00 1.000e+00\n0.000e+00 0.000e+00", ".Q\n..");
+}
+
+#[test]
+fn empty_cells_round_a_board_are_told_from_open_squares() {
+    reads_as("Title,,\n,,\nQ,,\n,,\n,,x", "Q..\n...\n..x");
+    reads_as(",,\n,Q,\n,,", "...\n.Q.\n...");
+    reads_as("2\n,,\n,.,Q\n,x,.", ".Q\nx.");
+    reads_as("3\n,,\n,.,Q\n,x,.", "...\n..Q\n.x.");
+    reads_as("2\nQ,,\n,,", "Q.\n..");
+}
+
+#[test]
+fn a_fault_is_named_with_its_line_and_column() {
+    let wide = vec![".".repeat(33); 33].join("\n");
+    for (text, expected) in [
+        (".Q..\n...\n....\n....", "line 2, column 4: this row is 3 wide"),
+        (".Q...\n....\n....\n....", "line 1, column 5: this row is 5 wide"),
+        (".Q..\n....\n....", "line 3, column 1: the board is 4 wide and 3 high"),
+        (".Q.\n...\n...\n...", "line 4, column 1: the board is 3 wide and 4 high"),
+        ("Title\n.Q..\n..?.\n....\n....", "line 3, column 3: '?' is an unknown mark"),
+        ("?Q..\n....\n....\n....", "line 1, column 1: '?' is an unknown mark"),
+        ("?Q..\n....\n....\n....\n....", "line 1, column 1: '?' is an unknown mark"),
+        ("....\n....\n....\n. . é .", "line 4, column 5: 'é' is an unknown mark"),
+        ("Title\noQoo\noooo\noooo\noooo", "line 2, column 1: 'o' is an unknown mark"),
+        (".,.,.\n.,.,Queen\n.,.,.", "line 2, column 4: this row is 2 wide"),
+        ("0,0,0\n0,0.5,0\n0,0,0", "line 2, column 5: '5' is an unknown mark"),
+        (",K,\n,,\n,,", "line 1, column 2: 'K' is a chess piece"),
+        (".,.,.\n.,QQ,.\n.,.,.", "line 2, column 4: a cell has more than one mark"),
+        ("1Q2/4/2k1/4", "line 1, column 8: 'k' is a chess piece"),
+        ("1Q2/4/5/4", "line 1, column 7: this row is 5 wide"),
+        ("1Q2/4/99999999999999999999/4", "line 1, column 7: in FEN a number is 1 to 32"),
+        ("[\".Q\",\n \".B\"]", "line 2, column 4: 'B' is a chess piece"),
+        (r#"[".Q..","....","#, "line 1, column 1: this bracket is not closed"),
+        (r#"[".Q",".."#, "line 1, column 7: this quotation mark is not closed"),
+        ("[[[[]]]]", "line 1, column 4: the lists go too deep"),
+        (r#"{"queens":[[0,1],[1,0]]}"#, "line 1, column 11: in a JSON object"),
+        ("[]", "line 1, column 1: the list is empty"),
+        (".Q\n..\n\nQ.\n..", "line 4, column 1: a second board"),
+        ("One\n.Q\n..\nAnd two\nQ.\n..", "line 5, column 1: a second board"),
+        (".Q\n..\n\nQ..\n...\n...", "line 4, column 1: a second board"),
+        (r#"[[".Q",".."],["Q.",".."]]"#, "line 1, column 14: a second board"),
+        ("[\".Q\",\"..\"]\n[\"Q.\",\"..\"]", "line 2, column 1: a second board"),
+        ("[\".Q\",\"..\"]\nQ.\n..", "line 2, column 1: a second board"),
+        ("1Q/2\nQ1/2", "line 2, column 1: a second board"),
+        ("1Q/2\nQ.\n..", "line 2, column 1: a second board"),
+        ("1 3 0 2\n2 0 3 1", "line 2, column 1: a second board"),
+        ("2 4 1 3", "each number from 0 once"),
+        ("5\n.Q\n..", "line 1, column 1: this gives the size as 5"),
+        ("n=5\n1Q/2", "line 1, column 1: this gives the size as 5"),
+        (",,\n,.,Q\n,x,.", "put the size on a line above it"),
+        ("Q,,\n,,", "write . in the open squares"),
+        ("Title,,\n,,\nQ,,\n,,\n,,", "write . in the open squares"),
+        (".\0Q\0\n\0", "line 1, column 2: this is not plain text"),
+        (&wide, "line 1, column 33: this row is 33 wide"),
+        (" \n", "no board"),
+        ("8", "no board"),
+    ] {
+        let message = text.parse::<Board>().map_or_else(|error| error.to_string(), |board| format!("read as\n{board}"));
+        assert!(message.contains(expected), "{text:?}: {message}");
+    }
+}
+
+#[test]
+fn any_text_gives_a_message_or_a_board_that_reads_back() {
+    let pieces =
+        [".", "Q", "x", "1", "0", "2", "-", ",", ",", "\n", "\n", "\n", "\t", " ", "/", "[", "]", "\"", "é", "..", "n"];
+    let (mut random, mut boards) = (Random(7), 0);
+    for _ in 0..100_000 {
+        let text: String = (0..random.below(12)).map(|_| pieces[random.below(pieces.len())]).collect();
+        if let Some(board) = text.parse::<Board>().ok().filter(|board| board.size() > 0) {
+            assert_eq!(board.to_string().parse::<Board>().unwrap(), board, "{text:?}");
+            boards += 1;
+        }
+    }
+    assert!(boards > 1000, "{boards}");
+}
+
+#[test]
+fn a_board_prints_as_it_was_given_and_is_equal_by_its_open_squares() {
+    for text in ["QQ.\nx..\n..Q", "xxx\n...\n...", "x.x\nxxx\nx.x", "Q", "x"] {
+        reads_as(text, text);
+    }
+    assert_eq!("Q..\n...\n...".parse::<Board>().unwrap(), ".xx\nxx.\nx.x".parse().unwrap());
+}
+
+#[test]
+fn a_board_from_a_checkpoint_shows_its_queens() {
+    let (folder, board) = (tempfile::tempdir().unwrap(), "Q.x..\n.....\n.x...\n.....\n.....".parse::<Board>().unwrap());
+    let path = folder.path().join("run.ckpt");
+    Counter::new().checkpoint(&path).count(&board).unwrap();
+    let saved = SavedRun::open(&[path]).unwrap();
+    assert_eq!((saved.board(), saved.board().to_string().as_str()), (&board, "Q....\n.....\n.x...\n.....\n....."));
+}
