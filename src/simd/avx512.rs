@@ -1,6 +1,6 @@
 //! The AVX-512 back end.
 //!
-//! It is compiled twice: with the extensions that count and shuffle bits (VPOPCNTDQ, BITALG, VBMI and GFNI), which came
+//! It is compiled twice: with the extensions that count and shuffle bits (VPOPCNTDQ, BITALG, VBMI, VBMI2 and GFNI), which came
 //! together in Ice Lake and Zen 4, and without them, for Skylake and Cascade Lake.
 
 use std::arch::x86_64::*;
@@ -16,7 +16,7 @@ impl<const POPCOUNT: bool> Avx512<POPCOUNT> {
         let has_bit_extensions = is_x86_feature_detected!("avx512vpopcntdq")
             && is_x86_feature_detected!("avx512bitalg")
             && is_x86_feature_detected!("avx512vbmi")
-            && is_x86_feature_detected!("gfni");
+            && is_x86_feature_detected!("avx512vbmi2") && is_x86_feature_detected!("gfni");
         let usable = is_x86_feature_detected!("avx512f")
             && is_x86_feature_detected!("avx512bw")
             && is_x86_feature_detected!("avx512dq")
@@ -49,7 +49,7 @@ impl<const POPCOUNT: bool> Simd for Avx512<POPCOUNT> {
             work()
         }
         #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,popcnt,bmi1,bmi2")]
-        #[target_feature(enable = "avx512vpopcntdq,avx512bitalg,avx512vbmi,gfni")]
+        #[target_feature(enable = "avx512vpopcntdq,avx512bitalg,avx512vbmi,avx512vbmi2,gfni")]
         fn with_popcount<R>(work: impl FnOnce() -> R) -> R {
             work()
         }

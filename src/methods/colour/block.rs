@@ -6,12 +6,14 @@
 use super::grid::Grid;
 use super::groups::Group;
 use super::lines::Set;
-use super::plan::{A, Cell, Task};
+use super::plan::{Cell, Task};
+use super::symmetry::A;
 use super::roots::{Part, Roots};
 use super::sweep::{Lists, Sweep};
+use super::tails::Lanes;
 use super::{plain, products};
 use crate::cancel::Stopped;
-use crate::simd::slices::{Sliced, Tally};
+use crate::simd::slices::{Slices, Tally};
 
 pub(super) struct Memory {
     lists: Lists,
@@ -22,8 +24,8 @@ pub(super) struct Memory {
 }
 
 /// One colour of a task.
-pub(super) struct Colour<'a, S: Sliced> {
-    pub(super) sweep: Sweep<'a, S>,
+pub(super) struct Colour<'a, L: Slices> {
+    pub(super) sweep: Sweep<'a, L>,
     pub(super) root_grid: &'a Grid,
     pub(super) root_columns: Set,
     pub(super) is_white: bool,
@@ -40,14 +42,14 @@ enum Failure {
 }
 
 /// Some groups of each colour.
-pub(super) struct Block<'a, 'b, S: Sliced> {
+pub(super) struct Block<'a, 'b, L: Slices> {
     pub(super) task: &'a Task<'a>,
-    pub(super) colours: &'a mut [Colour<'b, S>; 2],
+    pub(super) colours: &'a mut [Colour<'b, L>; 2],
     pub(super) groups: [&'a [Group]; 2],
     pub(super) tally: u16,
 }
 
-impl<S: Sliced> Block<'_, '_, S> {
+impl<L: Slices> Block<'_, '_, L> {
     /// If a tally fills up, the roots of its colour are divided into more parts, which makes the tallies of each smaller.
     /// Also counts those of `cells` that are in the block.
     pub(super) fn count(&mut self, memory: &mut Memory, cells: &mut [Cell]) -> Result<u128, Stopped> {
@@ -84,7 +86,7 @@ impl<S: Sliced> Block<'_, '_, S> {
 
     fn count_in_parts(&mut self, parts: [u64; 2], memory: &mut Memory, cells: &mut [Cell]) -> Result<u128, Failure> {
         let ([a, c], [first, second]) = (self.row_sets(), &mut *self.colours);
-        let (task, simd, width) = (self.task, first.sweep.simd, first.sweep.columns.width());
+        let (task, slices, width) = (self.task, first.sweep.slices, first.sweep.columns.width());
         // Each colour has its roots on the sets that the other has in its lanes.
         let (first_roots, second_roots) = if first.is_white { (&c, &a) } else { (&a, &c) };
         let (first_len, second_len) = (second_roots.len() * width, first_roots.len() * width);
@@ -98,30 +100,30 @@ impl<S: Sliced> Block<'_, '_, S> {
             Err(Stopped) => Err(Failure::Stopped),
         };
 
+        let lanes = [first.lanes(self.groups[0]), second.lanes(self.groups[1])];
         let mut solutions = 0;
         for index in 0..parts[0] {
             for (twins, strips) in first_roots.chunks(2).zip(stored.chunks_mut(2 * first_len)) {
-                check(0, first.tally(twins, Part { index, of: parts[0] }, self.groups[0], lists, tallies, strips))?;
+                check(0, first.tally(twins, Part { index, of: parts[0] }, &lanes[0], lists, tallies, strips))?;
             }
             let strip = |root: usize, lane: usize| &stored[root * first_len + lane * width..][..task.d.len()];
             let is_useful =
                 |&lane: &usize| (0..first_roots.len()).any(|root| strip(root, lane).iter().any(|&count| count > 0));
             let useful: Vec<usize> = (0..second_roots.len()).filter(is_useful).collect();
-            for (lanes, index) in useful.chunks(2).flat_map(|lanes| (0..parts[1]).map(move |index| (lanes, index))) {
-                let twins: Vec<Set> = lanes.iter().map(|&lane| second_roots[lane]).collect();
-                if !check(1, second.tally(&twins, Part { index, of: parts[1] }, self.groups[1], lists, tallies, fresh))?
+            for (pair, index) in useful.chunks(2).flat_map(|pair| (0..parts[1]).map(move |index| (pair, index))) {
+                let twins: Vec<Set> = pair.iter().map(|&lane| second_roots[lane]).collect();
+                if !check(1, second.tally(&twins, Part { index, of: parts[1] }, &lanes[1], lists, tallies, fresh))?
                 {
                     continue;
                 }
-                simd.enter(
+                slices.enter(
                     #[inline(always)]
                     || {
-                        for (&lane, fresh) in lanes.iter().zip(fresh.chunks(second_len)) {
+                        for (&lane, fresh) in pair.iter().zip(fresh.chunks(second_len)) {
                             for (root, fresh) in fresh.chunks(width).enumerate() {
                                 let sets = if first.is_white { [a[lane], c[root]] } else { [a[root], c[lane]] };
-                                let sum = products::dot(strip(root, lane), fresh, &task.weights);
-                                solutions += u128::from(sum * u64::from(task.plan.mirror_weight(A, sets[0])));
-                                for cell in cells.iter_mut().filter(|cell| cell.rows == sets) {
+                                solutions += u128::from(products::multiply(task, sets, strip(root, lane), fresh));
+for cell in cells.iter_mut().filter(|cell| cell.rows == sets) {
                                     cell.solutions += u128::from(strip(root, lane)[cell.d]) * u128::from(fresh[cell.d]);
                                 }
                             }
@@ -157,18 +159,24 @@ impl Memory {
     }
 }
 
-impl<S: Sliced> Colour<'_, S> {
+impl<L: Slices> Colour<'_, L> {
+    fn lanes<'a>(&self, groups: &'a [Group]) -> Vec<Lanes<'a, L>> {
+        let Sweep { slices, grid, columns, .. } = self.sweep;
+        let lanes = |group| slices.enter(#[inline(always)] || Lanes::new(slices, grid, group, columns.tail));
+        groups.iter().map(lanes).collect()
+    }
+
     /// Sweeps one or two black `sets` of rows into `strips`. Returns the greatest count, and the number of roots.
     fn tally(
         &mut self,
         sets: &[Set],
         part: Part,
-        groups: &[Group],
+        groups: &[Lanes<L>],
         lists: &mut Lists,
         tallies: &mut [Tally],
         strips: &mut [u16],
     ) -> Result<(u16, usize), Stopped> {
-        let (grid, simd) = (self.root_grid, self.sweep.simd);
+        let (grid, slices) = (self.root_grid, self.sweep.slices);
         let flipped = if self.is_white { grid.rows.all() } else { 0 };
         let twins = [0, 1].map(|twin| match sets.get(twin) {
             Some(set) => Roots::new(grid, set ^ flipped, self.root_columns, part),
@@ -177,9 +185,9 @@ impl<S: Sliced> Colour<'_, S> {
         let tallies = &mut tallies[..groups.len() * self.sweep.columns.width()];
         let roots = self.sweep.run(twins, groups, lists, tallies);
         // Also after a stop, so that the next task finds zeros.
-        let greatest = simd.enter(
+        let greatest = slices.enter(
             #[inline(always)]
-            || products::unload(simd.slices(), groups, tallies, strips),
+            || products::unload(slices, groups, tallies, strips),
         );
         Ok((greatest, roots?))
     }

@@ -1,93 +1,155 @@
-//! The sets of columns that a sweep wants tallies for, and the smaller sets on the way to them.
+//! The sets of columns that a sweep wants tallies for, and the ways to reach them.
 
 use super::lines::{Lines, Set, members};
-use crate::simd::slices::RUN;
+use crate::simd::slices::{LANES, RUN};
+
+/// In the table, a set that is no part of any wanted one.
+const UNWANTED: u16 = u16::MAX;
+
+/// A step in the tails of one list: a new column, and then each [`Ending`] that has it as its rightmost.
+#[derive(Clone, Copy)]
+pub(super) struct Step {
+    pub(super) column: u8,
+    pub(super) endings: u8,
+}
+
+/// The columns of the last queens, which complete a wanted set. Each part sits where the inner loop can use it with few
+/// shifts.
+#[derive(Clone, Copy)]
+pub(super) struct Ending(u32);
+
+impl Ending {
+    fn new(tally: u16, [near, far]: [usize; 2], shape: usize) -> Self {
+        Self(u32::from(tally) << 18 | (near << 14 | far << 10 | shape) as u32)
+    }
+
+    /// The number of the wanted set's tally.
+    #[inline(always)]
+    pub(super) fn tally(self) -> usize {
+        self.0 as usize >> 18
+    }
+
+    /// The one or two columns left of the step's, nearest first.
+    #[inline(always)]
+    pub(super) fn others(self) -> [usize; 2] {
+        [(self.0 as usize >> 14) % LANES, (self.0 as usize >> 10) % LANES]
+    }
+
+    #[inline(always)]
+    pub(super) fn shape(self) -> usize {
+        self.0 as usize % SHAPES
+    }
+}
+
+/// More than the number of shapes, which is 105.
+pub(super) const SHAPES: usize = 128;
+
+/// Numbers the distances of the other columns of an ending from its rightmost, nearest first.
+pub(super) fn shape(distances: &[usize]) -> usize {
+    match *distances {
+        [near, far] => (far - 1) * (far - 2) / 2 + near - 1,
+        _ => distances[0] - 1,
+    }
+}
 
 #[derive(Default)]
 pub(super) struct Columns {
     /// The wanted sets. The tally of each has its number in this list.
     pub(super) wanted: Vec<Set>,
+    /// The number of last queens, which are counted and not listed.
+    pub(super) tail: usize,
     /// By size: the subsets of the wanted sets, in rising order.
     pub(super) levels: Vec<Vec<Set>>,
-    /// By set. For a wanted one, the number of its tally. For any other of that size, a spare tally. For a smaller one,
-    /// the columns that lead on from it to a wanted set.
-    pub(super) table: Vec<u16>,
+    /// By set: for a wanted one the number of its tally.
+    table: Vec<u16>,
+    /// For each set of the last level of lists, and after them: its first step and its first ending.
+    firsts: Vec<[u32; 2]>,
     steps: Vec<Step>,
-    starts: Vec<u32>,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Step {
-    pub(super) number: u16,
-    pub(super) column: u8,
-    pub(super) apart: u8,
+    endings: Vec<Ending>,
 }
 
 impl Columns {
-    /// `wanted` are subsets of `all`, and of one size. There is at least one.
-    pub(super) fn reset(&mut self, lines: &Lines, wanted: impl Iterator<Item = Set>) {
-        let all = lines.all();
+    /// `wanted` are sets of `lines`, all of one size, and there is at least one. `tail` is 2 or 3, and is cut down to
+    /// that size.
+    pub(super) fn reset(&mut self, lines: &Lines, wanted: impl Iterator<Item = Set>, tail: usize) {
         self.wanted.clear();
         self.wanted.extend(wanted);
-        let (size, spare) = (self.wanted[0].count_ones(), self.wanted.len() as u16);
+        let size = self.wanted[0].count_ones() as usize;
+        self.tail = tail.min(size);
         self.table.clear();
-        self.table.extend((0..=all).map(|set| if set.count_ones() == size { spare } else { 0 }));
-        self.levels.resize_with(size as usize, Vec::new);
-        self.levels.iter_mut().for_each(Vec::clear);
+        self.table.resize(usize::from(lines.all()) + 1, UNWANTED);
         for (number, &set) in self.wanted.iter().enumerate() {
             self.table[usize::from(set)] = number as u16;
         }
-        for set in (0..=all).rev().filter(|set| set.count_ones() <= size) {
-            let entry = self.table[usize::from(set)];
-            match self.levels.get_mut(set.count_ones() as usize) {
-                Some(level) if entry != 0 => level.push(set),
-                None if entry != spare => {}
-                _ => continue,
+        self.levels.resize_with(size + 1, Vec::new);
+        self.levels.iter_mut().for_each(Vec::clear);
+        for set in (0..=lines.all()).rev() {
+            if self.table[usize::from(set)] != UNWANTED {
+                self.levels[set.count_ones() as usize].push(set);
+                members(set).for_each(|column| self.table[usize::from(set ^ 1 << column)] = 0);
             }
-            members(set).for_each(|column| self.table[usize::from(set ^ 1 << column)] |= 1 << column);
         }
         self.levels.iter_mut().for_each(|level| level.reverse());
-
-        self.steps.clear();
-        self.starts.clear();
-        self.starts.push(0);
-        let Some(level) = self.queens().checked_sub(2) else { return };
-        for &set in &self.levels[level] {
-            let mut before = 0;
-            for column in members(self.table[usize::from(set)]) {
-                let others = before & self.table[usize::from(set | 1 << column)];
-                self.steps.push(Step { number: others.count_ones() as u16, column: column as u8, apart: 0 });
-                self.steps.extend(members(others).map(|other| Step {
-                    number: self.table[usize::from(set | 1 << column | 1 << other)],
-                    column: other as u8,
-                    apart: (lines.position(column).abs_diff(lines.position(other)) / 2) as u8,
-                }));
-                before |= 1 << column;
-            }
-            self.table[usize::from(set)] = self.starts.len() as u16;
-            self.starts.push(self.steps.len() as u32);
+        if self.tail >= 2 {
+            self.find_endings(lines);
         }
     }
 
-    #[inline(always)]
-    pub(super) fn steps(&self, set: Set) -> &[Step] {
-        let number = usize::from(self.table[usize::from(set)]);
-        &self.steps[self.starts[number - 1] as usize..self.starts[number] as usize]
+    fn find_endings(&mut self, lines: &Lines) {
+        let Self { table, firsts, steps, endings, .. } = self;
+        let mut from_left: Vec<(usize, usize)> = members(lines.all()).map(|line| (lines.position(line) / 2, line)).collect();
+        from_left.sort_unstable();
+        firsts.clear();
+        steps.clear();
+        endings.clear();
+        let (stem, mut free) = (self.levels.len() - 1 - self.tail, Vec::<(usize, usize)>::new());
+        endings.reserve_exact(self.wanted.len() * crate::bits::binomial(stem + self.tail, self.tail) as usize);
+        for &set in &self.levels[stem] {
+            firsts.push([steps.len() as u32, endings.len() as u32]);
+            free.clear();
+            for &(right, column) in from_left.iter().filter(|(_, column)| set >> column & 1 == 0) {
+                let (set, before) = (usize::from(set | 1 << column), endings.len());
+                if table[set] == UNWANTED {
+                    continue;
+                }
+                let mut add = |more: usize, others: [usize; 2], distances: &[usize]| {
+                    let tally = table[set | more];
+                    endings.extend((tally != UNWANTED).then(|| Ending::new(tally, others, shape(distances))));
+                };
+                for (index, &(middle, near)) in free.iter().enumerate() {
+                    if self.tail == 2 {
+                        add(1 << near, [near, 0], &[right - middle]);
+                        continue;
+                    }
+                    for &(left, far) in &free[..index] {
+                        add(1 << near | 1 << far, [near, far], &[right - middle, right - left]);
+                    }
+                }
+                steps.push(Step { column: column as u8, endings: (endings.len() - before) as u8 });
+                free.push((right, column));
+            }
+        }
+        firsts.push([steps.len() as u32, endings.len() as u32]);
     }
 
-    pub(super) fn bytes(&self) -> usize {
-        let sets =
-            self.wanted.capacity() + self.levels.iter().map(Vec::capacity).sum::<usize>() + self.table.capacity();
-        sets * size_of::<Set>() + (self.steps.capacity() + self.starts.capacity()) * size_of::<u32>()
+    /// The steps and the endings of set `number` of the last level of lists.
+    #[inline(always)]
+    pub(super) fn tails(&self, number: usize) -> (&[Step], &[Ending]) {
+        let ([step, ending], [next_step, next_ending]) = (self.firsts[number], self.firsts[number + 1]);
+        (&self.steps[step as usize..next_step as usize], &self.endings[ending as usize..next_ending as usize])
     }
 
     /// The number of queens in a wanted set.
     pub(super) fn queens(&self) -> usize {
-        self.levels.len()
+        self.levels.len() - 1
     }
 
-    /// The number of tallies, with the spare one, in whole runs.
+    /// The number of tallies, in whole runs.
     pub(super) fn width(&self) -> usize {
         self.wanted.len().next_multiple_of(RUN)
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(&self.table[..]) + size_of_val(&self.steps[..]) + self.endings.capacity() * size_of::<Ending>()
     }
 }

@@ -2,10 +2,7 @@
 
 use super::lines::{Lines, Set, members};
 use crate::Board;
-use crate::simd::slices::{LANES, head_bit};
-
-/// The diagonals that some queens of one colour hold, as [`head_bit`]s.
-pub(super) type Head = u64;
+use crate::simd::slices::{Head, LANES};
 
 #[derive(Debug)]
 pub(super) struct Grid {
@@ -28,11 +25,11 @@ impl Grid {
         for column in members(grid.columns.all()) {
             // A colour has every other diagonal, so at most 32 rising and 32 falling ones.
             let position = grid.columns.position(column);
-            let first = [(row_parity + position) / 2, 32 + (row_parity + size - 1 - position) / 2];
+            let first = [(row_parity + position) / 2, (row_parity + size - 1 - position) / 2];
             grid.first_diagonals[column] = first.map(|diagonal| diagonal as u8);
             for row in members(grid.rows.all()) {
                 let down = grid.rows.position(row) / 2;
-                grid.queens[row][column] = head_bit(first[0] + down) | head_bit(first[1] + down);
+                grid.queens[row][column] = 1 << (first[0] + down) | 1 << (32 + first[1] + down);
             }
         }
         for row in members(grid.rows.all()) {

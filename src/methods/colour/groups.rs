@@ -1,12 +1,17 @@
-//! Groups: up to 16 sets of rows that differ only in two rows each, and so share all their lists.
+//! Groups: up to 16 sets of rows that differ only in their last two or three rows, and so share all their lists.
 //!
 //! The rows that they have in common are the group's *stem*. A group costs the same however many of its lanes are in
-//! use, so the sets are covered with as few stems as a greedy choice finds. No subtotal depends on that choice.
+//! use, so the sets should be covered with few groups and few stems. A greedy choice fills about three lanes in four.
+//! It is improved by breaking up a few groups at a time, and covering their sets again. No subtotal depends on this.
 
 use std::cmp::Reverse;
 
 use super::lines::{Lines, Set, members};
+use crate::random::Random;
 use crate::simd::slices::LANES;
+
+/// What the lists of a stem cost, with two last rows and with three, where the tails of a group cost 10.
+const STEM_COST: [usize; 2] = [12, 4];
 
 #[derive(Clone, Debug)]
 pub(super) struct Group {
@@ -28,40 +33,138 @@ pub(super) fn knob(name: &str, default: f32) -> f32 {
     std::env::var(name).map_or(default, |text| text.parse().unwrap())
 }
 
-fn pairs(set: Set) -> impl Iterator<Item = Set> {
-    members(set).flat_map(move |high| members(set & ((1 << high) - 1)).map(move |low| 1 << high | 1 << low))
-}
-
-/// Divides `sets`, which are of one size, into groups. Neighbouring groups start their stems alike.
-pub(super) fn cover(rows: &Lines, sets: &[Set]) -> Vec<Group> {
-    if sets.first().is_none_or(|set| set.count_ones() < 2) {
+/// Divides `sets`, which are of one size, into groups with `tail` last rows, and makes `tries` at improving them.
+/// Neighbouring groups start their stems alike.
+pub(super) fn cover(rows: &Lines, sets: &[Set], tail: usize, tries: usize) -> Vec<Group> {
+    if tail < 2 {
         return sets.chunks(LANES).map(|sets| Group { stem: Vec::new(), sets: sets.to_vec() }).collect();
     }
-    let mut is_left = vec![false; usize::from(rows.all()) + 1];
-    let mut reach = vec![0u8; is_left.len()];
-    for &set in sets {
-        is_left[usize::from(set)] = true;
-        pairs(set).for_each(|tail| reach[usize::from(set ^ tail)] += 1);
-    }
-    let stems: Vec<Set> = (0..=rows.all()).filter(|&stem| reach[usize::from(stem)] > 0).collect();
-
-    let mut groups = Vec::new();
-    loop {
-        let worth = |&stem: &Set| usize::from(reach[usize::from(stem)]).min(LANES);
-        let Some(stem) = stems.iter().copied().max_by_key(worth).filter(|best| worth(best) > 0) else { break };
-        let mut sets: Vec<Set> =
-            pairs(rows.all() ^ stem).map(|tail| stem | tail).filter(|&set| is_left[usize::from(set)]).collect();
-        // Of too many, take those that other stems would serve worst.
-        sets.sort_by_cached_key(|&set| pairs(set).map(|tail| u32::from(reach[usize::from(set ^ tail)])).sum::<u32>());
-        sets.truncate(LANES);
-        for &set in &sets {
-            is_left[usize::from(set)] = false;
-            pairs(set).for_each(|tail| reach[usize::from(set ^ tail)] -= 1);
+    let mut coverer = Coverer { tail, reach: vec![0; usize::from(rows.all()) + 1], random: Random(0) };
+    let mut best = Vec::new();
+    coverer.add_greedily(&mut best, sets.to_vec());
+    for _ in 0..tries.min(best.len().pow(2) * 4) {
+        let other = coverer.vary(best.clone());
+        if coverer.cost(&other) <= coverer.cost(&best) {
+            best = other;
         }
-        groups.push((stem, Group { stem: Vec::new(), sets }));
     }
+    let group = |draft: &Draft| (draft.stem, Group { stem: Vec::new(), sets: draft.sets[..draft.len].to_vec() });
+    let mut groups: Vec<(Set, Group)> = best.iter().map(group).collect();
     order(&mut groups);
     groups.into_iter().map(|(_, group)| group).collect()
+}
+
+/// A group while it may still change.
+#[derive(Clone, Copy)]
+struct Draft {
+    stem: Set,
+    sets: [Set; LANES],
+    len: usize,
+}
+
+struct Coverer {
+    tail: usize,
+    /// By stem: the number of sets that have it and wait for a group.
+    reach: Vec<u16>,
+    random: Random,
+}
+
+impl Coverer {
+    fn cost(&self, drafts: &[Draft]) -> usize {
+        let mut stems: Vec<Set> = drafts.iter().map(|draft| draft.stem).collect();
+        stems.sort_unstable();
+        stems.dedup();
+        10 * drafts.len() + STEM_COST[self.tail - 2] * stems.len()
+    }
+
+    /// Visits each stem that `set` could have, with its reach.
+    #[inline(always)]
+    fn for_stems(&mut self, set: Set, mut visit: impl FnMut(Set, &mut u16)) {
+        let below = |row: usize| members(set & ((1 << row) - 1));
+        let mut visit = |stem: Set| visit(stem, &mut self.reach[usize::from(stem)]);
+        for high in members(set) {
+            for low in below(high) {
+                let rest = set ^ 1 << high ^ 1 << low;
+                if self.tail == 2 { visit(rest) } else { below(low).for_each(|third| visit(rest ^ 1 << third)) }
+            }
+        }
+    }
+
+    /// Covers `sets` with new groups, always for the stem that reaches the most.
+    fn add_greedily(&mut self, drafts: &mut Vec<Draft>, mut sets: Vec<Set>) {
+        let mut stems = Vec::new();
+        for &set in &sets {
+            self.for_stems(set, |stem, reach| {
+                stems.extend((*reach == 0).then_some(stem));
+                *reach += 1;
+            });
+        }
+        // Of too many sets, a stem takes those that other stems would serve worst.
+        sets.sort_by_cached_key(|&set| {
+            let mut served = 0;
+            self.for_stems(set, |_, reach| served += u32::from(*reach));
+            served
+        });
+        while !sets.is_empty() {
+            let salt = self.random.word() as Set | 1;
+            let worth = |&stem: &Set| (self.reach[usize::from(stem)], stem.wrapping_mul(salt));
+            let stem = stems.iter().copied().max_by_key(worth).unwrap_or_default();
+            // A stem that reaches many sets takes whole groups of them, and leaves the rest to compete again.
+            let reach = usize::from(self.reach[usize::from(stem)]);
+            let len = if reach > LANES { reach / LANES * LANES } else { reach };
+            for (index, set) in sets.extract_if(.., |set| *set & stem == stem).take(len).enumerate() {
+                self.for_stems(set, |_, reach| *reach -= 1);
+                drafts.extend((index % LANES == 0).then_some(Draft { stem, sets: [0; LANES], len: 0 }));
+                drafts.last_mut().into_iter().for_each(|draft| draft.push(set));
+            }
+        }
+    }
+
+    /// Breaks up a small group and one or two others, and covers their sets again.
+    fn vary(&mut self, mut drafts: Vec<Draft>) -> Vec<Draft> {
+        drafts.sort_by_key(|draft| draft.len);
+        let mut loose = Vec::new();
+        for round in 0..drafts.len().min(2 + self.random.below(2)) {
+            let draft = drafts.remove(self.random.below(if round == 0 { drafts.len().min(3) } else { drafts.len() }));
+            loose.extend(&draft.sets[..draft.len]);
+        }
+        let mut is_dead_end = vec![false; drafts.len()];
+        loose.retain(|&set| {
+            let is_seated = seat(&mut drafts, set, &mut is_dead_end);
+            if is_seated {
+                is_dead_end.fill(false);
+            }
+            !is_seated
+        });
+        self.add_greedily(&mut drafts, loose);
+        drafts
+    }
+}
+
+impl Draft {
+    fn push(&mut self, set: Set) {
+        self.sets[self.len] = set;
+        self.len += 1;
+    }
+}
+
+/// Finds `set` a lane, if need be by moving other sets from group to group (an augmenting path).
+fn seat(drafts: &mut [Draft], set: Set, is_tried: &mut [bool]) -> bool {
+    let suits = |draft: &Draft| set & draft.stem == draft.stem;
+    if let Some(draft) = drafts.iter_mut().find(|draft| draft.len < LANES && suits(draft)) {
+        draft.push(set);
+        return true;
+    }
+    for full in 0..drafts.len() {
+        if suits(&drafts[full])
+            && !std::mem::replace(&mut is_tried[full], true)
+            && let Some(lane) = (0..LANES).find(|&lane| seat(drafts, drafts[full].sets[lane], is_tried))
+        {
+            drafts[full].sets[lane] = set;
+            return true;
+        }
+    }
+    false
 }
 
 /// Moves the rows that each group has left to its stem, always taking the row that most groups share, and of those the

@@ -1,7 +1,6 @@
 //! Keeping a search within its memory. Tight limits make it slower, and never change a count.
 
 use super::groups::{Group, knob};
-use super::lists::MOST_HEADS;
 use crate::simd::slices::{LANES, Tally};
 
 /// What a worker needs besides its lists and blocks: its tables by set of columns at n=32, and its stack.

@@ -37,13 +37,14 @@ mod tests;
 
 use limits::Limits;
 pub(crate) use plan::Plan;
-use plan::{A, B, C, Cell};
+use plan::Cell;
 pub(crate) use search::Search;
 
 use super::Tasks;
 use crate::cancel::{Cancel, Stopped};
 use crate::random::Random;
 use crate::simd::kernel::{Backend, dispatch};
+use crate::simd::slices::Sliced;
 
 impl Tasks for Plan {
     type Search = Search;
@@ -59,7 +60,7 @@ impl Tasks for Plan {
     }
 
     fn count(&self, index: u64, search: &mut Search, backend: Backend, cancel: &Cancel) -> Result<u128, Stopped> {
-        dispatch!(backend, simd => search.count(simd, &self.task(index), cancel, &mut []))
+        dispatch!(backend, simd => search.count(simd.slices(), &self.task(index), cancel, &mut []))
     }
 }
 
@@ -76,11 +77,11 @@ impl Plan {
     ) -> Result<(u128, usize), Stopped> {
         let task = self.task(index);
         let mut draw = || {
-            let rows = [A, C].map(|which| task.row_sets(which)).map(|sets| sets[random.below(sets.len())]);
+            let rows = [task.a, task.c].map(|sets| sets[random.below(sets.len())]);
             Cell { rows, d: random.below(task.d.len()), solutions: 0 }
         };
         let mut cells: Vec<Cell> = (0..cells).map(|_| draw()).collect();
-        let (subtotal, mut differing) = (dispatch!(backend, simd => search.count(simd, &task, cancel, &mut cells))?, 0);
+        let (subtotal, mut differing) = (dispatch!(backend, simd => search.count(simd.slices(), &task, cancel, &mut cells))?, 0);
         for cell in &cells {
             differing += usize::from(plain::cell(&task, cell, cancel)? != cell.solutions);
         }
@@ -90,7 +91,6 @@ impl Plan {
     /// Counts task `index` one placement at a time, with none of the search's machinery.
     pub(crate) fn count_plainly(&self, index: u64, cancel: &Cancel) -> Result<u128, Stopped> {
         let task = self.task(index);
-        let solutions = plain::rectangle(&task, task.row_sets(A), task.row_sets(C), cancel)?;
-        Ok(solutions * u128::from(self.mirror_weight(B, task.b)))
+        plain::rectangle(&task, task.a, task.c, cancel)
     }
 }

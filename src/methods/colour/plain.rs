@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use super::lines::Set;
-use super::plan::{A, B, C, Cell, D, Task};
+use super::plan::{Cell, Task};
+use super::symmetry::{A, B, C, D};
 use crate::cancel::{Cancel, Stopped};
 use crate::{Board, bits};
 
@@ -63,13 +64,12 @@ pub(super) fn cell(task: &Task, cell: &Cell, cancel: &Cancel) -> Result<u128, St
     Ok(cells(task, cell.rows, &[task.d[cell.d]], cancel)?[0])
 }
 
-/// What the cells of `task` with any of the sets `a` and `c` stand for, apart from the weight of b.
+/// What the cells of `task` with any of the sets `a` and `c` stand for.
 pub(super) fn rectangle(task: &Task, a: &[Set], c: &[Set], cancel: &Cancel) -> Result<u128, Stopped> {
     let mut solutions = 0;
     for (&a, &c) in a.iter().flat_map(|a| c.iter().map(move |c| (a, c))) {
-        let cells = cells(task, [a, c], &task.d, cancel)?;
-        for (range, weight) in &task.weights {
-            solutions += cells[range.clone()].iter().sum::<u128>() * u128::from(weight * task.plan.mirror_weight(A, a));
+        for (cell, &d) in cells(task, [a, c], task.d, cancel)?.into_iter().zip(task.d) {
+            solutions += cell * u128::from(task.plan.symmetries.weight([a, task.b, c, d]));
         }
     }
     Ok(solutions)

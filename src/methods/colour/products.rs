@@ -3,19 +3,19 @@
 //! The lanes of the two colours run over different sets of rows. So each sweep's tallies are turned into a *strip* for
 //! each lane, with a count for each set of columns, and the cells of two sets of rows are a dot product of two strips.
 
-use std::ops::Range;
-
-use super::groups::Group;
+use super::lines::Set;
+use super::plan::Task;
+use super::tails::Lanes;
 use crate::simd::slices::{RUN, Slices, Tally};
 
 /// Moves the tallies of `groups` to `strips`, and leaves zeros. `strips` has one twin's strips, lane after lane, and
 /// then the other's. Returns the greatest count.
 #[inline(always)]
-pub(super) fn unload<L: Slices>(slices: L, groups: &[Group], tallies: &mut [Tally], strips: &mut [u16]) -> u16 {
+pub(super) fn unload<L: Slices>(slices: L, groups: &[Lanes<L>], tallies: &mut [Tally], strips: &mut [u16]) -> u16 {
     let (width, mut greatest) = (tallies.len() / groups.len(), Tally::default());
     let (runs, strips) = (width / RUN, strips.as_chunks_mut::<RUN>().0);
     let (mut first, per_twin) = (0, strips.len() / 2);
-    for (group, tallies) in groups.iter().zip(tallies.chunks_exact_mut(width)) {
+    for (Lanes { group, .. }, tallies) in groups.iter().zip(tallies.chunks_exact_mut(width)) {
         for (run, tallies) in tallies.as_chunks_mut::<RUN>().0.iter_mut().enumerate() {
             let counts = slices.transpose(tallies);
             for lane in 0..group.sets.len().min(16) {
@@ -32,17 +32,23 @@ pub(super) fn unload<L: Slices>(slices: L, groups: &[Group], tallies: &mut [Tall
     greatest.0.into_iter().max().unwrap_or(0)
 }
 
-/// The sum of the products of two strips, where each range of them counts as often as `weights` say. A strip has under
-/// 2^14 counts of 16 bits, so that fits.
+/// What the cells of `task` with the sets `a` and `c` stand for, given a strip of each colour. A strip has under 2^14
+/// counts of 16 bits, so that fits.
 #[inline(always)]
-pub(super) fn dot(one: &[u16], other: &[u16], weights: &[(Range<usize>, u8)]) -> u64 {
-    let mut total = 0;
-    for (range, weight) in weights {
+pub(super) fn multiply(task: &Task, [a, c]: [Set; 2], one: &[u16], other: &[u16]) -> u64 {
+    let (symmetries, b, d) = (&task.plan.symmetries, task.b, task.d);
+    // Cells differ in weight only where a set ties with b.
+    let (every, mut start, mut total) = (symmetries.ties(a, b) || symmetries.ties(c, b), 0, 0);
+    while start < d.len() {
+        let end = if every || symmetries.ties(d[start], b) { start + 1 } else { task.ties.iter().copied().find(|&tie| tie > start).unwrap_or(d.len()) };
         let mut sum = 0;
-        for (&one, &other) in one[range.clone()].iter().zip(&other[range.clone()]) {
+        for (&one, &other) in one[start..end].iter().zip(&other[start..end]) {
             sum += u64::from(u32::from(one) * u32::from(other));
         }
-        total += sum * u64::from(*weight);
+        if sum > 0 {
+            total += sum * u64::from(symmetries.weight([a, b, c, d[start]]));
+        }
+        start = end;
     }
     total
 }

@@ -3,11 +3,15 @@
 use super::block::{Block, Colour, Memory};
 use super::columns::Columns;
 use super::limits::{Limits, blocks};
-use super::plan::{A, B, C, Cell, D, Task};
+use super::plan::{Cell, Task};
+use super::groups::cover;
+use super::symmetry::{A, B, D};
 use super::sweep::Sweep;
-use super::tails::Tails;
 use crate::cancel::{Cancel, Stopped};
-use crate::simd::slices::Sliced;
+use crate::simd::slices::Slices;
+
+/// A try at improving the groups takes about as long as 1% of this many cells.
+const CELLS_PER_TRY: usize = 100_000;
 
 /// A worker's memory, kept from task to task.
 pub(crate) struct Search {
@@ -27,28 +31,21 @@ impl Search {
     }
 
     /// The number of solutions that `task` stands for. Each of `cells` gets its own count on the way.
-    pub(super) fn count<S: Sliced>(
+    pub(super) fn count<L: Slices>(
         &mut self,
-        simd: S,
+        slices: L,
         task: &Task,
         cancel: &Cancel,
         cells: &mut [Cell],
     ) -> Result<u128, Stopped> {
         let (plan, [black_columns, white_columns]) = (task.plan, &mut self.columns);
         let ([[even_even, even_odd], [odd_even, odd_odd]], all) = (&plan.grids, plan.lines(D).all());
-        black_columns.reset(plan.lines(D), task.d.iter().copied());
-        white_columns.reset(plan.lines(D), task.d.iter().map(|d| d ^ all));
-        let (black_tails, white_tails) = simd.enter(
-            #[inline(always)]
-            || {
-                (
-                    Box::new(Tails::new(simd, odd_odd, black_columns)),
-                    Box::new(Tails::new(simd, even_odd, white_columns)),
-                )
-            },
-        );
-        let black = Sweep { simd, grid: odd_odd, columns: black_columns, tails: black_tails, cancel };
-        let white = Sweep { simd, grid: even_odd, columns: white_columns, tails: white_tails, cancel };
+        let black_queens = (task.b.count_ones() + task.d[0].count_ones()) as usize;
+        static K: std::sync::OnceLock<usize> = std::sync::OnceLock::new(); let t3 = *K.get_or_init(|| super::groups::knob("T3", 99.0) as usize);
+        let tail = |queens: usize| if queens <= t3 { 3 } else { 2 };
+        black_columns.reset(plan.lines(D), task.d.iter().copied(), tail(black_queens));
+        white_columns.reset(plan.lines(D), task.d.iter().map(|d| d ^ all), tail(plan.board.size() - black_queens));
+        let (black, white) = (Sweep::new(slices, odd_odd, black_columns, cancel), Sweep::new(slices, even_odd, white_columns, cancel));
         let mut colours = [
             Colour { sweep: black, root_grid: even_even, root_columns: task.b, is_white: false },
             Colour { sweep: white, root_grid: odd_even, root_columns: task.b ^ plan.lines(B).all(), is_white: true },
@@ -56,16 +53,20 @@ impl Search {
         // The colour with fewer queens is the cheaper, and where it has no placement the other need not be counted.
         colours.sort_by_key(|colour| colour.root_columns.count_ones() as usize + colour.sweep.columns.queens());
 
-        let [first, second] = colours.each_ref().map(|colour| task.groups(if colour.is_white { A } else { C }));
+        let tries = task.a.len() * task.c.len() * task.d.len() / CELLS_PER_TRY;
+        let white_rows = Vec::from_iter(task.a.iter().map(|a| a ^ plan.lines(A).all()));
+        let [first, second] = colours.each_ref().map(|Colour { sweep, is_white, .. }| {
+            cover(&sweep.grid.rows, if *is_white { &white_rows } else { task.c }, sweep.columns.tail, tries)
+        });
         let side = self.limits.block_side(black_columns.width());
         let mut solutions = 0;
-        for first in blocks(first, side) {
-            for second in blocks(second, side) {
+        for first in blocks(&first, side) {
+            for second in blocks(&second, side) {
                 let mut block =
                     Block { task, colours: &mut colours, groups: [first, second], tally: self.limits.tally };
                 solutions += block.count(&mut self.memory, cells)?;
             }
         }
-        Ok(solutions * u128::from(plan.mirror_weight(B, task.b)))
+        Ok(solutions)
     }
 }

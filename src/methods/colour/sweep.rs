@@ -1,144 +1,150 @@
 //! A sweep: the tallies of one colour for two sets of roots, some groups of rows, and all the wanted sets of columns.
 
 use super::columns::Columns;
-use super::grid::{Grid, Head};
-use super::groups::Group;
-use super::lists::{Batch, Level, MOST_HEADS, SLACK, Span};
+use super::grid::Grid;
+use super::lines::Set;
+use super::lists::{Batch, Level};
 use super::roots::Roots;
-use super::tails::{self, Tails};
+use super::tails::{self, Lanes, Tails};
 use crate::cancel::{Cancel, Stopped};
-use crate::simd::slices::{LANES, Sliced, Tally};
+use crate::simd::slices::{Head, LANES, SLACK, Slices, Span, Tally};
 
 /// The memory of a sweep.
 pub(super) struct Lists {
     levels: [Level; LANES],
+    roots: Vec<Head>,
+    shared: Shared,
+}
+
+/// What serves every level.
+struct Shared {
     spans: Vec<[Span; 2]>,
     batch: Batch,
-    roots: Vec<Head>,
-    /// The most heads in a level. One that has more is extended a part at a time.
+    /// About the most heads in a level. One that has more is made and used a part at a time.
     limit: usize,
 }
 
 /// What a sweep extends its roots over.
-pub(super) struct Sweep<'a, S: Sliced> {
-    pub(super) simd: S,
+pub(super) struct Sweep<'a, L: Slices> {
+    pub(super) slices: L,
     pub(super) grid: &'a Grid,
     pub(super) columns: &'a Columns,
-    pub(super) tails: Box<Tails<'a, S, S::Slices>>,
     pub(super) cancel: &'a Cancel,
+    tails: Tails<L>,
 }
 
 impl Lists {
     pub(super) fn new(limit: usize) -> Self {
-        assert!(limit > 2 * SLACK, "a level must hold a root of each twin");
-        Self { levels: Default::default(), spans: Vec::new(), batch: Batch::default(), roots: Vec::new(), limit }
+        assert!(limit >= 2, "a level must hold a root of each twin");
+        Self { levels: Default::default(), roots: Vec::new(), shared: Shared { spans: Vec::new(), batch: Batch::default(), limit } }
     }
 
     pub(super) fn bytes(&self) -> usize {
-        let heads = self.levels.iter().map(|level| level.heads.len()).sum::<usize>() + self.roots.capacity();
-        self.batch.bytes() + heads * size_of::<Head>() + self.spans.capacity() * size_of::<[Span; 2]>()
+        let heads = self.levels.iter().map(|level| level.rack.len()).sum::<usize>() + self.roots.capacity();
+        heads * size_of::<Head>() + size_of_val(&self.shared.spans[..]) + self.shared.batch.bytes()
     }
 }
 
-impl<S: Sliced> Sweep<'_, S> {
-    /// Adds to `tallies`, which has [`Columns::width`] for each of `groups`. Returns the most roots that a twin had.
-    pub(super) fn run(
-        &mut self,
-        mut twins: [Roots; 2],
-        groups: &[Group],
-        lists: &mut Lists,
-        tallies: &mut [Tally],
-    ) -> Result<usize, Stopped> {
-        let Lists { levels: [first, levels @ ..], spans, batch, roots, limit } = lists;
-        spans.resize(self.columns.table.len().max(spans.len()), Default::default());
-        let (share, mut most) = ((*limit - SLACK) / 2, 0);
+impl<'a, L: Slices> Sweep<'a, L> {
+    pub(super) fn new(slices: L, grid: &'a Grid, columns: &'a Columns, cancel: &'a Cancel) -> Self {
+        let tails = slices.enter(
+            #[inline(always)]
+            || Tails::new(slices, grid),
+        );
+        Self { slices, grid, columns, cancel, tails }
+    }
+
+    /// Adds to `tallies`, which has [`Columns::width`] for each of `lanes`. Returns the most roots that a twin had.
+    pub(super) fn run(&mut self, mut twins: [Roots; 2], lanes: &[Lanes<L>], lists: &mut Lists, tallies: &mut [Tally]) -> Result<usize, Stopped> {
+        let Lists { levels: [first, levels @ ..], roots, shared } = lists;
+        shared.spans.resize(shared.spans.len().max(usize::from(self.grid.columns.all()) + 1), Default::default());
+        let (slices, share, mut most) = (self.slices, shared.limit / 2, 0);
         loop {
             roots.clear();
-            let middle = self.simd.enter(
+            let middle = slices.enter(
                 #[inline(always)]
                 || {
                     twins[0].fill(roots, share, self.cancel)?;
                     let middle = roots.len();
-                    twins[1].fill(roots, middle + share, self.cancel).map(|()| middle)
+                    twins[1].fill(roots, middle + share, self.cancel)?;
+                    shared.spans[0] = first.plant(slices, roots.split_at(middle).into());
+                    Ok(middle)
                 },
             )?;
             if roots.is_empty() {
                 return Ok(most);
             }
-            let (one, other) = roots.split_at(middle);
-            most += one.len().max(other.len());
-            if self.columns.queens() < 2 {
-                for (group, tallies) in groups.iter().zip(tallies.chunks_mut(self.columns.width())) {
-                    tails::count_short::<S::Slices>(self.grid, group, [one, other], self.columns, tallies);
+            most += middle.max(roots.len() - middle);
+            if self.columns.tail < 2 {
+                for (lanes, tallies) in lanes.iter().zip(tallies.chunks_mut(self.columns.width())) {
+                    tails::count_short::<L>(self.grid, lanes.group, roots.split_at(middle).into(), self.columns, tallies);
                 }
-                continue;
-            }
-            first.end = 0;
-            first.make_room(roots.len(), *limit);
-            spans[0] = [first.push(one), first.push(other)];
-            if self.columns.queens() == 2 {
-                self.simd.enter(
-                    #[inline(always)]
-                    || self.tails.select(&groups[0]),
-                );
-                self.tails.count((first, spans), &[0], groups, tallies);
+            } else if self.columns.tail == self.columns.queens() {
+                self.tails.count((&first.rack, &shared.spans), (self.columns, 0..1), lanes, tallies);
             } else {
-                self.descend(0, first, levels, (spans, batch, *limit), groups, tallies)?;
+                self.descend(0, first, levels, shared, lanes, tallies)?;
             }
         }
     }
 
-    /// `parent` holds the lists of the first `depth` rows of the stems of `groups`.
+    /// `parent` holds the lists of the first `depth` rows of the stems of `lanes`.
     fn descend(
         &mut self,
         depth: usize,
         parent: &Level,
         levels: &mut [Level],
-        (spans, batch, limit): (&mut [[Span; 2]], &mut Batch, usize),
-        groups: &[Group],
+        shared: &mut Shared,
+        lanes: &[Lanes<L>],
         mut tallies: &mut [Tally],
     ) -> Result<(), Stopped> {
         let [level, deeper @ ..] = levels else { unreachable!("a stem has fewer rows than there are levels") };
-        let (sets, is_last) = (self.columns.levels[depth + 1].as_slice(), depth + 3 == self.columns.queens());
-        let (simd, grid) = (self.simd, self.grid);
-        for groups in groups.chunk_by(|one, other| one.stem[depth] == other.stem[depth]) {
-            let (mine, row);
-            (mine, tallies) = tallies.split_at_mut(groups.len() * self.columns.width());
-            row = usize::from(groups[0].stem[depth]);
-            if is_last {
-                simd.enter(
-                    #[inline(always)]
-                    || self.tails.select(&groups[0]),
-                );
-            }
-            let mut done = 0;
+        let (columns, sets) = (self.columns, self.columns.levels[depth + 1].as_slice());
+        let is_last = depth + 1 + columns.tail == columns.queens();
+        for lanes in lanes.chunk_by(|one, other| one.group.stem[depth] == other.group.stem[depth]) {
+            let (mine, row, mut done);
+            (mine, tallies) = tallies.split_at_mut(lanes.len() * columns.width());
+            (row, done) = (usize::from(lanes[0].group.stem[depth]), 0);
             while done < sets.len() {
                 self.cancel.check()?;
-                let first = done;
-                level.end = 0;
-                simd.enter(
-                    #[inline(always)]
-                    || {
-                        while done < sets.len() && (done == first || !is_last) {
-                            let len = batch.prepare(parent, &sets[done..], grid.open[row], spans);
-                            if !level.make_room(batch.most_heads(), if done == first { MOST_HEADS } else { limit }) {
-                                assert!(done > first);
-                                break;
-                            }
-                            batch.run(simd, (parent, level), (grid, row), &sets[done..][..len], spans);
-                            done += len;
-                        }
-                    },
-                );
+                let made = done..done + self.fill(level, (parent, row), &sets[done..], shared, is_last);
+                done = made.end;
                 if is_last {
-                    self.tails.count((level, spans), &sets[first..done], groups, mine);
+                    self.tails.count((&level.rack, &shared.spans), (columns, made), lanes, mine);
                 } else if level.end > 0 {
-                    let absent = sets[..first].iter().chain(&sets[done..]);
-                    absent.for_each(|&set| spans[usize::from(set)] = Default::default());
-                    self.descend(depth + 1, level, deeper, (spans, batch, limit), groups, mine)?;
+                    let absent = sets[..made.start].iter().chain(&sets[made.end..]);
+                    absent.for_each(|&set| shared.spans[usize::from(set)] = Default::default());
+                    self.descend(depth + 1, level, deeper, shared, lanes, mine)?;
                 }
             }
         }
         Ok(())
+    }
+
+    /// Refills `level` with the lists of the first of `sets`, and returns how many. That is at least one. The last level
+    /// gets one batch, which the tails then find in the cache.
+    fn fill(&self, level: &mut Level, (parent, row): (&Level, usize), sets: &[Set], shared: &mut Shared, is_last: bool) -> usize {
+        let (Shared { spans, batch, limit }, mut made) = (shared, 0);
+        let (queens, open) = (self.grid.queens[row].map(L::queen), self.grid.open[row]);
+        level.end = 0;
+        self.slices.enter(
+            #[inline(always)]
+            || {
+                while made == 0 || (made < sets.len() && !is_last) {
+                    let (more, heads) = batch.prepare::<L>(parent, &sets[made..], open, spans);
+                    let room = level.end + heads + SLACK;
+                    if room <= level.rack.len() {
+                        batch.run(self.slices, (parent, level), &queens, &sets[made..][..more], spans);
+                        made += more;
+                    } else if made == 0 || room <= *limit {
+                        // Growing loses the lists, so the level starts again.
+                        level.rack.make_room(room.max((2 * room).min(*limit)));
+                        (level.end, made) = (0, 0);
+                    } else {
+                        break;
+                    }
+                }
+                made
+            },
+        )
     }
 }

@@ -1,78 +1,113 @@
 //! Which cells are counted, and how many cells each stands for.
 //!
-//! A cell is four sets of lines (a, b, c, d). The *class* of a set is its pattern on the few most central lines, and a
-//! cell's *label* is its four classes and the size of a. Symmetries map labels to labels, so of each family of labels
-//! the greatest is counted in full, and the others not at all. Few labels are their own image, so little is lost by
-//! not looking closer.
+//! **Even boards.** A symmetry permutes the four sets (a, b, c, d) of a cell, and takes their complements if it swaps
+//! the colours. Of a cell's images, the one that counts has the fewest black queens, and then the greatest b, d, c and
+//! a, as numbers. So b bounds each set that some symmetry would put in its place.
 //!
-//! On an odd board a mirror maps each parity of lines to itself, and too many classes would be their own image. So
-//! there a and b are each compared with their mirror image, and labels deal with transposing alone.
+//! **Odd boards.** No symmetry swaps the colours or the parities, so a and b alone decide: each is no less than its
+//! mirror image, and a is no greater than b.
 
 use std::cmp::Reverse;
+use std::ops::RangeInclusive;
 
+use super::lines::{Lines, Set};
 use crate::Board;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Label {
-    /// The size of a and of b.
-    pub(super) queens: usize,
-    /// Of a, b, c and d.
-    pub(super) classes: [usize; 4],
-}
+/// The places of a, b, c and d in an array of four.
+pub(super) const A: usize = 0;
+pub(super) const B: usize = 1;
+pub(super) const C: usize = 2;
+pub(super) const D: usize = 3;
 
-/// A symmetry, as it acts on labels.
+/// A symmetry other than the identity, as it acts on the cells of an even board. Transposing does the same on any.
 #[derive(Clone, Copy, Debug)]
 struct Image {
-    /// Which of a, b, c and d goes to each place.
+    /// Which set goes to each place.
     from: [usize; 4],
-    /// Whether the colours swap, so that each set becomes its complement.
     swaps_colours: bool,
 }
 
 #[derive(Debug)]
 pub(super) struct Symmetries {
     images: Vec<Image>,
-    /// Whether a set a stands for its mirror image too, and whether a set b does.
-    pub(super) mirrors: [bool; 2],
-    half: usize,
+    /// On an odd board: whether a set a stands for its mirror image too, and whether a set b does.
+    mirrors: [bool; 2],
+    is_even: bool,
+    /// The even lines.
+    lines: Lines,
 }
 
 impl Symmetries {
     pub(super) fn new(board: &Board) -> Self {
         let (flip, mirror, turn) = (board.has_flip(), board.has_mirror(), board.has_half_turn());
-        let (all, even) = (board.has_all_symmetries(), board.size().is_multiple_of(2));
+        let (all, is_even) = (board.has_all_symmetries(), board.size().is_multiple_of(2));
         let images = [
-            (true, [0, 1, 2, 3], false),
-            (all, [1, 0, 3, 2], false),
-            (even && turn, [2, 3, 0, 1], false),
-            (even && all, [3, 2, 1, 0], false),
-            (even && flip, [2, 1, 0, 3], true),
-            (even && mirror, [0, 3, 2, 1], true),
-            (even && all, [1, 2, 3, 0], true),
-            (even && all, [3, 0, 1, 2], true),
+            (all, [B, A, D, C], false),
+            (is_even && turn, [C, D, A, B], false),
+            (is_even && all, [D, C, B, A], false),
+            (is_even && flip, [C, B, A, D], true),
+            (is_even && mirror, [A, D, C, B], true),
+            (is_even && all, [B, C, D, A], true),
+            (is_even && all, [D, A, B, C], true),
         ];
         let images = images.into_iter().filter(|image| image.0);
         Self {
             images: images.map(|(_, from, swaps_colours)| Image { from, swaps_colours }).collect(),
-            mirrors: [!even && flip, !even && (mirror || (turn && !flip))],
-            half: board.size() / 2,
+            mirrors: [!is_even && flip, !is_even && (mirror || (turn && !flip))],
+            is_even,
+            lines: Lines::new(board.size(), 0),
         }
     }
 
-    /// The number of images of `label` if it is the greatest of them, and otherwise 0. `full` is the class that has
-    /// all the central lines.
-    pub(super) fn weight(&self, label: Label, full: usize) -> u8 {
-        // Fewer black queens first. Then a great b and d, which leaves each task many sets d to share its lists.
-        let key = |Label { queens, classes: [a, b, c, d] }: Label| (Reverse(queens), b, d, c, a);
-        let mut unchanged = 0;
+    /// How many sets `set` stands for in `place`: 0 if its mirror image stands for it.
+    #[inline(always)]
+    pub(super) fn mirror_weight(&self, place: usize, set: Set) -> u8 {
+        if place > B || !self.mirrors[place] {
+            return 1;
+        }
+        let image = self.lines.mirrored(set);
+        u8::from(set >= image) + u8::from(set > image)
+    }
+
+    /// The sets that may stand in `place` beside `b`. For the place of b itself, that says whether `b` counts at all.
+    pub(super) fn bounds(&self, place: usize, b: Set) -> RangeInclusive<Set> {
+        let (mut least, mut greatest, complement) = (0, Set::MAX, b ^ self.lines.all());
+        for image in &self.images {
+            match (image.swaps_colours, complement.count_ones().cmp(&b.count_ones())) {
+                (true, std::cmp::Ordering::Less) => return RangeInclusive::new(1, 0),
+                (true, std::cmp::Ordering::Equal) if image.from[B] == place => least = complement,
+                (false, _) if image.from[B] == place => greatest = b,
+                _ => {}
+            }
+        }
+        least..=greatest
+    }
+
+    /// Whether a symmetry might put `set` in the place of `b` and leave that unchanged, so that the other sets decide.
+    #[inline(always)]
+    pub(super) fn ties(&self, set: Set, b: Set) -> bool {
+        self.is_even && (set == b || set == b ^ self.lines.all())
+    }
+
+    /// The number of cells that `cell`, which is within the bounds, stands for.
+    #[inline(always)]
+    pub(super) fn weight(&self, cell: [Set; 4]) -> u8 {
+        let order = self.images.len() as u8 + 1;
+        if !self.is_even {
+            let transposes = if cell[A] == cell[B] { 1 } else { order };
+            return transposes * self.mirror_weight(A, cell[A]) * self.mirror_weight(B, cell[B]);
+        } else if ![A, C, D].into_iter().any(|place| self.ties(cell[place], cell[B])) {
+            return order;
+        }
+        let key = |[a, b, c, d]: [Set; 4]| (Reverse(b.count_ones()), b, d, c, a);
+        let mut unchanged = 1;
         for &Image { from, swaps_colours } in &self.images {
-            let (queens, flipped) = if swaps_colours { (self.half - label.queens, full) } else { (label.queens, 0) };
-            let image = Label { queens, classes: from.map(|place| label.classes[place] ^ flipped) };
-            if key(image) > key(label) {
+            let image = from.map(|place| cell[place] ^ if swaps_colours { self.lines.all() } else { 0 });
+            if key(image) > key(cell) {
                 return 0;
             }
-            unchanged += usize::from(image == label);
+            unchanged += u8::from(image == cell);
         }
-        (self.images.len() / unchanged) as u8
+        order / unchanged
     }
 }

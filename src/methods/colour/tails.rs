@@ -1,207 +1,200 @@
-//! Tails: counting the ways to add the last two queens to the heads of a list, without making any of them.
+//! Tails: counting the ways to add the last two or three queens to the heads of a list, without making any of them.
 //!
-//! Each lane has its own two rows. For each column, two vectors say which heads leave its square free in the lanes'
-//! upper rows, and in their lower rows. Then, for all lanes and many heads at once:
+//! Each lane has its own last rows. For each column, a vector for each of those rows says which heads leave that square
+//! free. With two rows, for all lanes and many heads at once:
 //!
 //! ```text
 //! tally[set + i + j] += popcount(upper[i] & lower[j]) + popcount(lower[i] & upper[j])
 //! ```
 //!
-//! unless the two queens attack each other, which they do in both ways or in neither.
+//! Three rows have six such orders. A mask drops the lanes in which the queens of an order attack each other.
 
-use super::columns::Columns;
-use super::grid::{Grid, Head};
+use std::ops::Range;
+
+use super::columns::{Columns, Ending, SHAPES, Step, shape};
+use super::grid::Grid;
 use super::groups::Group;
-use super::lines::{Set, members};
-use super::lists::{Level, Span, Spans};
-use crate::simd::slices::{LANES, Sliced, Slices, Tally};
+use super::lines::members;
+use super::lists::Spans;
+use crate::bits;
+use crate::simd::slices::{Head, LANES, Rack, Slices, Span, Tally};
 
-/// The most words that any back end takes at once.
-const MAX_WORDS: usize = 8;
+/// The most words of heads that are taken at once with two last rows, and with three. The vectors of one column should
+/// stay in registers, and a sum must hold every order of every word.
+const WORDS: [usize; 2] = [8, 4];
 
-const QUEUE: usize = 8;
+/// The most vectors of one column.
+const VECTORS: usize = 16;
+
+/// Which of the last rows goes to each column of an ending, from the right. Two rows have the first two orders.
+const ORDERS: [[usize; 3]; 6] = [[0, 1, 2], [1, 0, 2], [0, 2, 1], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
+
+const fn orders(rows: usize) -> usize {
+    if rows == 2 { 2 } else { ORDERS.len() }
+}
+
+/// A group, with its last rows in the form that the vectors need.
+pub(super) struct Lanes<'a, L: Slices> {
+    pub(super) group: &'a Group,
+    rows: [L::Rows; 3],
+    /// By shape and order: the lanes in which no two of the last queens attack each other.
+    peaceful: Box<[[L::Mask; 8]; SHAPES]>,
+}
+
+impl<'a, L: Slices> Lanes<'a, L> {
+    #[inline(always)]
+    pub(super) fn new(slices: L, grid: &Grid, group: &'a Group, tail: usize) -> Self {
+        let mut rows = [[0; LANES]; 3];
+        // By two of the last rows and a distance: the lanes in which they are that far apart.
+        let mut apart = [[[0u16; LANES]; 3]; 3];
+        for (lane, last) in group.tails().enumerate() {
+            for (one, row) in members(last).enumerate() {
+                rows[one][lane] = (grid.rows.position(row) / 2) as u8;
+                for other in 0..one {
+                    let distance = usize::from(rows[one][lane].abs_diff(rows[other][lane]));
+                    apart[one][other][distance] |= 1 << lane;
+                    apart[other][one][distance] |= 1 << lane;
+                }
+            }
+        }
+        let (used, mut peaceful) = (bits::first(group.sets.len()) as u16, Box::new([[slices.mask(0); 8]; SHAPES]));
+        for far in 1..grid.columns.len() {
+            if tail == 2 {
+                peaceful[shape(&[far])] = [slices.mask(used & !apart[0][1][far]); 8];
+                continue;
+            }
+            for near in 1..far {
+                for (mask, [right, middle, left]) in peaceful[shape(&[near, far])].iter_mut().zip(ORDERS) {
+                    let attacks = apart[right][middle][near] | apart[right][left][far] | apart[middle][left][far - near];
+                    *mask = slices.mask(used & !attacks);
+                }
+            }
+        }
+        Self { group, rows: [slices.rows(rows[0]), slices.rows(rows[1]), slices.rows(rows[2])], peaceful }
+    }
+}
 
 /// What the tails of every group on one grid share.
-pub(super) struct Tails<'a, S, L: Slices> {
-    simd: S,
-    grid: &'a Grid,
-    columns: &'a Columns,
-    queues: [[(Set, u32); QUEUE]; MAX_WORDS + 1],
-    queued: [usize; MAX_WORDS + 1],
-    planes: [L::Planes; QUEUE * MAX_WORDS],
+pub(super) struct Tails<L: Slices> {
+    slices: L,
     first_diagonals: [[u8; 2]; LANES],
     /// By column: its open rows, from the top.
     open: [L::Mask; LANES],
-    /// The upper and the lower row of each lane, from the top.
-    rows: [L::Rows; 2],
-    /// By the distance between two columns: the lanes whose rows are not as far apart.
-    peaceful: [L::Mask; LANES],
-    /// For each column in turn, the heads of each word that leave its upper and its lower squares free.
-    free: [[L::Heads; 2]; LANES * MAX_WORDS],
+    /// By column, word and last row: the heads that leave the square free.
+    free: Box<[[L::Heads; VECTORS]; LANES]>,
 }
 
-impl<'a, S: Sliced<Slices = L>, L: Slices> Tails<'a, S, L> {
+impl<L: Slices> Tails<L> {
     #[inline(always)]
-    pub(super) fn new(simd: S, grid: &'a Grid, columns: &'a Columns) -> Self {
-        let slices = simd.slices();
+    pub(super) fn new(slices: L, grid: &Grid) -> Self {
         let mut open = [slices.mask(0); LANES];
         for column in members(grid.columns.all()) {
             let rows = members(grid.rows.all()).filter(|&row| grid.open[row] >> column & 1 == 1);
             open[column] = slices.mask(rows.map(|row| 1 << (grid.rows.position(row) / 2)).sum());
         }
-        let (rows, free) = ([slices.rows([0; LANES]); 2], [[slices.no_heads(); 2]; LANES * MAX_WORDS]);
-        Self {
-            simd,
-            grid,
-            columns,
-            queues: [[(0, 0); QUEUE]; MAX_WORDS + 1],
-            queued: [0; MAX_WORDS + 1],
-            planes: [slices.planes([&[0; 16]; 2], [0; 2]); QUEUE * MAX_WORDS],
-            first_diagonals: grid.first_diagonals,
-            open,
-            rows,
-            peaceful: open,
-            free,
-        }
+        let free = Box::new([[slices.no_heads(); VECTORS]; LANES]);
+        Self { slices, first_diagonals: grid.first_diagonals, open, free }
     }
 
-    /// Gives the lanes to `group`.
-    #[inline(always)]
-    pub(super) fn select(&mut self, group: &Group) {
-        let (slices, grid) = (self.simd.slices(), self.grid);
-        let (mut rows, mut peaceful) = ([[0; LANES]; 2], [crate::bits::first(group.sets.len()) as u16; LANES]);
-        for (lane, tail) in group.tails().enumerate() {
-            let [one, other] = [tail.trailing_zeros(), tail.ilog2()].map(|row| grid.rows.position(row as usize) / 2);
-            (rows[0][lane], rows[1][lane]) = (one.min(other) as u8, one.max(other) as u8);
-            peaceful[one.abs_diff(other)] ^= 1 << lane;
-        }
-        self.rows = [slices.rows(rows[0]), slices.rows(rows[1])];
-        for (mask, lanes) in self.peaceful.iter_mut().zip(peaceful) {
-            *mask = slices.mask(lanes);
-        }
-    }
-
-    /// Adds the tails of the lists of `sets` to the tallies of `groups`, which have one stem.
-    #[inline(always)]
+    /// Adds the tails of the lists of the last level's sets `numbers`, for each of `lanes`, which have one stem.
     pub(super) fn count(
         &mut self,
-        (level, spans): (&Level, &Spans),
-        sets: &[Set],
-        groups: &[Group],
+        (rack, spans): (&Rack, &Spans),
+        (columns, numbers): (&Columns, Range<usize>),
+        lanes: &[Lanes<L>],
         tallies: &mut [Tally],
     ) {
-        const { assert!(L::WORDS <= MAX_WORDS) };
-        for &set in sets {
-            let [one, other] = spans[usize::from(set)];
-            let (mut word, words) = (0, (one.len.max(other.len) as usize).div_ceil(L::HEADS));
-            loop {
-                let some = (words - word).min(L::WORDS);
-                self.queues[some][self.queued[some]] = (set, word as u32);
-                self.queued[some] += usize::from(some > 0);
-                word += some;
-                if self.queued[some] == QUEUE {
-                    self.drain(some, (level, spans), groups, tallies);
-                }
-                if word == words {
-                    break;
-                }
-            }
-        }
-        for words in 1..=L::WORDS {
-            if self.queued[words] > 0 {
-                self.drain(words, (level, spans), groups, tallies);
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn drain(&mut self, words: usize, lists: (&Level, &Spans), groups: &[Group], tallies: &mut [Tally]) {
-        match words {
-            1 => self.drain_words::<1>(lists, groups, tallies),
-            2 => self.drain_words::<2>(lists, groups, tallies),
-            3 => self.drain_words::<3>(lists, groups, tallies),
-            4 => self.drain_words::<4>(lists, groups, tallies),
-            5 => self.drain_words::<5>(lists, groups, tallies),
-            6 => self.drain_words::<6>(lists, groups, tallies),
-            7 => self.drain_words::<7>(lists, groups, tallies),
-            _ => self.drain_words::<MAX_WORDS>(lists, groups, tallies),
-        }
-    }
-
-    fn drain_words<const WORDS: usize>(
-        &mut self,
-        (level, spans): (&Level, &Spans),
-        groups: &[Group],
-        tallies: &mut [Tally],
-    ) {
-        self.simd.enter(
+        let (sets, rack) = (&columns.levels[columns.queens() - columns.tail], rack.0.as_slice());
+        self.slices.enter(
             #[inline(always)]
             || {
-                let (slices, heads, len) =
-                    (self.simd.slices(), level.heads.as_slice(), std::mem::take(&mut self.queued[WORDS]));
-                for (&(set, first), planes) in
-                    self.queues[WORDS][..len].iter().zip(self.planes.as_chunks_mut::<WORDS>().0)
-                {
-                    let twins = spans[usize::from(set)];
-                    for (word, planes) in planes.iter_mut().enumerate() {
-                        let skipped = (first as usize + word) * L::HEADS;
-                        let from =
-                            |twin: Span| &heads[twin.start as usize + skipped.min(twin.len as usize)..][..L::HEADS];
-                        let len = |twin: Span| (twin.len as usize).saturating_sub(skipped).min(L::HEADS);
-                        *planes = slices.planes([from(twins[0]), from(twins[1])], [len(twins[0]), len(twins[1])]);
-                    }
-                }
-                for (number, (group, tallies)) in
-                    groups.iter().zip(tallies.chunks_mut(self.columns.width())).enumerate()
-                {
-                    if number > 0 || groups.len() > 1 {
-                        self.select(group);
-                    }
-                    for index in 0..len {
-                        self.count_pairs::<WORDS>(index, tallies);
+                for number in numbers {
+                    let (mut twins, tails) = (spans[usize::from(sets[number])], columns.tails(number));
+                    loop {
+                        let words = twins[0].len().max(twins[1].len()).div_ceil(L::HEADS).min(WORDS[columns.tail - 2]);
+                        let (heads, tallies) = ((rack, twins), (&mut *tallies, columns.width()));
+                        match (columns.tail, words) {
+                            (_, 0) => break,
+                            (2, 1) => self.count_words::<2, 1>(heads, tails, lanes, tallies),
+                            (2, 2) => self.count_words::<2, 2>(heads, tails, lanes, tallies),
+                            (2, 3) => self.count_words::<2, 3>(heads, tails, lanes, tallies),
+                            (2, 4) => self.count_words::<2, 4>(heads, tails, lanes, tallies),
+                            (2, 5) => self.count_words::<2, 5>(heads, tails, lanes, tallies),
+                            (2, 6) => self.count_words::<2, 6>(heads, tails, lanes, tallies),
+                            (2, 7) => self.count_words::<2, 7>(heads, tails, lanes, tallies),
+                            (2, _) => self.count_words::<2, { WORDS[0] }>(heads, tails, lanes, tallies),
+                            (_, 1) => self.count_words::<3, 1>(heads, tails, lanes, tallies),
+                            (_, 2) => self.count_words::<3, 2>(heads, tails, lanes, tallies),
+                            (_, 3) => self.count_words::<3, 3>(heads, tails, lanes, tallies),
+                            (_, _) => self.count_words::<3, { WORDS[1] }>(heads, tails, lanes, tallies),
+                        }
+                        twins = [twins[0].skip(words * L::HEADS), twins[1].skip(words * L::HEADS)];
                     }
                 }
             },
         );
     }
 
+    /// Adds the tails of the first `WORDS` words of `twins`.
     #[inline(always)]
-    fn count_pairs<const WORDS: usize>(&mut self, index: usize, tallies: &mut [Tally]) {
-        let (slices, planes) = (self.simd.slices(), &self.planes.as_chunks::<WORDS>().0[index]);
-        let free = &mut self.free.as_chunks_mut::<WORDS>().0[..LANES];
-        let mut steps = self.columns.steps(self.queues[WORDS][index].0);
-        while let Some((step, rest)) = steps.split_first() {
-            let (column, pairs);
-            (column, (pairs, steps)) = (usize::from(step.column) % LANES, rest.split_at(step.number.into()));
-            let first = self.first_diagonals[column].map(|diagonal| usize::from(diagonal).min(48));
-            let mut mine = [[slices.no_heads(); 2]; WORDS];
-            for (mine, planes) in mine.iter_mut().zip(planes) {
-                *mine = slices.free(planes, first, self.open[column], self.rows);
-            }
-            free[column] = mine;
-            for pair in pairs {
-                let mut sum = slices.zero();
-                for (mine, theirs) in mine.iter().zip(&free[usize::from(pair.column) % LANES]) {
-                    sum = slices.add_common(slices.add_common(sum, mine[0], theirs[1]), mine[1], theirs[0]);
+    fn count_words<const ROWS: usize, const WORDS: usize>(
+        &mut self,
+        (rack, twins): (&[u64], [Span; 2]),
+        (steps, endings): (&[Step], &[Ending]),
+        lanes: &[Lanes<L>],
+        (tallies, width): (&mut [Tally], usize),
+    ) {
+        let slices = self.slices;
+        let mut planes = [slices.planes(rack, twins); WORDS];
+        for (word, planes) in planes.iter_mut().enumerate().skip(1) {
+            *planes = slices.planes(rack, [twins[0].skip(word * L::HEADS), twins[1].skip(word * L::HEADS)]);
+        }
+        let free = &mut *self.free;
+        for (index, lanes) in lanes.iter().enumerate() {
+            let (tallies, peaceful, mut endings) = (&mut tallies[index * width..], &*lanes.peaceful, endings);
+            let rows: [L::Rows; ROWS] = std::array::from_fn(|row| lanes.rows[row]);
+            for step in steps {
+                let (column, mut mine) = (usize::from(step.column) % LANES, [[slices.no_heads(); ROWS]; WORDS]);
+                for (mine, planes) in mine.iter_mut().zip(&planes) {
+                    *mine = slices.free(planes, self.first_diagonals[column], self.open[column], rows);
                 }
-                slices.add_to(
-                    sum,
-                    self.peaceful[usize::from(pair.apart) % LANES],
-                    &mut tallies[usize::from(pair.number)],
-                );
+                free[column][..ROWS * WORDS].copy_from_slice(mine.as_flattened());
+                let these;
+                (these, endings) = endings.split_at(step.endings.into());
+                for ending in these {
+                    let [near, far] = ending.others().map(|other| &free[other].as_chunks().0.as_chunks().0[0]);
+                    let peaceful = &peaceful[ending.shape()][..orders(ROWS)];
+                    slices.add_to(ways(slices, [&mine, near, far], peaceful), &mut tallies[ending.tally()]);
+                }
             }
         }
     }
 }
 
-/// The tallies of a group whose sets have fewer than two rows, and so no stem and no pair of last rows.
-pub(super) fn count_short<L: Slices>(
-    grid: &Grid,
-    group: &Group,
-    twins: [&[Head]; 2],
-    columns: &Columns,
-    tallies: &mut [Tally],
-) {
+/// The number of ways to put the last queens on the first `ROWS` of `columns`.
+#[inline(always)]
+fn ways<L: Slices, const ROWS: usize, const WORDS: usize>(
+    slices: L,
+    columns: [&[[L::Heads; ROWS]; WORDS]; 3],
+    peaceful: &[L::Mask],
+) -> L::Sum {
+    let mut ways = slices.zero();
+    for (order, &peaceful) in ORDERS.iter().zip(peaceful) {
+        let mut sum = slices.zero();
+        for word in 0..WORDS {
+            let mut heads = columns[0][word][order[0]];
+            for queen in 1..ROWS {
+                heads = slices.both(heads, columns[queen][word][order[queen]]);
+            }
+            sum = slices.add_count(sum, heads);
+        }
+        ways = slices.add_lanes(ways, sum, peaceful);
+    }
+    ways
+}
+
+/// The tallies of a group whose sets have fewer than two rows.
+pub(super) fn count_short<L: Slices>(grid: &Grid, group: &Group, twins: [&[Head]; 2], columns: &Columns, tallies: &mut [Tally]) {
     for (lane, &rows) in group.sets.iter().enumerate() {
         for (&set, tally) in columns.wanted.iter().zip(&mut *tallies) {
             let queen = match members(rows).zip(members(set)).next() {

@@ -5,14 +5,13 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::{LANES, RUN, Sliced, Slices, Tally, absent, byte_mask};
+use super::words::{byte_mask, word_layout};
+use super::{LANES, RUN, Sliced, Slices, Span, Tally, starts};
 use crate::simd::Simd;
 use crate::simd::avx2::{Avx2, nibble_counts};
 
 impl<const EXTRACT: bool> Sliced for Avx2<EXTRACT> {
-    type Slices = Avx2<false>;
-
-    fn slices(self) -> Avx2<false> {
+    fn slices(self) -> impl Slices {
         self.proof()
     }
 }
@@ -48,10 +47,8 @@ impl Avx2<false> {
 }
 
 impl Slices for Avx2<false> {
-    const HEADS: usize = 8;
-    const WORDS: usize = 8;
+    word_layout!();
 
-    type Planes = [[u8; 64]; 2];
     type Rows = __m256i;
     type Mask = __m256i;
     type Heads = [__m256i; 2];
@@ -84,9 +81,11 @@ impl Slices for Avx2<false> {
         unsafe { _mm256_setzero_si256() }
     }
 
-    /// The rounds of [`super::byte_planes`], for both twins at once. The digits in a name say which heads it holds.
+    /// The rounds of [`super::words::planes`], for both twins at once. The digits in a name say which heads it holds.
     #[inline(always)]
-    fn planes(self, [one, other]: [&[u64]; 2], lens: [usize; 2]) -> Self::Planes {
+    fn planes(self, rack: &[u64], [one, other]: [Span; 2]) -> Self::Planes {
+        let absent = [one, other].map(|twin| !twin.filled(8) as i8);
+        let (one, other) = (&rack[one.start()..][..8], &rack[other.start()..][..8]);
         let (h01, h45) = self.swap::<4>(self.halves(one, other, 0), self.halves(one, other, 4), 0x0F);
         let (h23, h67) = self.swap::<4>(self.halves(one, other, 2), self.halves(one, other, 6), 0x0F);
         let ((h01, h23), (h45, h67)) = (self.swap::<2>(h01, h23, 0x33), self.swap::<2>(h45, h67, 0x33));
@@ -98,44 +97,55 @@ impl Slices for Avx2<false> {
             let (h45, h67) = (_mm256_unpacklo_epi64(h46, h57), _mm256_unpackhi_epi64(h46, h57));
             // An absent head takes every diagonal below 32, and each square has one of those.
             transmute([
-                _mm256_or_si256(_mm256_permute2x128_si256::<0x20>(h01, h23), _mm256_set1_epi8(absent(lens[0]) as i8)),
+                _mm256_or_si256(_mm256_permute2x128_si256::<0x20>(h01, h23), _mm256_set1_epi8(absent[0])),
                 _mm256_permute2x128_si256::<0x20>(h45, h67),
-                _mm256_or_si256(_mm256_permute2x128_si256::<0x31>(h01, h23), _mm256_set1_epi8(absent(lens[1]) as i8)),
+                _mm256_or_si256(_mm256_permute2x128_si256::<0x31>(h01, h23), _mm256_set1_epi8(absent[1])),
                 _mm256_permute2x128_si256::<0x31>(h45, h67),
             ])
         }
     }
 
     #[inline(always)]
-    fn free(self, planes: &Self::Planes, first: [usize; 2], open: __m256i, rows: [__m256i; 2]) -> [Self::Heads; 2] {
+    fn free<const N: usize>(self, planes: &Self::Planes, first: [u8; 2], open: Self::Mask, rows: [Self::Rows; N]) -> [Self::Heads; N] {
+        let ([rising, falling], mut free) = (starts(first), [self.no_heads(); N]);
         let [one, other] = planes;
         // SAFETY: the token proves that the CPU has these instructions.
         unsafe {
-            let attacked = _mm256_or_si256(self.halves(one, other, first[0]), self.halves(one, other, first[1]));
+            let attacked = _mm256_or_si256(self.halves(one, other, rising), self.halves(one, other, falling));
             let [low, high] = self.nibbles(_mm256_andnot_si256(attacked, open));
-            [
-                [_mm256_shuffle_epi8(low, rows[0]), _mm256_shuffle_epi8(high, rows[0])],
-                [_mm256_shuffle_epi8(low, rows[1]), _mm256_shuffle_epi8(high, rows[1])],
-            ]
+            for (free, rows) in free.iter_mut().zip(rows) {
+                *free = [_mm256_shuffle_epi8(low, rows), _mm256_shuffle_epi8(high, rows)];
+            }
         }
+        free
     }
 
     #[inline(always)]
-    fn add_common(self, sum: __m256i, one: Self::Heads, other: Self::Heads) -> __m256i {
+    fn both(self, one: Self::Heads, other: Self::Heads) -> Self::Heads {
+        // SAFETY: the token proves that the CPU has this instruction.
+        unsafe { [_mm256_and_si256(one[0], other[0]), _mm256_and_si256(one[1], other[1])] }
+    }
+
+    #[inline(always)]
+    fn add_count(self, sum: __m256i, [low, high]: Self::Heads) -> __m256i {
         // SAFETY: the token proves that the CPU has these instructions.
         unsafe {
             let counts = _mm256_broadcastsi128_si256(nibble_counts());
-            let low = _mm256_shuffle_epi8(counts, _mm256_and_si256(one[0], other[0]));
-            let high = _mm256_shuffle_epi8(counts, _mm256_and_si256(one[1], other[1]));
-            _mm256_add_epi8(sum, _mm256_add_epi8(low, high))
+            _mm256_add_epi8(sum, _mm256_add_epi8(_mm256_shuffle_epi8(counts, low), _mm256_shuffle_epi8(counts, high)))
         }
     }
 
     #[inline(always)]
-    fn add_to(self, sum: __m256i, lanes: __m256i, tally: &mut Tally) {
+    fn add_lanes(self, sum: __m256i, more: __m256i, lanes: __m256i) -> __m256i {
+        // SAFETY: the token proves that the CPU has these instructions.
+        unsafe { _mm256_add_epi8(sum, _mm256_and_si256(more, lanes)) }
+    }
+
+    #[inline(always)]
+    fn add_to(self, sum: __m256i, tally: &mut Tally) {
         // SAFETY: the token proves that the CPU has these instructions. A tally is two aligned registers of any bits.
         unsafe {
-            let (sum, [low, high]) = (_mm256_and_si256(sum, lanes), &mut *(&raw mut *tally).cast::<[__m256i; 2]>());
+            let [low, high] = &mut *(&raw mut *tally).cast::<[__m256i; 2]>();
             *low = _mm256_adds_epu16(*low, _mm256_unpacklo_epi8(sum, self.zero()));
             *high = _mm256_adds_epu16(*high, _mm256_unpackhi_epi8(sum, self.zero()));
         }

@@ -1,26 +1,23 @@
 //! Bit slices on AVX-512: 32 bits for each lane, with 16 heads of each twin.
 //!
-//! They need GFNI, VBMI and BITALG, so Skylake and Cascade Lake take the slices of AVX2.
+//! A rack is four *stripes*, each with 16 bits of every head, so that 32 heads are sifted at once. All this needs GFNI,
+//! VBMI2 and BITALG, so Skylake and Cascade Lake take the slices of AVX2.
 
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::{LANES, RUN, Sliced, Slices, Tally, absent};
-use crate::simd::avx2::Avx2;
+use super::{Head, LANES, RUN, Sliced, Slices, Span, Tally, starts};
+use crate::simd::Simd;
 use crate::simd::avx512::Avx512;
 
 impl Sliced for Avx512<false> {
-    type Slices = Avx2<false>;
-
-    fn slices(self) -> Avx2<false> {
+    fn slices(self) -> impl Slices {
         self.narrow()
     }
 }
 
 impl Sliced for Avx512<true> {
-    type Slices = Self;
-
-    fn slices(self) -> Self {
+    fn slices(self) -> impl Slices {
         self
     }
 }
@@ -38,14 +35,13 @@ macro_rules! shuffle {
     }};
 }
 
-/// Gathers the same byte of eight heads into one word. GFNI reads the rows of a matrix from the last byte.
-const BY_BYTE: __m512i = shuffle!(|place| (7 - place % 8) * 8 + place / 8);
+/// Makes a matrix of the low bytes of each eight heads, and one of their high bytes. GFNI reads rows from the last byte.
+const BY_BYTE: __m512i = shuffle!(|place| place / 16 * 16 + 2 * (7 - place % 8) + place / 8 % 2);
 
-/// Undoes [`super::head_bit`], and deals the planes so that interleaving within 128 bits leaves them in order.
-const BY_DIAGONAL: __m512i = shuffle!(|place| {
-    let number = place / 4 % 4 * 16 + place / 16 * 4 + place % 4;
-    number % 8 * 8 + number / 8
-});
+/// Gathers the four bytes of each plane from those matrices, once they are transposed.
+const BY_PLANE: __m512i = shuffle!(|place| place % 4 * 16 + place / 4);
+
+const STRIPES: usize = 4;
 
 #[derive(Clone, Copy)]
 #[repr(align(64))]
@@ -55,24 +51,19 @@ pub(crate) struct Planes([u32; 64]);
 #[derive(Clone, Copy)]
 pub(crate) struct Mask(u16, u32);
 
-impl Avx512<true> {
-    /// The 64 planes of eight heads, a byte each, in the order of [`BY_DIAGONAL`].
-    #[inline(always)]
-    fn byte_planes(self, heads: &[u64]) -> __m512i {
-        // SAFETY: the token proves that the CPU has these instructions, and the slice is as long as a register.
-        unsafe {
-            let matrices = _mm512_permutexvar_epi8(BY_BYTE, _mm512_loadu_si512(heads[..8].as_ptr().cast()));
-            // Multiplying the unit vectors by a matrix of bits gives its columns.
-            let units = _mm512_set1_epi64(0x8040_2010_0804_0201_u64 as i64);
-            _mm512_permutexvar_epi8(BY_DIAGONAL, _mm512_gf2p8affine_epi64_epi8::<0>(units, matrices))
-        }
-    }
+/// Where head `at` is in each stripe of `rack`, as an offset in 16-bit words. `heads` must fit from there.
+#[inline(always)]
+fn stripes(rack: &[u64], at: usize, heads: usize) -> [usize; STRIPES] {
+    assert!(at + heads <= rack.len(), "a vector must lie within its rack");
+    [at, at + rack.len(), at + 2 * rack.len(), at + 3 * rack.len()]
 }
 
 impl Slices for Avx512<true> {
+    const LINE: usize = 32;
     const HEADS: usize = 16;
-    const WORDS: usize = 8;
 
+    /// For each stripe, her bits twice over, since only words of 32 bits are broadcast for free.
+    type Queen = [u32; STRIPES];
     type Planes = Planes;
     type Rows = __m512i;
     type Mask = Mask;
@@ -108,49 +99,107 @@ impl Slices for Avx512<true> {
     }
 
     #[inline(always)]
-    fn planes(self, [one, other]: [&[u64]; 2], lens: [usize; 2]) -> Planes {
-        let (a, b) = (self.byte_planes(one), self.byte_planes(&one[8..]));
-        let (c, d) = (self.byte_planes(other), self.byte_planes(&other[8..]));
-        // SAFETY: the token proves that the CPU has these instructions, and any bits are valid planes.
-        unsafe {
-            let (one_low, one_high) = (_mm512_unpacklo_epi8(a, b), _mm512_unpackhi_epi8(a, b));
-            let (other_low, other_high) = (_mm512_unpacklo_epi8(c, d), _mm512_unpackhi_epi8(c, d));
-            // An absent head takes every diagonal below 32, and each square has one of those.
-            let absent = _mm512_set1_epi32(i32::from(absent(lens[0])) | i32::from(absent(lens[1])) << 16);
-            transmute([
-                _mm512_or_si512(_mm512_unpacklo_epi16(one_low, other_low), absent),
-                _mm512_or_si512(_mm512_unpackhi_epi16(one_low, other_low), absent),
-                _mm512_unpacklo_epi16(one_high, other_high),
-                _mm512_unpackhi_epi16(one_high, other_high),
-            ])
+    fn enter<R>(self, work: impl FnOnce() -> R) -> R {
+        Simd::enter(self, work)
+    }
+
+    #[inline(always)]
+    fn queen(queen: Head) -> Self::Queen {
+        std::array::from_fn(|stripe| u32::from((queen >> (16 * stripe)) as u16) * 0x0001_0001)
+    }
+
+    #[inline(always)]
+    fn put(self, head: Head, rack: &mut [u64], at: usize) {
+        for (stripe, at) in stripes(rack, at, 1).into_iter().enumerate() {
+            // SAFETY: `stripes` found that this is within the rack.
+            unsafe { rack.as_mut_ptr().cast::<u16>().add(at).write((head >> (16 * stripe)) as u16) }
         }
     }
 
     #[inline(always)]
-    fn free(self, planes: &Planes, first: [usize; 2], open: Mask, rows: [__m512i; 2]) -> [__m512i; 2] {
-        let (rising, falling) = (&planes.0[first[0]..][..LANES], &planes.0[first[1]..][..LANES]);
+    fn sift(self, (from, list): (&[u64], Span), queen: &Self::Queen, to: &mut [u64], end: usize) -> usize {
+        assert!(list.start() + Self::LINE <= from.len() && end + Self::LINE <= to.len(), "a vector must lie within its rack");
+        let (mut heads, mut queens, mut attacks) = ([self.zero(); STRIPES], [self.zero(); STRIPES], self.zero());
+        // SAFETY: the token proves that the CPU has these instructions, and each stripe has room for a line.
+        unsafe {
+            for stripe in 0..STRIPES {
+                let source = from.as_ptr().cast::<u16>().add(stripe * from.len()).add(list.start());
+                (heads[stripe], queens[stripe]) = (_mm512_loadu_si512(source.cast()), _mm512_set1_epi32(queen[stripe] as i32));
+                // The constant is the truth table of "the first, or both of the others".
+                attacks = _mm512_ternarylogic_epi32::<0xF8>(attacks, heads[stripe], queens[stripe]);
+            }
+            let filled = _bzhi_u32(u32::MAX, list.len().min(Self::LINE) as u32);
+            let kept = _mm512_mask_testn_epi16_mask(filled, attacks, attacks);
+            for stripe in 0..STRIPES {
+                let heads = _mm512_or_si512(heads[stripe], queens[stripe]);
+                let target = to.as_mut_ptr().cast::<u16>().add(stripe * to.len()).add(end);
+                _mm512_storeu_si512(target.cast(), _mm512_mask_compress_epi16(heads, kept, heads));
+            }
+            end + kept.count_ones() as usize
+        }
+    }
+
+    #[inline(always)]
+    fn planes(self, rack: &[u64], [one, other]: [Span; 2]) -> Self::Planes {
+        let (ones, others) = (stripes(rack, one.start(), Self::HEADS), stripes(rack, other.start(), Self::HEADS));
+        let (heads, mut planes) = (rack.as_ptr().cast::<u16>(), [self.zero(); STRIPES]);
+        // SAFETY: the token proves that the CPU has these instructions, `stripes` found room for each half of a
+        // register, and any bits are valid planes.
+        unsafe {
+            for stripe in 0..STRIPES {
+                let one = _mm512_castsi256_si512(_mm256_loadu_si256(heads.add(ones[stripe]).cast()));
+                let both = _mm512_inserti64x4::<1>(one, _mm256_loadu_si256(heads.add(others[stripe]).cast()));
+                // Multiplying the unit vectors by a matrix of bits gives its columns.
+                let units = _mm512_set1_epi64(0x8040_2010_0804_0201_u64 as i64);
+                let columns = _mm512_gf2p8affine_epi64_epi8::<0>(units, _mm512_permutexvar_epi8(BY_BYTE, both));
+                planes[stripe] = _mm512_permutexvar_epi8(BY_PLANE, columns);
+            }
+            // An absent head takes every rising diagonal.
+            let absent = _mm512_set1_epi32(!(one.filled(Self::HEADS) | other.filled(Self::HEADS) << 16) as i32);
+            transmute([_mm512_or_si512(planes[0], absent), _mm512_or_si512(planes[1], absent), planes[2], planes[3]])
+        }
+    }
+
+    #[inline(always)]
+    fn free<const N: usize>(self, planes: &Self::Planes, first: [u8; 2], open: Self::Mask, rows: [Self::Rows; N]) -> [Self::Heads; N] {
+        let ([rising, falling], mut free) = (starts(first), [self.no_heads(); N]);
+        let (rising, falling) = (&planes.0[rising..][..LANES], &planes.0[falling..][..LANES]);
         // SAFETY: the token proves that the CPU has these instructions, and each slice is as long as a register.
         unsafe {
-            let (rising, falling) =
-                (_mm512_loadu_si512(rising.as_ptr().cast()), _mm512_loadu_si512(falling.as_ptr().cast()));
+            let (rising, falling) = (_mm512_loadu_si512(rising.as_ptr().cast()), _mm512_loadu_si512(falling.as_ptr().cast()));
             // The constant is the truth table of "neither".
-            let free = _mm512_maskz_ternarylogic_epi32::<0x01>(open.0, rising, falling, falling);
-            [_mm512_permutexvar_epi32(rows[0], free), _mm512_permutexvar_epi32(rows[1], free)]
+            let by_row = _mm512_maskz_ternarylogic_epi32::<0x01>(open.0, rising, falling, falling);
+            for (free, rows) in free.iter_mut().zip(rows) {
+                *free = _mm512_permutexvar_epi32(rows, by_row);
+            }
         }
+        free
     }
 
     #[inline(always)]
-    fn add_common(self, sum: __m512i, one: __m512i, other: __m512i) -> __m512i {
+    fn both(self, one: __m512i, other: __m512i) -> __m512i {
+        // SAFETY: the token proves that the CPU has this instruction.
+        unsafe { _mm512_and_si512(one, other) }
+    }
+
+    #[inline(always)]
+    fn add_count(self, sum: __m512i, heads: __m512i) -> __m512i {
         // SAFETY: the token proves that the CPU has these instructions.
-        unsafe { _mm512_add_epi16(sum, _mm512_popcnt_epi16(_mm512_and_si512(one, other))) }
+        unsafe { _mm512_add_epi16(sum, _mm512_popcnt_epi16(heads)) }
     }
 
     #[inline(always)]
-    fn add_to(self, sum: __m512i, lanes: Mask, tally: &mut Tally) {
+    fn add_lanes(self, sum: __m512i, more: __m512i, lanes: Mask) -> __m512i {
+        // SAFETY: the token proves that the CPU has this instruction.
+        unsafe { _mm512_mask_add_epi16(sum, lanes.1, sum, more) }
+    }
+
+    #[inline(always)]
+    fn add_to(self, sum: __m512i, tally: &mut Tally) {
         // SAFETY: the token proves that the CPU has this instruction. A tally is one aligned register of any bits.
         unsafe {
             let counters = &mut *(&raw mut *tally).cast::<__m512i>();
-            *counters = _mm512_mask_adds_epu16(*counters, lanes.1, *counters, sum);
+            *counters = _mm512_adds_epu16(*counters, sum);
         }
     }
 

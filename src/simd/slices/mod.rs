@@ -1,7 +1,7 @@
-//! Bit slices: the vector operations of the colour split's last two rows, and one back end per instruction set.
+//! Lists of heads and their bit slices: the vector operations of the colour split, with a back end per instruction set.
 //!
-//! A *head* is a set of diagonals in one word. Transposing some heads gives a *plane* for each diagonal, with a bit for
-//! each head that has it. A square is free in the heads that have neither of its diagonals.
+//! A *head* is a set of diagonals. Transposing a *word* of 8 or 16 heads gives a *plane* for each diagonal, with a bit
+//! for each head that has it. A square is free in the heads that have neither of its diagonals.
 //!
 //! A vector has 16 lanes, each of which follows one row, and each lane serves two lists of heads, the *twins*.
 
@@ -11,11 +11,13 @@ mod avx2;
 mod avx512;
 #[cfg(target_arch = "aarch64")]
 mod neon;
+mod rack;
 mod scalar;
 #[cfg(test)]
 mod tests;
+mod words;
 
-use super::Simd;
+pub(crate) use rack::{Head, Rack, SLACK, Span};
 
 pub(crate) const LANES: usize = 16;
 
@@ -27,27 +29,20 @@ pub(crate) const RUN: usize = 8;
 #[repr(align(64))]
 pub(crate) struct Tally(pub(crate) [u16; 2 * LANES]);
 
-/// The bit of a head for diagonal `number`, below 64. Read as 8 by 8, the bits are transposed, which saves the back
-/// ends without GFNI a shuffle of bytes.
-#[inline(always)]
-pub(crate) const fn head_bit(number: usize) -> u64 {
-    1 << (number % 8 * 8 + number / 8)
-}
-
-/// A back end that has bit slices.
-pub(crate) trait Sliced: Simd {
-    type Slices: Slices;
-
-    fn slices(self) -> Self::Slices;
+/// A build of a kernel, and the slices that it uses.
+pub(crate) trait Sliced {
+    fn slices(self) -> impl Slices;
 }
 
 /// Proof that the CPU has the instructions of these operations.
 pub(crate) trait Slices: Copy {
+    /// The heads that are sifted at once.
+    const LINE: usize;
     /// The heads of each twin in one word.
     const HEADS: usize;
-    /// The most words that stay in registers. A [`Self::Sum`] holds twice as many.
-    const WORDS: usize;
 
+    /// A head of one queen, ready to sift with.
+    type Queen;
     /// The 64 planes of a word.
     type Planes: Copy;
     /// A row, below 16, for each lane.
@@ -56,34 +51,44 @@ pub(crate) trait Slices: Copy {
     type Mask: Copy;
     /// For each lane of each twin, a set of the heads of a word.
     type Heads: Copy;
-    /// For each lane of each twin, a small count.
+    /// For each lane of each twin, a count. It holds that of 24 words.
     type Sum: Copy;
 
-    /// Where a [`Tally`] keeps `lane` of `twin`.
-    fn place(twin: usize, lane: usize) -> usize;
+    /// As [`super::Simd::enter`].
+    fn enter<R>(self, work: impl FnOnce() -> R) -> R;
+
+    fn queen(queen: Head) -> Self::Queen;
+    fn put(self, head: Head, rack: &mut [u64], at: usize);
+
+    /// Adds `queen` to each head in the first line of a list that leaves her square free, and puts those from `end` on. Returns the new
+    /// end. Both racks need their [`SLACK`].
+    fn sift(self, from: (&[u64], Span), queen: &Self::Queen, to: &mut [u64], end: usize) -> usize;
+
+    /// Transposes the first word of each twin. The places past the end of a list leave no square free.
+    fn planes(self, rack: &[u64], twins: [Span; 2]) -> Self::Planes;
 
     fn rows(self, rows: [u8; LANES]) -> Self::Rows;
     fn mask(self, members: u16) -> Self::Mask;
     fn no_heads(self) -> Self::Heads;
     fn zero(self) -> Self::Sum;
 
-    /// Transposes the first [`Self::HEADS`] of each twin. Only the first `lens` of them leave any square free.
-    fn planes(self, twins: [&[u64]; 2], lens: [usize; 2]) -> Self::Planes;
+    /// The heads that leave a square of one column free, for the lanes' rows in each of `rows`. Row `r` has rising
+    /// diagonal `first[0] + r` and falling diagonal `first[1] + r`, where `first` is at most 16. Only the `open` rows
+    /// are ever free.
+    fn free<const N: usize>(self, planes: &Self::Planes, first: [u8; 2], open: Self::Mask, rows: [Self::Rows; N]) -> [Self::Heads; N];
 
-    /// The heads that leave a square of one column free, for the lanes' rows in each of `rows`. The diagonals of row
-    /// `r` are `first[0] + r` and `first[1] + r`, where the first is below 32 and the second is not. Only the `open` rows are ever free.
-    fn free(
-        self,
-        planes: &Self::Planes,
-        first: [usize; 2],
-        open: Self::Mask,
-        rows: [Self::Rows; 2],
-    ) -> [Self::Heads; 2];
+    fn both(self, one: Self::Heads, other: Self::Heads) -> Self::Heads;
 
-    /// Adds the number of heads that are in both sets.
-    fn add_common(self, sum: Self::Sum, one: Self::Heads, other: Self::Heads) -> Self::Sum;
+    /// `sum` plus the number of `heads`.
+    fn add_count(self, sum: Self::Sum, heads: Self::Heads) -> Self::Sum;
 
-    fn add_to(self, sum: Self::Sum, lanes: Self::Mask, tally: &mut Tally);
+    /// `sum` plus `more` in some `lanes`.
+    fn add_lanes(self, sum: Self::Sum, more: Self::Sum, lanes: Self::Mask) -> Self::Sum;
+
+    fn add_to(self, sum: Self::Sum, tally: &mut Tally);
+
+    /// Where a [`Tally`] keeps `lane` of `twin`.
+    fn place(twin: usize, lane: usize) -> usize;
 
     /// Each counter's values in a run of tallies.
     #[inline(always)]
@@ -92,36 +97,8 @@ pub(crate) trait Slices: Copy {
     }
 }
 
-/// The 64 planes of eight heads, a byte each: three rounds that swap ever larger blocks of bits between the heads.
+/// Where the planes of a column start. The clamps change nothing, and spare the bounds checks.
 #[inline(always)]
-fn byte_planes(heads: &[u64], len: usize) -> [u8; 64] {
-    let mut words = [0; 8];
-    words.copy_from_slice(&heads[..8]);
-    for (distance, low) in [(1, 0x5555_5555_5555_5555), (2, 0x3333_3333_3333_3333), (4, 0x0F0F_0F0F_0F0F_0F0F_u64)] {
-        for first in 0..8 {
-            if first & distance == 0 {
-                let moving = (words[first] >> distance ^ words[first + distance]) & low;
-                words[first] ^= moving << distance;
-                words[first + distance] ^= moving;
-            }
-        }
-    }
-    let mut planes = [0; 64];
-    let absent = u64::from(absent(len)) % 256 * 0x0101_0101_0101_0101;
-    for (planes, word) in planes.chunks_exact_mut(8).zip(words) {
-        planes.copy_from_slice(&(word | absent).to_le_bytes());
-    }
-    planes
-}
-
-/// The heads of a word from number `len` on, where `len` is at most 16.
-#[inline(always)]
-fn absent(len: usize) -> u16 {
-    (u32::MAX << len) as u16
-}
-
-/// A byte for each lane, full for the `members` and empty for the rest.
-#[inline(always)]
-fn byte_mask(members: u16) -> [u8; LANES] {
-    std::array::from_fn(|lane| if members >> lane & 1 == 1 { u8::MAX } else { 0 })
+fn starts(first: [u8; 2]) -> [usize; 2] {
+    [usize::from(first[0]) % 32, 32 + usize::from(first[1]).min(16)]
 }

@@ -2,13 +2,12 @@
 
 use std::arch::aarch64::*;
 
-use super::{LANES, Sliced, Slices, Tally, byte_mask, byte_planes};
+use super::words::{self, byte_mask, word_layout};
+use super::{LANES, Sliced, Slices, Span, Tally, starts};
 use crate::simd::neon::Neon;
 
 impl Sliced for Neon {
-    type Slices = Self;
-
-    fn slices(self) -> Self {
+    fn slices(self) -> impl Slices {
         self
     }
 }
@@ -22,10 +21,8 @@ impl Neon {
 }
 
 impl Slices for Neon {
-    const HEADS: usize = 8;
-    const WORDS: usize = 4;
+    word_layout!();
 
-    type Planes = [[u8; 64]; 2];
     type Rows = uint8x16_t;
     type Mask = uint8x16_t;
     type Heads = [uint8x16_t; 2];
@@ -57,42 +54,48 @@ impl Slices for Neon {
     }
 
     #[inline(always)]
-    fn planes(self, [one, other]: [&[u64]; 2], lens: [usize; 2]) -> Self::Planes {
-        [byte_planes(one, lens[0]), byte_planes(other, lens[1])]
+    fn planes(self, rack: &[u64], [one, other]: [Span; 2]) -> Self::Planes {
+        [words::planes(rack, one), words::planes(rack, other)]
     }
 
     #[inline(always)]
-    fn free(
-        self,
-        planes: &Self::Planes,
-        first: [usize; 2],
-        open: uint8x16_t,
-        rows: [uint8x16_t; 2],
-    ) -> [Self::Heads; 2] {
-        // SAFETY: the token proves that the CPU has these instructions.
-        unsafe {
-            let by_row = |planes: &[u8; 64]| {
-                vbicq_u8(open, vorrq_u8(self.bytes(&planes[first[0]..]), self.bytes(&planes[first[1]..])))
-            };
-            let (one, other) = (by_row(&planes[0]), by_row(&planes[1]));
-            rows.map(|rows| [vqtbl1q_u8(one, rows), vqtbl1q_u8(other, rows)])
+    fn free<const N: usize>(self, planes: &Self::Planes, first: [u8; 2], open: Self::Mask, rows: [Self::Rows; N]) -> [Self::Heads; N] {
+        let ([rising, falling], mut free) = (starts(first), [self.no_heads(); N]);
+        for (twin, planes) in planes.iter().enumerate() {
+            // SAFETY: the token proves that the CPU has these instructions.
+            unsafe {
+                let by_row = vbicq_u8(open, vorrq_u8(self.bytes(&planes[rising..]), self.bytes(&planes[falling..])));
+                free.iter_mut().zip(rows).for_each(|(free, rows)| free[twin] = vqtbl1q_u8(by_row, rows));
+            }
         }
+        free
     }
 
     #[inline(always)]
-    fn add_common(self, sum: Self::Sum, one: Self::Heads, other: Self::Heads) -> Self::Sum {
+    fn both(self, one: Self::Heads, other: Self::Heads) -> Self::Heads {
+        // SAFETY: the token proves that the CPU has this instruction.
+        unsafe { [vandq_u8(one[0], other[0]), vandq_u8(one[1], other[1])] }
+    }
+
+    #[inline(always)]
+    fn add_count(self, sum: Self::Sum, heads: Self::Heads) -> Self::Sum {
         // SAFETY: the token proves that the CPU has these instructions.
-        let add = |twin: usize| unsafe { vaddq_u8(sum[twin], vcntq_u8(vandq_u8(one[twin], other[twin]))) };
-        [add(0), add(1)]
+        unsafe { [vaddq_u8(sum[0], vcntq_u8(heads[0])), vaddq_u8(sum[1], vcntq_u8(heads[1]))] }
     }
 
     #[inline(always)]
-    fn add_to(self, sum: Self::Sum, lanes: uint8x16_t, tally: &mut Tally) {
+    fn add_lanes(self, sum: Self::Sum, more: Self::Sum, lanes: uint8x16_t) -> Self::Sum {
+        let more = self.both(more, [lanes; 2]);
+        // SAFETY: the token proves that the CPU has this instruction.
+        unsafe { [vaddq_u8(sum[0], more[0]), vaddq_u8(sum[1], more[1])] }
+    }
+
+    #[inline(always)]
+    fn add_to(self, sum: Self::Sum, tally: &mut Tally) {
         for (counters, sum) in tally.0.chunks_exact_mut(LANES).zip(sum) {
             let (low, high) = counters.split_at_mut(LANES / 2);
             // SAFETY: the token proves that the CPU has these instructions, and each half is as long as a register.
             unsafe {
-                let sum = vandq_u8(sum, lanes);
                 vst1q_u16(low.as_mut_ptr(), vqaddq_u16(vld1q_u16(low.as_ptr()), vmovl_u8(vget_low_u8(sum))));
                 vst1q_u16(high.as_mut_ptr(), vqaddq_u16(vld1q_u16(high.as_ptr()), vmovl_high_u8(sum)));
             }

@@ -1,24 +1,21 @@
 //! Bit slices in plain Rust: a byte for each lane, with eight heads in it.
 
-use super::{LANES, Sliced, Slices, Tally, byte_mask, byte_planes};
+use super::words::{self, byte_mask, word_layout};
+use super::{LANES, Sliced, Slices, Span, Tally, starts};
 use crate::simd::scalar::Scalar;
 
 /// The lanes of one twin, and then those of the other.
 type Bytes = [u8; 2 * LANES];
 
 impl Sliced for Scalar {
-    type Slices = Self;
-
-    fn slices(self) -> Self {
+    fn slices(self) -> impl Slices {
         self
     }
 }
 
 impl Slices for Scalar {
-    const HEADS: usize = 8;
-    const WORDS: usize = 4;
+    word_layout!();
 
-    type Planes = [[u8; 64]; 2];
     type Rows = [u8; LANES];
     type Mask = [u8; LANES];
     type Heads = Bytes;
@@ -47,16 +44,15 @@ impl Slices for Scalar {
     }
 
     #[inline(always)]
-    fn planes(self, [one, other]: [&[u64]; 2], lens: [usize; 2]) -> Self::Planes {
-        [byte_planes(one, lens[0]), byte_planes(other, lens[1])]
+    fn planes(self, rack: &[u64], [one, other]: [Span; 2]) -> Self::Planes {
+        [words::planes(rack, one), words::planes(rack, other)]
     }
 
     #[inline(always)]
-    fn free(self, planes: &Self::Planes, first: [usize; 2], open: Self::Mask, rows: [Self::Rows; 2]) -> [Bytes; 2] {
-        let mut free = [Bytes::default(); 2];
+    fn free<const N: usize>(self, planes: &Self::Planes, first: [u8; 2], open: Self::Mask, rows: [Self::Rows; N]) -> [Self::Heads; N] {
+        let ([rising, falling], mut free) = (starts(first), [self.no_heads(); N]);
         for (twin, planes) in planes.iter().enumerate() {
-            let (rising, falling) = (&planes[first[0]..][..LANES], &planes[first[1]..][..LANES]);
-            let by_row: [u8; LANES] = std::array::from_fn(|row| open[row] & !(rising[row] | falling[row]));
+            let by_row: [u8; LANES] = std::array::from_fn(|row| open[row] & !(planes[rising + row] | planes[falling + row]));
             for (free, rows) in free.iter_mut().zip(rows) {
                 for (lane, row) in rows.into_iter().enumerate() {
                     free[Self::place(twin, lane)] = by_row[usize::from(row) % LANES];
@@ -67,19 +63,22 @@ impl Slices for Scalar {
     }
 
     #[inline(always)]
-    fn add_common(self, mut sum: Bytes, one: Bytes, other: Bytes) -> Bytes {
-        for place in 0..2 * LANES {
-            sum[place] += (one[place] & other[place]).count_ones() as u8;
-        }
-        sum
+    fn both(self, one: Bytes, other: Bytes) -> Bytes {
+        std::array::from_fn(|place| one[place] & other[place])
     }
 
     #[inline(always)]
-    fn add_to(self, sum: Bytes, lanes: Self::Mask, tally: &mut Tally) {
-        for (counters, sum) in tally.0.chunks_exact_mut(LANES).zip(sum.chunks_exact(LANES)) {
-            for lane in 0..LANES {
-                counters[lane] = counters[lane].saturating_add((sum[lane] & lanes[lane]).into());
-            }
-        }
+    fn add_count(self, sum: Bytes, heads: Bytes) -> Bytes {
+        std::array::from_fn(|place| sum[place].wrapping_add(heads[place].count_ones() as u8))
+    }
+
+    #[inline(always)]
+    fn add_lanes(self, sum: Bytes, more: Bytes, lanes: Self::Mask) -> Bytes {
+        std::array::from_fn(|place| sum[place].wrapping_add(more[place] & lanes[place % LANES]))
+    }
+
+    #[inline(always)]
+    fn add_to(self, sum: Bytes, tally: &mut Tally) {
+        tally.0.iter_mut().zip(sum).for_each(|(counter, sum)| *counter = counter.saturating_add(sum.into()));
     }
 }
