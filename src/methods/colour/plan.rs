@@ -7,10 +7,16 @@ use super::lines::{Lines, Set};
 use super::symmetry::{A, B, C, D, Symmetries};
 use crate::Board;
 
-/// The most sets a, and the most sets c, in a task. More fill the lanes better, and make fewer and longer tasks.
-fn most_sets(size: usize, b: Set) -> [usize; 2] {
-    static K: std::sync::OnceLock<[usize; 2]> = std::sync::OnceLock::new();
-    *K.get_or_init(|| [knob("MA", 128.0) as usize, knob("MC", 128.0) as usize])
+/// The most pairs of sets a, and of sets c, in a task. More fill the lanes better, and make fewer and longer tasks: n=20
+/// needs enough for 256 workers, and from n=27 one should end within a minute or so.
+fn most_pairs(size: usize, b: Set) -> [usize; 2] {
+    static K: std::sync::OnceLock<usize> = std::sync::OnceLock::new();
+    let pairs = *K.get_or_init(|| knob("M", 64.0) as usize);
+    let black = (2 * b.count_ones() as usize).saturating_sub(size % 2);
+    let lead = black.abs_diff(size - black);
+    // The colour with more queens costs far more, so it gets more sets for its lanes, and fewer to make roots from.
+    let (more, fewer) = (pairs * (4 + lead.min(4)) / 4, (2 * pairs).div_ceil(2 + lead));
+    if 2 * black <= size { [more, fewer] } else { [fewer, more] }
 }
 
 #[derive(Debug)]
@@ -100,8 +106,8 @@ impl Plan {
 
     /// The number of parts that the sets a beside `b` are divided into, and that of the sets c.
     fn parts(&self, b: Set) -> [usize; 2] {
-        let [a, c] = most_sets(self.board.size(), b);
-        [self.beside(A, b).len().div_ceil(a), self.beside(C, b).len().div_ceil(c)]
+        let [a, c] = most_pairs(self.board.size(), b);
+        [self.beside(A, b).len().div_ceil(2 * a), self.beside(C, b).len().div_ceil(2 * c)]
     }
 
     pub(super) fn task(&self, index: u64) -> Task<'_> {
@@ -109,7 +115,9 @@ impl Plan {
         let ([a_parts, c_parts], number) = (self.parts(b), (index - first) as usize);
         let part = |place: usize, part: usize, parts: usize| {
             let sets = self.beside(place, b);
-            &sets[sets.len() * part / parts..sets.len() * (part + 1) / parts]
+            // A sweep takes two sets at a time.
+            let start = |part: usize| (sets.len().div_ceil(2) * part / parts * 2).min(sets.len());
+            &sets[start(part)..start(part + 1)]
         };
         let (a, c) = (part(A, number / c_parts, a_parts), part(C, number % c_parts, c_parts));
         let d = self.beside(D, b);

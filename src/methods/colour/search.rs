@@ -13,6 +13,9 @@ use crate::simd::slices::Slices;
 /// A try at improving the groups takes about as long as 1% of this many cells.
 const CELLS_PER_TRY: usize = 100_000;
 
+/// Two queens of one colour attack each other about this many times in n. It is fitted to the lengths of real lists.
+const ATTACK: f64 = 3.4;
+
 /// A worker's memory, kept from task to task.
 pub(crate) struct Search {
     limits: Limits,
@@ -40,11 +43,10 @@ impl Search {
     ) -> Result<u128, Stopped> {
         let (plan, [black_columns, white_columns]) = (task.plan, &mut self.columns);
         let ([[even_even, even_odd], [odd_even, odd_odd]], all) = (&plan.grids, plan.lines(D).all());
-        let black_queens = (task.b.count_ones() + task.d[0].count_ones()) as usize;
-        static K: std::sync::OnceLock<usize> = std::sync::OnceLock::new(); let t3 = *K.get_or_init(|| super::groups::knob("T3", 99.0) as usize);
-        let tail = |queens: usize| if queens <= t3 { 3 } else { 2 };
-        black_columns.reset(plan.lines(D), task.d.iter().copied(), tail(black_queens));
-        white_columns.reset(plan.lines(D), task.d.iter().map(|d| d ^ all), tail(plan.board.size() - black_queens));
+        let (size, roots, others) = (plan.board.size(), task.b.count_ones(), task.d[0].count_ones());
+        let white_tail = last_rows::<L>(size, plan.lines(B).len() as u32 - roots, all.count_ones() - others);
+        black_columns.reset(plan.lines(D), task.d.iter().copied(), last_rows::<L>(size, roots, others));
+        white_columns.reset(plan.lines(D), task.d.iter().map(|d| d ^ all), white_tail);
         let (black, white) = (Sweep::new(slices, odd_odd, black_columns, cancel), Sweep::new(slices, even_odd, white_columns, cancel));
         let mut colours = [
             Colour { sweep: black, root_grid: even_even, root_columns: task.b, is_white: false },
@@ -69,4 +71,15 @@ impl Search {
         }
         Ok(solutions)
     }
+}
+
+/// How many rows to leave to the tails, for a colour that has `roots` queens on even columns and `others` on odd ones.
+/// A third row takes several times the bit operations, and saves most of the work on lists.
+fn last_rows<L: Slices>(size: usize, roots: u32, others: u32) -> usize {
+    let (listed, factorial) = (others.saturating_sub(2), |count: u32| (1..=count).map(f64::from).product::<f64>());
+    // With two rows left a list has every order of its queens, less those in which some pair attacks.
+    let pairs = f64::from((roots + listed) * (roots + listed).saturating_sub(1) / 2);
+    let heads = factorial(roots) * factorial(listed) * (-ATTACK * pairs / size.max(1) as f64).exp();
+    static K: std::sync::OnceLock<f64> = std::sync::OnceLock::new();
+    if heads < *K.get_or_init(|| super::groups::knob("SHORT", 60.0) as f64) { 3 } else { 2 }
 }
