@@ -38,3 +38,13 @@ fn join_17_by_kernel(kernel: Kernel) -> u128 {
 fn join_18_by_threads(threads: usize) -> u128 {
     count(Counter::new().method(Method::Join).threads(threads), 18)
 }
+
+#[divan::bench(args = Kernel::usable())]
+fn colour_18_by_kernel(kernel: Kernel) -> u128 {
+    count(Counter::new().method(Method::Colour).kernel(kernel).threads(1), 18)
+}
+
+#[divan::bench(args = one_to_all_threads())]
+fn colour_19_by_threads(threads: usize) -> u128 {
+    count(Counter::new().method(Method::Colour).threads(threads), 19)
+}

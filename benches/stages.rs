@@ -1,8 +1,9 @@
-//! The stages of the join on each kernel: `cargo bench --features bench-internals --bench stages`.
+//! The stages of the join and of the colour split on each kernel: `cargo bench --features bench-internals --bench stages`.
 
 use divan::Bencher;
 use divan::counter::ItemsCount;
 use nqueens::Kernel;
+use nqueens::colour_stages::{Stage, with_stage};
 use nqueens::stages::Stages;
 
 const SIZE: usize = 20;
@@ -35,4 +36,36 @@ fn probe(bencher: Bencher, kernel: Kernel) {
     let [block, queries]: [Vec<u32>; 2] =
         [0, 1].map(|side| stages.lists[side].iter().step_by(7).take(512).map(narrow).collect());
     bencher.counter(ItemsCount::new(queries.len())).bench_local(|| stages.probe(&block, &queries));
+}
+
+#[divan::bench_group]
+mod colour {
+    use super::{Bencher, Kernel, Stage, with_stage};
+
+    const SIZE: usize = 26;
+
+    #[divan::bench(args = Kernel::usable())]
+    fn roots(bencher: Bencher, kernel: Kernel) {
+        with_stage(SIZE, kernel, Stage::Roots, |work| bencher.bench_local(work));
+    }
+
+    #[divan::bench(args = Kernel::usable())]
+    fn lists(bencher: Bencher, kernel: Kernel) {
+        with_stage(SIZE, kernel, Stage::Lists, |work| bencher.bench_local(work));
+    }
+
+    #[divan::bench(args = Kernel::usable())]
+    fn pairs(bencher: Bencher, kernel: Kernel) {
+        with_stage(SIZE, kernel, Stage::Pairs, |work| bencher.bench_local(work));
+    }
+
+    #[divan::bench(args = Kernel::usable())]
+    fn triples(bencher: Bencher, kernel: Kernel) {
+        with_stage(SIZE, kernel, Stage::Triples, |work| bencher.bench_local(work));
+    }
+
+    #[divan::bench(args = Kernel::usable())]
+    fn products(bencher: Bencher, kernel: Kernel) {
+        with_stage(SIZE, kernel, Stage::Products, |work| bencher.bench_local(work));
+    }
 }

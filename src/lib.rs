@@ -35,12 +35,12 @@ pub use machine::*;
 pub use methods::dfs::{MAX_SPLIT_ROWS, Symmetry};
 #[cfg(feature = "bench-internals")]
 #[doc(hidden)]
-pub use methods::join::stages;
+pub use methods::{colour::stages as colour_stages, join::stages};
 pub use plan::Method;
 pub use runner::*;
 pub use simd::kernel::Kernel;
 
-/// The number of ways to place `n` queens (LeetCode 52), counted on every core by the faster method.
+/// The number of ways to place `n` queens (LeetCode 52), counted on every core by the fastest method.
 pub fn total_n_queens(n: usize) -> Result<u128> {
     Ok(Counter::new().count(&Board::new(n)?)?.solutions)
 }

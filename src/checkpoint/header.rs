@@ -134,7 +134,7 @@ impl Header {
         let (here, there) = (self.beside(other), other.beside(self));
         let remedy = if self.board == other.board && self.recipe.method() != other.recipe.method() {
             // A shard that left the method open took today's default, so it is the other that began the run.
-            let default = choose::faster_method(&self.board);
+            let default = choose::fastest_method(&self.board);
             let age = |header: &Self| {
                 let method = header.recipe.method();
                 (header.format, method == default, Method::ALL.iter().position(|&known| known == method))

@@ -70,15 +70,17 @@ struct Record<List> {
     half_turn: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     quarter_turn: Option<String>,
+    board: Option<List>,
 }
 
 impl Report<'_> {
     /// `is_first` is false for the later sizes of a range, which share the heading of the first.
     pub fn print(&self, format: Format, as_table: bool, is_first: bool) -> Result<()> {
         let (number, checks) = (self.count.unique.unwrap_or(self.count.solutions), human::names(&self.count.checks));
+        let rows = Vec::from_iter(self.board.to_string().lines().map(str::to_owned));
         match (format, self.part()) {
-            (Format::Json, _) => output::json(&self.record(checks)),
-            (Format::Csv, _) => output::csv([self.record(checks.join("+"))], is_first),
+            (Format::Json, _) => output::json(&self.record(checks, rows)),
+            (Format::Csv, _) => output::csv([self.record(checks.join("+"), rows.join("/"))], is_first),
             (Format::Text, _) if as_table => output::print(self.table_row(is_first)),
             (Format::Text, Some(shard)) => output::print(format!("{number} (subtotal of shard {shard})\n")),
             (Format::Text, None) => output::print(format!("{number}\n")),
@@ -133,7 +135,7 @@ impl Report<'_> {
         self.shard.filter(|_| !self.count.complete)
     }
 
-    fn record<List>(&self, checks: List) -> Record<List> {
+    fn record<List>(&self, checks: List, rows: List) -> Record<List> {
         let count = self.count;
         Record {
             n: self.board.size(),
@@ -155,11 +157,12 @@ impl Report<'_> {
             checks,
             half_turn: count.half_turn.map(|solutions| solutions.to_string()),
             quarter_turn: count.quarter_turn.map(|solutions| solutions.to_string()),
+            board: (!self.board.is_whole()).then_some(rows),
         }
     }
 
     fn table_row(&self, with_heading: bool) -> String {
-        let record = self.record(());
+        let record = self.record((), ());
         let counted = self.part().map_or("solutions".to_owned(), |shard| format!("subtotal of {shard}"));
         let width = TOTAL_WIDTH.max(counted.len());
         let line = |[n, solutions, unique, method, seconds, published, half, quarter]: [&str; 8]| {

@@ -64,7 +64,7 @@ impl Counter {
         Self::default()
     }
 
-    /// The method. The default is the faster one for the board.
+    /// The method. The default is the fastest one for the board.
     pub fn method(self, method: Method) -> Self {
         Self { method: Some(method), ..self }
     }

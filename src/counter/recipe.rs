@@ -30,7 +30,7 @@ impl Counter {
     }
 
     pub(super) fn recipe(&self, board: &Board) -> Result<Recipe> {
-        if let Some(recipe) = Recipe::of(self.asked_method()?.unwrap_or_else(|| choose::faster_method(board))) {
+        if let Some(recipe) = Recipe::of(self.asked_method()?.unwrap_or_else(|| choose::fastest_method(board))) {
             return Ok(recipe);
         }
         let symmetry = self.symmetry.unwrap_or_default();

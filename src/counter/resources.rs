@@ -26,7 +26,7 @@ impl Counter {
         self
     }
 
-    /// A cap on the memory of the run. A tight cap slows the join, and then takes workers away. The default is half of
+    /// A cap on the memory of the run. A tight cap slows the join and the colour split, and then takes workers away. The default is half of
     /// what the machine, its cgroup and `ulimit` allow.
     pub fn memory(mut self, bytes: u64) -> Self {
         self.resources.memory = Some(bytes);

@@ -4,7 +4,7 @@
 //! agree on it.
 
 use crate::board::Frontier;
-use crate::methods::{Tasks, dfs, join};
+use crate::methods::{Tasks, colour, dfs, join};
 use crate::random::Random;
 use crate::{Board, MAX_SPLIT_ROWS, Method, Symmetry, bits};
 
@@ -18,13 +18,22 @@ const PER_HALF: f64 = 4.0;
 const PER_TASK: f64 = 6000.0;
 const PER_ROW_SET: f64 = 20.0;
 
+/// In the same unit: a cell of the colour split, a task of it, and each set of columns in that task's tables.
+const PER_CELL: f64 = 6.0;
+const PER_COLOUR_TASK: f64 = 20_000.0;
+const PER_COLUMN_SET: f64 = 15.0;
+
+/// From this many halves in a task, each costs the join more. The colour split's cells get dearer too, but by about a
+/// fourth root of the length of the join's lists less.
+const LONG_LIST: f64 = 10_000.0;
+
 /// Tasks per thread that keep the threads busy to the end, within a few percent.
 const TASKS_PER_THREAD: u64 = 32;
 
 /// A subtree with fewer rows than this takes microseconds, so splitting it further gains nothing.
 const LEAST_SUBTREE_ROWS: usize = 10;
 
-pub(crate) fn faster_method(board: &Board) -> Method {
+pub(crate) fn fastest_method(board: &Board) -> Method {
     let (size, half) = (board.size(), board.size() / 2);
     let share = match Symmetry::Full.on(board) {
         Symmetry::Full => 1.0 / 7.0,
@@ -37,7 +46,15 @@ pub(crate) fn faster_method(board: &Board) -> Method {
     let tasks = join::Plan::new(board).column_sets() as f64;
     let per_task = (PER_TASK + f64::from(1u32 << (size - half)) * PER_ROW_SET) * tasks;
     let halves = share * (downward[size - half] + upward[half]) * PER_HALF;
-    if per_task + halves < search { Method::Join } else { Method::Dfs }
+    let (method, cost) = if per_task + halves < search {
+        (Method::Join, per_task + halves * (halves / PER_HALF / tasks / LONG_LIST).max(1.0).sqrt().sqrt())
+    } else {
+        (Method::Dfs, search)
+    };
+    let per_task = PER_COLOUR_TASK + f64::from(1u32 << half) * PER_COLUMN_SET;
+    // The first test spares a quick board the making of a plan.
+    let is_beaten = |plan: colour::Plan| plan.len() as f64 * per_task + plan.cells() * PER_CELL < cost;
+    if cost > 2.0 * per_task && is_beaten(colour::Plan::new(board)) { Method::Colour } else { method }
 }
 
 /// About how many ways there are to fill the first 0, 1, 2... of `rows` (Knuth's estimate).
@@ -77,20 +94,23 @@ mod tests {
     use crate::Square;
 
     #[test]
-    fn open_boards_are_joined_from_sixteen() {
+    fn open_boards_are_split_by_colour_from_sixteen() {
         for size in 0..=32 {
-            let expected = if size >= 16 { Method::Join } else { Method::Dfs };
-            assert_eq!(faster_method(&Board::new(size).unwrap()), expected, "n={size}");
+            let expected = if size >= 16 { Method::Colour } else { Method::Dfs };
+            assert_eq!(fastest_method(&Board::new(size).unwrap()), expected, "n={size}");
         }
     }
 
     #[test]
-    fn a_board_with_little_left_is_searched() {
+    fn the_method_follows_what_is_left_of_a_board() {
         let mut board = Board::new(24).unwrap();
         board.place(Square::new(0, 1)).unwrap();
-        assert_eq!(faster_method(&board), Method::Join);
+        assert_eq!(fastest_method(&board), Method::Colour);
+        let mut smaller = Board::new(20).unwrap();
+        [(0, 1), (7, 12)].into_iter().for_each(|(row, column)| smaller.place(Square::new(row, column)).unwrap());
+        assert_eq!(fastest_method(&smaller), Method::Join);
         (2..24).step_by(2).for_each(|row| board.place(Square::new(row, (2 * row + 1) % 25)).unwrap());
-        assert_eq!(faster_method(&board), Method::Dfs);
+        assert_eq!(fastest_method(&board), Method::Dfs);
     }
 
     #[test]

@@ -20,7 +20,7 @@ impl Random {
     }
 }
 
-/// Checks both methods on every kernel, the listing and `find`. Returns the number of solutions.
+/// Checks each method on every kernel, the listing and `find`. Returns the number of solutions.
 fn check(size: usize, placed: &[Square], blocked: &[Square]) -> usize {
     let allowed = |row: usize, column: usize| {
         let clashes = |queen: &Square| {
@@ -35,7 +35,12 @@ fn check(size: usize, placed: &[Square], blocked: &[Square]) -> usize {
     blocked.iter().for_each(|&square| board.block(square).unwrap());
     for kernel in kernels() {
         let counter = || Counter::new().kernel(kernel).threads(2);
-        for counter in [counter().method(Method::Join), counter().split_rows(3), counter().symmetry(Symmetry::Mirror)] {
+        for counter in [
+            counter().method(Method::Colour),
+            counter().method(Method::Join),
+            counter().split_rows(3),
+            counter().symmetry(Symmetry::Mirror),
+        ] {
             assert_eq!(counter.count(&board).unwrap().solutions, expected.len() as u128, "{counter:?}, {board:?}");
         }
         assert_eq!(crate::listing::in_parallel(&counter(), &board), expected, "{kernel}, {board:?}");

@@ -27,17 +27,18 @@ fn every_kernel_symmetry_and_split_gives_the_published_totals() {
 }
 
 #[test]
-fn the_join_gives_the_published_totals_on_every_kernel() {
-    for kernel in kernels() {
-        let counter = Counter::new().kernel(kernel).method(Method::Join);
-        assert_eq!((0..=17).map(|size| count(&counter, size)).collect::<Vec<_>>(), TOTALS, "{kernel}");
+fn the_join_and_the_colour_split_give_the_published_totals_on_every_kernel() {
+    for (kernel, method) in kernels().into_iter().flat_map(|kernel| [(kernel, Method::Join), (kernel, Method::Colour)])
+    {
+        let counter = Counter::new().kernel(kernel).method(method);
+        assert_eq!((0..=17).map(|size| count(&counter, size)).collect::<Vec<_>>(), TOTALS, "{method} {kernel}");
     }
 }
 
 #[test]
 fn the_total_does_not_depend_on_the_threads() {
     for threads in [1, 2, 3, 7, 64] {
-        for method in [Method::Dfs, Method::Join] {
+        for method in [Method::Dfs, Method::Join, Method::Colour] {
             assert_eq!(count(&Counter::new().method(method).threads(threads), 14), TOTALS[14]);
         }
     }
@@ -46,7 +47,7 @@ fn the_total_does_not_depend_on_the_threads() {
 #[test]
 fn shards_add_up_even_when_some_are_empty() {
     for (size, shards) in [(0, 3), (6, 50), (12, 7), (13, 2)] {
-        for method in [Method::Dfs, Method::Join] {
+        for method in [Method::Dfs, Method::Join, Method::Colour] {
             let subtotal =
                 |index| count(&Counter::new().method(method).shard(Shard::new(index, shards).unwrap()), size);
             assert_eq!((0..shards).map(subtotal).sum::<u128>(), TOTALS[size]);
@@ -79,6 +80,7 @@ fn settings_that_cannot_apply_are_refused() {
         counter().split_rows(7),
         counter().method(Method::Join).split_rows(2),
         counter().method(Method::Join).symmetry(Symmetry::Full),
+        counter().method(Method::Colour).split_rows(2),
         counter().kernel(lacking),
         counter().memory(1000),
         counter().unique(true).shard(Shard::new(0, 2).unwrap()),
@@ -86,4 +88,16 @@ fn settings_that_cannot_apply_are_refused() {
         assert!(matches!(refused.count(&board), Err(Error::Invalid(_))), "{refused:?}");
     }
     assert!(matches!(nqueens::total_n_queens(33), Err(Error::Invalid(_))));
+}
+
+#[test]
+fn a_subtotal_of_the_colour_split_does_not_depend_on_kernel_threads_or_memory() {
+    for (size, shards) in [(19, 100), (21, 1500), (22, 2000)] {
+        let counter = || Counter::new().method(Method::Colour).shard(Shard::new(1, shards).unwrap());
+        let expected = count(&counter(), size);
+        let counters = kernels().into_iter().map(|kernel| counter().kernel(kernel).threads(3));
+        for counter in counters.chain([counter().threads(1).memory(16 << 20)]) {
+            assert!(count(&counter, size) == expected && expected > 0, "n={size}, {counter:?}");
+        }
+    }
 }

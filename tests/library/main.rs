@@ -1,5 +1,6 @@
 //! The public API against published tables and an independent solver.
 
+mod cells;
 mod constraints;
 mod control;
 mod counting;

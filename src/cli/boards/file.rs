@@ -3,12 +3,9 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 use anyhow::{Context, Result};
 use nqueens::Board;
-use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::cli::{human, wrong_usage};
 
@@ -18,7 +15,7 @@ const MOST_BYTES: u64 = 256 << 10;
 /// The board in the file at `path`, or on standard input if that is `-`.
 pub fn read(path: &Path) -> Result<Board> {
     let name = if path == Path::new("-") { "standard input".to_owned() } else { format!("{path:?}") };
-    let bytes = interruptible(|| first_bytes(path))
+    let bytes = first_bytes(path)
         .with_context(|| format!("cannot read the board from {name}; --board takes a file, or - for standard input"))?;
     if bytes.len() as u64 > MOST_BYTES {
         return Err(wrong_usage(format!("{name} is over {}, too much for one board", human::bytes(MOST_BYTES))));
@@ -32,15 +29,4 @@ fn first_bytes(path: &Path) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     source.take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
-}
-
-/// Lets a signal end the process during `wait`. A pipe or a terminal may never end, and there is nothing to save yet.
-fn interruptible<T>(wait: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
-    let is_waiting = Arc::new(AtomicBool::new(true));
-    for signal in [SIGINT, SIGTERM] {
-        signal_hook::flag::register_conditional_shutdown(signal, 128 + signal, Arc::clone(&is_waiting))?;
-    }
-    let result = wait();
-    is_waiting.store(false, SeqCst);
-    result
 }

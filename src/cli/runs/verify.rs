@@ -36,6 +36,10 @@ pub fn run(args: &VerifyArgs, counter: Counter, console: Console) -> Result<()> 
     } else if checked < drawn {
         console.note(format_args!("the time ran out after {checked} of the {drawn} batches drawn; {sequel}"));
     }
+    if found.checked_cells > 0 {
+        console
+            .note(format_args!("plain enumeration agrees with the recount in all {} cells drawn", found.checked_cells));
+    }
     // A difference fails the command even if the reader has closed the pipe.
     let printed = match args.format {
         TextOrJson::Json => print_json(&found, saved.board().size()),
@@ -94,11 +98,7 @@ fn print_text(found: &Verification) -> Result<()> {
             percent_up(wrong as f64 / all as f64),
         ),
     };
-    let cells = match found.checked_cells {
-        0 => String::new(),
-        cells => format!("counted {cells} of their cells by plain enumeration too: all agree with the recount\n"),
-    };
-    output::print(format!("recounted {checked} of {all} batches by {route}: {verdict}\n{cells}{reach}\n"))
+    output::print(format!("recounted {checked} of {all} batches by {route}: {verdict}\n{reach}\n"))
 }
 
 /// Two significant digits, rounded up so as to claim no more than is true.

@@ -7,9 +7,9 @@ use super::grid::Grid;
 use super::groups::Group;
 use super::lines::Set;
 use super::plan::{Cell, Task};
-use super::symmetry::A;
 use super::roots::{Part, Roots};
 use super::sweep::{Lists, Sweep};
+use super::symmetry::A;
 use super::tails::Lanes;
 use super::{plain, products};
 use crate::cancel::Stopped;
@@ -78,7 +78,9 @@ impl<L: Slices> Block<'_, '_, L> {
     /// The last resort, for a tally that one root fills.
     fn count_plainly(&self, cells: &mut [Cell]) -> Result<u128, Stopped> {
         let ([a, c], cancel) = (self.row_sets(), self.colours[0].sweep.cancel);
-        for cell in cells.iter_mut().filter(|cell| a.contains(&cell.rows[0]) && c.contains(&cell.rows[1])) {
+        let is_here =
+            |cell: &&mut Cell| a.contains(&cell.rows[0]) && c.contains(&cell.rows[1]) && self.task.d.contains(&cell.d);
+        for cell in cells.iter_mut().filter(is_here) {
             cell.solutions = plain::cell(self.task, cell, cancel)?;
         }
         plain::rectangle(self.task, &a, &c, cancel)
@@ -101,7 +103,7 @@ impl<L: Slices> Block<'_, '_, L> {
         };
 
         let lanes = [first.lanes(self.groups[0]), second.lanes(self.groups[1])];
-        let mut solutions = 0;
+        let (ranges, mut solutions) = (products::ranges(task), 0);
         for index in 0..parts[0] {
             for (twins, strips) in first_roots.chunks(2).zip(stored.chunks_mut(2 * first_len)) {
                 check(0, first.tally(twins, Part { index, of: parts[0] }, &lanes[0], lists, tallies, strips))?;
@@ -112,8 +114,7 @@ impl<L: Slices> Block<'_, '_, L> {
             let useful: Vec<usize> = (0..second_roots.len()).filter(is_useful).collect();
             for (pair, index) in useful.chunks(2).flat_map(|pair| (0..parts[1]).map(move |index| (pair, index))) {
                 let twins: Vec<Set> = pair.iter().map(|&lane| second_roots[lane]).collect();
-                if !check(1, second.tally(&twins, Part { index, of: parts[1] }, &lanes[1], lists, tallies, fresh))?
-                {
+                if !check(1, second.tally(&twins, Part { index, of: parts[1] }, &lanes[1], lists, tallies, fresh))? {
                     continue;
                 }
                 slices.enter(
@@ -122,9 +123,12 @@ impl<L: Slices> Block<'_, '_, L> {
                         for (&lane, fresh) in pair.iter().zip(fresh.chunks(second_len)) {
                             for (root, fresh) in fresh.chunks(width).enumerate() {
                                 let sets = if first.is_white { [a[lane], c[root]] } else { [a[root], c[lane]] };
-                                solutions += u128::from(products::multiply(task, sets, strip(root, lane), fresh));
-for cell in cells.iter_mut().filter(|cell| cell.rows == sets) {
-                                    cell.solutions += u128::from(strip(root, lane)[cell.d]) * u128::from(fresh[cell.d]);
+                                let strips = [strip(root, lane), fresh];
+                                solutions += u128::from(products::multiply(task, sets, strips, &ranges));
+                                for cell in cells.iter_mut().filter(|cell| cell.rows == sets) {
+                                    if let Ok(d) = task.d.binary_search(&cell.d) {
+                                        cell.solutions += u128::from(strips[0][d]) * u128::from(strips[1][d]);
+                                    }
                                 }
                             }
                         }
@@ -162,7 +166,12 @@ impl Memory {
 impl<L: Slices> Colour<'_, L> {
     fn lanes<'a>(&self, groups: &'a [Group]) -> Vec<Lanes<'a, L>> {
         let Sweep { slices, grid, columns, .. } = self.sweep;
-        let lanes = |group| slices.enter(#[inline(always)] || Lanes::new(slices, grid, group, columns.tail));
+        let lanes = |group| {
+            slices.enter(
+                #[inline(always)]
+                || Lanes::new(slices, grid, group, columns.tail),
+            )
+        };
         groups.iter().map(lanes).collect()
     }
 

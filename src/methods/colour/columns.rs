@@ -97,7 +97,8 @@ impl Columns {
 
     fn find_endings(&mut self, lines: &Lines) {
         let Self { table, firsts, steps, endings, .. } = self;
-        let mut from_left: Vec<(usize, usize)> = members(lines.all()).map(|line| (lines.position(line) / 2, line)).collect();
+        let mut from_left: Vec<(usize, usize)> =
+            members(lines.all()).map(|line| (lines.position(line) / 2, line)).collect();
         from_left.sort_unstable();
         firsts.clear();
         steps.clear();

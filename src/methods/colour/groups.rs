@@ -13,6 +13,9 @@ use crate::simd::slices::LANES;
 /// What the lists of a stem cost, with two last rows and with three, where the tails of a group cost 10.
 const STEM_COST: [usize; 2] = [12, 4];
 
+/// This many tries take about a tenth of a second, and cannot be cancelled.
+const MOST_TRIES: usize = 3000;
+
 #[derive(Clone, Debug)]
 pub(super) struct Group {
     /// The shared rows, in the order in which they get their queens.
@@ -29,10 +32,6 @@ impl Group {
     }
 }
 
-pub(super) fn knob(name: &str, default: f32) -> f32 {
-    std::env::var(name).map_or(default, |text| text.parse().unwrap())
-}
-
 /// Divides `sets`, which are of one size, into groups with `tail` last rows, and makes `tries` at improving them.
 /// Neighbouring groups start their stems alike.
 pub(super) fn cover(rows: &Lines, sets: &[Set], tail: usize, tries: usize) -> Vec<Group> {
@@ -42,7 +41,7 @@ pub(super) fn cover(rows: &Lines, sets: &[Set], tail: usize, tries: usize) -> Ve
     let mut coverer = Coverer { tail, reach: vec![0; usize::from(rows.all()) + 1], random: Random(0) };
     let mut best = Vec::new();
     coverer.add_greedily(&mut best, sets.to_vec());
-    for _ in 0..tries.min(best.len().pow(2) * 4) {
+    for _ in 0..tries.min(4 * best.len().pow(2)).min(MOST_TRIES) {
         let other = coverer.vary(best.clone());
         if coverer.cost(&other) <= coverer.cost(&best) {
             best = other;

@@ -1,46 +1,60 @@
 //! Keeping a search within its memory. Tight limits make it slower, and never change a count.
 
-use super::groups::{Group, knob};
-use crate::simd::slices::{LANES, Tally};
+use super::groups::Group;
+use crate::simd::slices::{Head, LANES, Tally};
 
 /// What a worker needs besides its lists and blocks: its tables by set of columns at n=32, and its stack.
-const FIXED_BYTES: usize = 6 << 20;
+const FIXED_BYTES: usize = 4 << 20;
 
-/// Half of the rest holds the least block at n=32.
-pub(super) const LEAST_BYTES: usize = FIXED_BYTES + (24 << 20);
+/// As much as the join needs, so that a cap which holds one method holds the other.
+pub(super) const LEAST_BYTES: usize = 8 << 20;
+
+/// Longer levels, larger blocks and more sets on a side of one gain under 3%, and would crowd a shared cache.
+const MOST_HEADS: usize = 1 << 20;
+const MOST_BLOCK_BYTES: usize = 32 << 20;
+const MOST_SIDE: usize = 80;
+
+/// The most that the endings of both colours take for one set d.
+const ENDING_BYTES: usize = 1024;
+
+/// A group counts as at least this many sets in a block, which bounds the tallies.
+const SPARSEST: usize = 4;
 
 /// What a search may use.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Limits {
     /// Heads in one level of lists.
     pub(super) heads: usize,
-    /// Bytes of tallies and strips. A block of one group by one is counted whatever it takes.
+    /// Bytes of tallies, strips and endings.
     pub(super) block_bytes: usize,
     /// A tally that reaches this may have lost count.
     pub(super) tally: u16,
 }
 
 impl Limits {
+    /// `bytes` is at least [`LEAST_BYTES`].
     pub(super) fn within(bytes: usize) -> Self {
-        let spare = bytes - FIXED_BYTES;
-        Self {
-            heads: (spare / 2 / (LANES * 8)).min(knob("HEADS", 900.0) as usize * 1000),
-            block_bytes: (spare / 2).min(knob("BLOCK", 24.0) as usize * (1 << 20)),
-            tally: u16::MAX,
-        }
+        let half = (bytes - FIXED_BYTES) / 2;
+        // There is a level for each row at most, and the roots and the sieves take as much as two more.
+        let heads = half / ((LANES + 2) * size_of::<Head>());
+        Self { heads: heads.min(MOST_HEADS), block_bytes: half.min(MOST_BLOCK_BYTES), tally: u16::MAX }
     }
-}
 
-impl Limits {
-    /// The most sets of rows on each side of a block whose strips have `width` counts.
+    /// The most sets d that are counted together: those for which a block of one group by one fits.
+    pub(super) fn most_columns(self) -> usize {
+        (self.block_bytes / bytes_per_set(LANES)).max(1)
+    }
+
+    /// The most sets of rows on each side of a block with `width` sets d.
     pub(super) fn block_side(self, width: usize) -> usize {
-        let bytes = |side: usize| width * (size_of::<u16>() * side * (side + 3) + size_of::<Tally>() * side / SPARSEST);
-        (LANES..).step_by(4).find(|&side| bytes(side + 4) > self.block_bytes).unwrap_or(LANES)
+        (LANES..=MOST_SIDE).rfind(|&side| width * bytes_per_set(side) <= self.block_bytes).unwrap_or(LANES)
     }
 }
 
-/// A group counts as at least this many sets in a block, which bounds the tallies.
-const SPARSEST: usize = 4;
+/// What a block with `side` sets of rows on each side takes for one set d.
+fn bytes_per_set(side: usize) -> usize {
+    size_of::<u16>() * side * (side + 3) + size_of::<Tally>() * side / SPARSEST + ENDING_BYTES
+}
 
 /// Runs of `groups` that have at most `side` sets, and are about equal.
 pub(super) fn blocks(mut groups: &[Group], side: usize) -> impl Iterator<Item = &[Group]> {

@@ -90,7 +90,13 @@ impl Batch {
     /// Writes down the work for the first of `sets`, with a new row that has the `open` columns. Returns how many sets
     /// that is, which is at least one, and the most heads that they can have.
     #[inline(always)]
-    pub(super) fn prepare<L: Slices>(&mut self, parent: &Level, sets: &[Set], open: Set, spans: &Spans) -> (usize, usize) {
+    pub(super) fn prepare<L: Slices>(
+        &mut self,
+        parent: &Level,
+        sets: &[Set],
+        open: Set,
+        spans: &Spans,
+    ) -> (usize, usize) {
         // The parents of one set are different lists of their level.
         let room = (BATCH + parent.end) / L::LINE + 2 * LANES + SHEAF;
         if self.sieves.len() < room {
@@ -103,7 +109,7 @@ impl Batch {
             for (twin, cut) in cuts.iter_mut().enumerate() {
                 for column in members(set & open) {
                     let list = spans[usize::from(set ^ 1 << column)][twin];
-                    let (mut first, end) = (Sieve::new(list, column), len + (list.len() + L::LINE - 1) / L::LINE);
+                    let (mut first, end) = (Sieve::new(list, column), len + list.len().div_ceil(L::LINE));
                     loop {
                         for (line, sieve) in sieves[len..len + SHEAF].iter_mut().enumerate() {
                             *sieve = first.skip(line * L::LINE);

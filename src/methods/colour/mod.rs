@@ -14,8 +14,8 @@
 //! a′×d′, where ′ is the complement.
 //!
 //! Visiting each placement of each colour would be slow. So the queens on the even columns are enumerated (`roots`),
-//! most of the others are added to whole lists of those at a time (`lists`), and the last two are only counted, for 16
-//! sets of rows at once (`groups`, `tails`). Then the tallies of the two colours are multiplied (`products`).
+//! some of the others are added to whole lists of those at a time (`lists`), and the last two or three are only counted,
+//! for 16 sets of rows at once (`groups`, `tails`). Then the tallies of the two colours are multiplied (`products`).
 
 mod block;
 mod columns;
@@ -28,7 +28,10 @@ mod plain;
 mod plan;
 mod products;
 mod roots;
+mod scatter;
 mod search;
+#[cfg(feature = "bench-internals")]
+pub mod stages;
 mod sweep;
 mod symmetry;
 mod tails;
@@ -36,8 +39,8 @@ mod tails;
 mod tests;
 
 use limits::Limits;
-pub(crate) use plan::Plan;
 use plan::Cell;
+pub(crate) use plan::Plan;
 pub(crate) use search::Search;
 
 use super::Tasks;
@@ -78,10 +81,11 @@ impl Plan {
         let task = self.task(index);
         let mut draw = || {
             let rows = [task.a, task.c].map(|sets| sets[random.below(sets.len())]);
-            Cell { rows, d: random.below(task.d.len()), solutions: 0 }
+            Cell { rows, d: task.d[random.below(task.d.len())], solutions: 0 }
         };
         let mut cells: Vec<Cell> = (0..cells).map(|_| draw()).collect();
-        let (subtotal, mut differing) = (dispatch!(backend, simd => search.count(simd.slices(), &task, cancel, &mut cells))?, 0);
+        let (subtotal, mut differing) =
+            (dispatch!(backend, simd => search.count(simd.slices(), &task, cancel, &mut cells))?, 0);
         for cell in &cells {
             differing += usize::from(plain::cell(&task, cell, cancel)? != cell.solutions);
         }

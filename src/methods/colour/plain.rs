@@ -61,7 +61,7 @@ fn cells(task: &Task, [a, c]: [Set; 2], d: &[Set], cancel: &Cancel) -> Result<Ve
 }
 
 pub(super) fn cell(task: &Task, cell: &Cell, cancel: &Cancel) -> Result<u128, Stopped> {
-    Ok(cells(task, cell.rows, &[task.d[cell.d]], cancel)?[0])
+    Ok(cells(task, cell.rows, &[cell.d], cancel)?[0])
 }
 
 /// What the cells of `task` with any of the sets `a` and `c` stand for.

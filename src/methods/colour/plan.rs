@@ -2,7 +2,6 @@
 //! beside it. It is made from its number alone. This numbering is part of the checkpoint format.
 
 use super::grid::Grid;
-use super::groups::knob;
 use super::lines::{Lines, Set};
 use super::symmetry::{A, B, C, D, Symmetries};
 use crate::Board;
@@ -10,8 +9,13 @@ use crate::Board;
 /// The most pairs of sets a, and of sets c, in a task. More fill the lanes better, and make fewer and longer tasks: n=20
 /// needs enough for 256 workers, and from n=27 one should end within a minute or so.
 fn most_pairs(size: usize, b: Set) -> [usize; 2] {
-    static K: std::sync::OnceLock<usize> = std::sync::OnceLock::new();
-    let pairs = *K.get_or_init(|| knob("M", 64.0) as usize);
+    let pairs: usize = match size {
+        ..=20 => 16,
+        21 => 48,
+        22..=23 => 80,
+        24..=28 => 128,
+        _ => 64,
+    };
     let black = (2 * b.count_ones() as usize).saturating_sub(size % 2);
     let lead = black.abs_diff(size - black);
     // The colour with more queens costs far more, so it gets more sets for its lanes, and fewer to make roots from.
@@ -33,14 +37,13 @@ pub(crate) struct Plan {
 }
 
 /// The cells with one set b, and any of some sets a, c and d. None of those lists is empty.
+#[derive(Clone, Copy)]
 pub(super) struct Task<'a> {
     pub(super) plan: &'a Plan,
     pub(super) a: &'a [Set],
     pub(super) b: Set,
     pub(super) c: &'a [Set],
     pub(super) d: &'a [Set],
-    /// The places in `d` of the sets that [tie](Symmetries::ties) with b.
-    pub(super) ties: Vec<usize>,
 }
 
 /// One cell of a task.
@@ -48,8 +51,7 @@ pub(super) struct Task<'a> {
 pub(super) struct Cell {
     /// The sets a and c.
     pub(super) rows: [Set; 2],
-    /// The place of its set in [`Task::d`].
-    pub(super) d: usize,
+    pub(super) d: Set,
     /// With no weight.
     pub(super) solutions: u128,
 }
@@ -110,6 +112,13 @@ impl Plan {
         [self.beside(A, b).len().div_ceil(2 * a), self.beside(C, b).len().div_ceil(2 * c)]
     }
 
+    /// The number of cells in all the tasks.
+    pub(crate) fn cells(&self) -> f64 {
+        let cells =
+            |&(_, b): &(u64, Set)| [A, C, D].map(|place| self.beside(place, b).len() as f64).iter().product::<f64>();
+        self.firsts.iter().map(cells).sum()
+    }
+
     pub(super) fn task(&self, index: u64) -> Task<'_> {
         let (first, b) = self.firsts[self.firsts.partition_point(|&(first, _)| first <= index) - 1];
         let ([a_parts, c_parts], number) = (self.parts(b), (index - first) as usize);
@@ -120,7 +129,6 @@ impl Plan {
             &sets[start(part)..start(part + 1)]
         };
         let (a, c) = (part(A, number / c_parts, a_parts), part(C, number % c_parts, c_parts));
-        let d = self.beside(D, b);
-        Task { plan: self, a, b, c, d, ties: (0..d.len()).filter(|&place| self.symmetries.ties(d[place], b)).collect() }
+        Task { plan: self, a, b, c, d: self.beside(D, b) }
     }
 }

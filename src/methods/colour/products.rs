@@ -3,6 +3,8 @@
 //! The lanes of the two colours run over different sets of rows. So each sweep's tallies are turned into a *strip* for
 //! each lane, with a count for each set of columns, and the cells of two sets of rows are a dot product of two strips.
 
+use std::ops::Range;
+
 use super::lines::Set;
 use super::plan::Task;
 use super::tails::Lanes;
@@ -32,23 +34,34 @@ pub(super) fn unload<L: Slices>(slices: L, groups: &[Lanes<L>], tallies: &mut [T
     greatest.0.into_iter().max().unwrap_or(0)
 }
 
-/// What the cells of `task` with the sets `a` and `c` stand for, given a strip of each colour. A strip has under 2^14
-/// counts of 16 bits, so that fits.
+/// The ranges of a task's sets d that have one weight, unless a or c ties with b: each d that ties is a range alone.
+pub(super) fn ranges(task: &Task) -> Vec<Range<usize>> {
+    let (is_plain, mut end) = (|&d: &Set| !task.plan.symmetries.ties(d, task.b), 0);
+    let range = |sets: &[Set]| {
+        end += sets.len();
+        end - sets.len()..end
+    };
+    task.d.chunk_by(|one, next| is_plain(one) && is_plain(next)).map(range).collect()
+}
+
+/// What the cells of `task` with the sets `a` and `c` stand for, given a strip of each colour and its [`ranges`]. A strip
+/// has under 2^14 counts of 16 bits, so that fits.
 #[inline(always)]
-pub(super) fn multiply(task: &Task, [a, c]: [Set; 2], one: &[u16], other: &[u16]) -> u64 {
-    let (symmetries, b, d) = (&task.plan.symmetries, task.b, task.d);
-    // Cells differ in weight only where a set ties with b.
-    let (every, mut start, mut total) = (symmetries.ties(a, b) || symmetries.ties(c, b), 0, 0);
-    while start < d.len() {
-        let end = if every || symmetries.ties(d[start], b) { start + 1 } else { task.ties.iter().copied().find(|&tie| tie > start).unwrap_or(d.len()) };
-        let mut sum = 0;
-        for (&one, &other) in one[start..end].iter().zip(&other[start..end]) {
-            sum += u64::from(u32::from(one) * u32::from(other));
+pub(super) fn multiply(task: &Task, [a, c]: [Set; 2], strips: [&[u16]; 2], ranges: &[Range<usize>]) -> u64 {
+    let (symmetries, mut total) = (&task.plan.symmetries, 0);
+    let is_tie = symmetries.ties(a, task.b) || symmetries.ties(c, task.b);
+    for range in ranges {
+        let (mut start, step) = (range.start, if is_tie { 1 } else { range.len() });
+        while start < range.end {
+            let mut sum = 0;
+            for (&one, &other) in strips[0][start..start + step].iter().zip(&strips[1][start..start + step]) {
+                sum += u64::from(u32::from(one) * u32::from(other));
+            }
+            if sum > 0 {
+                total += sum * u64::from(symmetries.weight([a, task.b, c, task.d[start]]));
+            }
+            start += step;
         }
-        if sum > 0 {
-            total += sum * u64::from(symmetries.weight([a, b, c, d[start]]));
-        }
-        start = end;
     }
     total
 }

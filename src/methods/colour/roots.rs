@@ -18,6 +18,10 @@ pub(super) struct Part {
     pub(super) of: u64,
 }
 
+impl Part {
+    pub(super) const ALL: Self = Self { index: 0, of: 1 };
+}
+
 /// A search that can pause, since there may be millions of roots.
 pub(super) struct Roots<'a> {
     grid: &'a Grid,
@@ -37,7 +41,7 @@ impl<'a> Roots<'a> {
     }
 
     pub(super) fn none(grid: &'a Grid) -> Self {
-        Self { grid, rows: [0; LANES + 1], stack: Vec::new(), part: Part { index: 0, of: 1 } }
+        Self { grid, rows: [0; LANES + 1], stack: Vec::new(), part: Part::ALL }
     }
 
     /// Appends the next roots to `found`, until it has `most` or they run out.
@@ -63,7 +67,10 @@ impl<'a> Roots<'a> {
     #[inline(always)]
     fn extend(&mut self, left: usize) {
         let (row, len) = (usize::from(self.rows[left]), self.stack.len());
-        let first = self.stack.partition_point(|(_, columns)| columns.count_ones() as usize > left).max(len.saturating_sub(BATCH));
+        let first = self
+            .stack
+            .partition_point(|(_, columns)| columns.count_ones() as usize > left)
+            .max(len.saturating_sub(BATCH));
         let (queens, open, mut kept) = (&self.grid.queens[row], self.grid.open[row], 0);
         self.stack.resize(len + (len - first) * left, (0, 0));
         let (parents, children) = self.stack[first..].split_at_mut(len - first);

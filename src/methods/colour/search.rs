@@ -2,11 +2,12 @@
 
 use super::block::{Block, Colour, Memory};
 use super::columns::Columns;
+use super::groups::cover;
 use super::limits::{Limits, blocks};
 use super::plan::{Cell, Task};
-use super::groups::cover;
-use super::symmetry::{A, B, D};
+use super::scatter;
 use super::sweep::Sweep;
+use super::symmetry::{A, B, D};
 use crate::cancel::{Cancel, Stopped};
 use crate::simd::slices::Slices;
 
@@ -41,13 +42,28 @@ impl Search {
         cancel: &Cancel,
         cells: &mut [Cell],
     ) -> Result<u128, Stopped> {
+        let d = scatter::possible_columns(task);
+        let parts = d.chunks(d.len().div_ceil(d.len().div_ceil(self.limits.most_columns()).max(1)).max(1));
+        parts.map(|d| self.count_columns(slices, &Task { d, ..*task }, cancel, cells)).sum()
+    }
+
+    /// The same for a task with few enough sets d.
+    fn count_columns<L: Slices>(
+        &mut self,
+        slices: L,
+        task: &Task,
+        cancel: &Cancel,
+        cells: &mut [Cell],
+    ) -> Result<u128, Stopped> {
+        cancel.check()?;
         let (plan, [black_columns, white_columns]) = (task.plan, &mut self.columns);
         let ([[even_even, even_odd], [odd_even, odd_odd]], all) = (&plan.grids, plan.lines(D).all());
         let (size, roots, others) = (plan.board.size(), task.b.count_ones(), task.d[0].count_ones());
         let white_tail = last_rows::<L>(size, plan.lines(B).len() as u32 - roots, all.count_ones() - others);
         black_columns.reset(plan.lines(D), task.d.iter().copied(), last_rows::<L>(size, roots, others));
         white_columns.reset(plan.lines(D), task.d.iter().map(|d| d ^ all), white_tail);
-        let (black, white) = (Sweep::new(slices, odd_odd, black_columns, cancel), Sweep::new(slices, even_odd, white_columns, cancel));
+        let (black, white) =
+            (Sweep::new(slices, odd_odd, black_columns, cancel), Sweep::new(slices, even_odd, white_columns, cancel));
         let mut colours = [
             Colour { sweep: black, root_grid: even_even, root_columns: task.b, is_white: false },
             Colour { sweep: white, root_grid: odd_even, root_columns: task.b ^ plan.lines(B).all(), is_white: true },
@@ -80,6 +96,5 @@ fn last_rows<L: Slices>(size: usize, roots: u32, others: u32) -> usize {
     // With two rows left a list has every order of its queens, less those in which some pair attacks.
     let pairs = f64::from((roots + listed) * (roots + listed).saturating_sub(1) / 2);
     let heads = factorial(roots) * factorial(listed) * (-ATTACK * pairs / size.max(1) as f64).exp();
-    static K: std::sync::OnceLock<f64> = std::sync::OnceLock::new();
-    if heads < *K.get_or_init(|| super::groups::knob("SHORT", 60.0) as f64) { 3 } else { 2 }
+    if heads < L::SHORT_LIST { 3 } else { 2 }
 }

@@ -36,7 +36,11 @@ pub(super) struct Sweep<'a, L: Slices> {
 impl Lists {
     pub(super) fn new(limit: usize) -> Self {
         assert!(limit >= 2, "a level must hold a root of each twin");
-        Self { levels: Default::default(), roots: Vec::new(), shared: Shared { spans: Vec::new(), batch: Batch::default(), limit } }
+        Self {
+            levels: Default::default(),
+            roots: Vec::new(),
+            shared: Shared { spans: Vec::new(), batch: Batch::default(), limit },
+        }
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -55,7 +59,13 @@ impl<'a, L: Slices> Sweep<'a, L> {
     }
 
     /// Adds to `tallies`, which has [`Columns::width`] for each of `lanes`. Returns the most roots that a twin had.
-    pub(super) fn run(&mut self, mut twins: [Roots; 2], lanes: &[Lanes<L>], lists: &mut Lists, tallies: &mut [Tally]) -> Result<usize, Stopped> {
+    pub(super) fn run(
+        &mut self,
+        mut twins: [Roots; 2],
+        lanes: &[Lanes<L>],
+        lists: &mut Lists,
+        tallies: &mut [Tally],
+    ) -> Result<usize, Stopped> {
         let Lists { levels: [first, levels @ ..], roots, shared } = lists;
         shared.spans.resize(shared.spans.len().max(usize::from(self.grid.columns.all()) + 1), Default::default());
         let (slices, share, mut most) = (self.slices, shared.limit / 2, 0);
@@ -77,7 +87,13 @@ impl<'a, L: Slices> Sweep<'a, L> {
             most += middle.max(roots.len() - middle);
             if self.columns.tail < 2 {
                 for (lanes, tallies) in lanes.iter().zip(tallies.chunks_mut(self.columns.width())) {
-                    tails::count_short::<L>(self.grid, lanes.group, roots.split_at(middle).into(), self.columns, tallies);
+                    tails::count_short::<L>(
+                        self.grid,
+                        lanes.group,
+                        roots.split_at(middle).into(),
+                        self.columns,
+                        tallies,
+                    );
                 }
             } else if self.columns.tail == self.columns.queens() {
                 self.tails.count((&first.rack, &shared.spans), (self.columns, 0..1), lanes, tallies);
@@ -122,7 +138,14 @@ impl<'a, L: Slices> Sweep<'a, L> {
 
     /// Refills `level` with the lists of the first of `sets`, and returns how many. That is at least one. The last level
     /// gets one batch, which the tails then find in the cache.
-    fn fill(&self, level: &mut Level, (parent, row): (&Level, usize), sets: &[Set], shared: &mut Shared, is_last: bool) -> usize {
+    fn fill(
+        &self,
+        level: &mut Level,
+        (parent, row): (&Level, usize),
+        sets: &[Set],
+        shared: &mut Shared,
+        is_last: bool,
+    ) -> usize {
         let (Shared { spans, batch, limit }, mut made) = (shared, 0);
         let (queens, open) = (self.grid.queens[row].map(L::queen), self.grid.open[row]);
         level.end = 0;

@@ -65,7 +65,8 @@ impl<'a, L: Slices> Lanes<'a, L> {
             }
             for near in 1..far {
                 for (mask, [right, middle, left]) in peaceful[shape(&[near, far])].iter_mut().zip(ORDERS) {
-                    let attacks = apart[right][middle][near] | apart[right][left][far] | apart[middle][left][far - near];
+                    let attacks =
+                        apart[right][middle][near] | apart[right][left][far] | apart[middle][left][far - near];
                     *mask = slices.mask(used & !attacks);
                 }
             }
@@ -181,11 +182,9 @@ fn ways<L: Slices, const ROWS: usize, const WORDS: usize>(
     let mut ways = slices.zero();
     for (order, &peaceful) in ORDERS.iter().zip(peaceful) {
         let mut sum = slices.zero();
-        for word in 0..WORDS {
-            let mut heads = columns[0][word][order[0]];
-            for queen in 1..ROWS {
-                heads = slices.both(heads, columns[queen][word][order[queen]]);
-            }
+        for ((right, middle), left) in columns[0].iter().zip(columns[1]).zip(columns[2]) {
+            let heads = slices.both(right[order[0]], middle[order[1]]);
+            let heads = if ROWS == 2 { heads } else { slices.both(heads, left[order[2]]) };
             sum = slices.add_count(sum, heads);
         }
         ways = slices.add_lanes(ways, sum, peaceful);
@@ -194,7 +193,13 @@ fn ways<L: Slices, const ROWS: usize, const WORDS: usize>(
 }
 
 /// The tallies of a group whose sets have fewer than two rows.
-pub(super) fn count_short<L: Slices>(grid: &Grid, group: &Group, twins: [&[Head]; 2], columns: &Columns, tallies: &mut [Tally]) {
+pub(super) fn count_short<L: Slices>(
+    grid: &Grid,
+    group: &Group,
+    twins: [&[Head]; 2],
+    columns: &Columns,
+    tallies: &mut [Tally],
+) {
     for (lane, &rows) in group.sets.iter().enumerate() {
         for (&set, tally) in columns.wanted.iter().zip(&mut *tallies) {
             let queen = match members(rows).zip(members(set)).next() {

@@ -61,6 +61,7 @@ fn stripes(rack: &[u64], at: usize, heads: usize) -> [usize; STRIPES] {
 impl Slices for Avx512<true> {
     const LINE: usize = 32;
     const HEADS: usize = 16;
+    const SHORT_LIST: f64 = 50.0;
 
     /// For each stripe, her bits twice over, since only words of 32 bits are broadcast for free.
     type Queen = [u32; STRIPES];
@@ -118,13 +119,17 @@ impl Slices for Avx512<true> {
 
     #[inline(always)]
     fn sift(self, (from, list): (&[u64], Span), queen: &Self::Queen, to: &mut [u64], end: usize) -> usize {
-        assert!(list.start() + Self::LINE <= from.len() && end + Self::LINE <= to.len(), "a vector must lie within its rack");
+        assert!(
+            list.start() + Self::LINE <= from.len() && end + Self::LINE <= to.len(),
+            "a vector must lie within its rack"
+        );
         let (mut heads, mut queens, mut attacks) = ([self.zero(); STRIPES], [self.zero(); STRIPES], self.zero());
         // SAFETY: the token proves that the CPU has these instructions, and each stripe has room for a line.
         unsafe {
             for stripe in 0..STRIPES {
                 let source = from.as_ptr().cast::<u16>().add(stripe * from.len()).add(list.start());
-                (heads[stripe], queens[stripe]) = (_mm512_loadu_si512(source.cast()), _mm512_set1_epi32(queen[stripe] as i32));
+                (heads[stripe], queens[stripe]) =
+                    (_mm512_loadu_si512(source.cast()), _mm512_set1_epi32(queen[stripe] as i32));
                 // The constant is the truth table of "the first, or both of the others".
                 attacks = _mm512_ternarylogic_epi32::<0xF8>(attacks, heads[stripe], queens[stripe]);
             }
@@ -161,12 +166,19 @@ impl Slices for Avx512<true> {
     }
 
     #[inline(always)]
-    fn free<const N: usize>(self, planes: &Self::Planes, first: [u8; 2], open: Self::Mask, rows: [Self::Rows; N]) -> [Self::Heads; N] {
+    fn free<const N: usize>(
+        self,
+        planes: &Self::Planes,
+        first: [u8; 2],
+        open: Self::Mask,
+        rows: [Self::Rows; N],
+    ) -> [Self::Heads; N] {
         let ([rising, falling], mut free) = (starts(first), [self.no_heads(); N]);
         let (rising, falling) = (&planes.0[rising..][..LANES], &planes.0[falling..][..LANES]);
         // SAFETY: the token proves that the CPU has these instructions, and each slice is as long as a register.
         unsafe {
-            let (rising, falling) = (_mm512_loadu_si512(rising.as_ptr().cast()), _mm512_loadu_si512(falling.as_ptr().cast()));
+            let (rising, falling) =
+                (_mm512_loadu_si512(rising.as_ptr().cast()), _mm512_loadu_si512(falling.as_ptr().cast()));
             // The constant is the truth table of "neither".
             let by_row = _mm512_maskz_ternarylogic_epi32::<0x01>(open.0, rising, falling, falling);
             for (free, rows) in free.iter_mut().zip(rows) {

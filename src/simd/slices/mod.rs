@@ -40,6 +40,8 @@ pub(crate) trait Slices: Copy {
     const LINE: usize;
     /// The heads of each twin in one word.
     const HEADS: usize;
+    /// Below this many heads, it is quicker to count one more row by slices than to sift it.
+    const SHORT_LIST: f64;
 
     /// A head of one queen, ready to sift with.
     type Queen;
@@ -75,7 +77,13 @@ pub(crate) trait Slices: Copy {
     /// The heads that leave a square of one column free, for the lanes' rows in each of `rows`. Row `r` has rising
     /// diagonal `first[0] + r` and falling diagonal `first[1] + r`, where `first` is at most 16. Only the `open` rows
     /// are ever free.
-    fn free<const N: usize>(self, planes: &Self::Planes, first: [u8; 2], open: Self::Mask, rows: [Self::Rows; N]) -> [Self::Heads; N];
+    fn free<const N: usize>(
+        self,
+        planes: &Self::Planes,
+        first: [u8; 2],
+        open: Self::Mask,
+        rows: [Self::Rows; N],
+    ) -> [Self::Heads; N];
 
     fn both(self, one: Self::Heads, other: Self::Heads) -> Self::Heads;
 

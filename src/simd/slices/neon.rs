@@ -59,7 +59,13 @@ impl Slices for Neon {
     }
 
     #[inline(always)]
-    fn free<const N: usize>(self, planes: &Self::Planes, first: [u8; 2], open: Self::Mask, rows: [Self::Rows; N]) -> [Self::Heads; N] {
+    fn free<const N: usize>(
+        self,
+        planes: &Self::Planes,
+        first: [u8; 2],
+        open: Self::Mask,
+        rows: [Self::Rows; N],
+    ) -> [Self::Heads; N] {
         let ([rising, falling], mut free) = (starts(first), [self.no_heads(); N]);
         for (twin, planes) in planes.iter().enumerate() {
             // SAFETY: the token proves that the CPU has these instructions.

@@ -49,10 +49,17 @@ impl Slices for Scalar {
     }
 
     #[inline(always)]
-    fn free<const N: usize>(self, planes: &Self::Planes, first: [u8; 2], open: Self::Mask, rows: [Self::Rows; N]) -> [Self::Heads; N] {
+    fn free<const N: usize>(
+        self,
+        planes: &Self::Planes,
+        first: [u8; 2],
+        open: Self::Mask,
+        rows: [Self::Rows; N],
+    ) -> [Self::Heads; N] {
         let ([rising, falling], mut free) = (starts(first), [self.no_heads(); N]);
         for (twin, planes) in planes.iter().enumerate() {
-            let by_row: [u8; LANES] = std::array::from_fn(|row| open[row] & !(planes[rising + row] | planes[falling + row]));
+            let by_row: [u8; LANES] =
+                std::array::from_fn(|row| open[row] & !(planes[rising + row] | planes[falling + row]));
             for (free, rows) in free.iter_mut().zip(rows) {
                 for (lane, row) in rows.into_iter().enumerate() {
                     free[Self::place(twin, lane)] = by_row[usize::from(row) % LANES];

@@ -3,8 +3,6 @@
 use super::{Head, LANES, Span};
 use crate::simd::{Simd, Vector};
 
-pub(super) const LINE: usize = 8;
-
 /// A head as it is stored: read as 8 by 8, its bits are transposed. So the planes come out in order.
 #[inline(always)]
 pub(super) fn encode(mut head: Head) -> u64 {
@@ -15,12 +13,23 @@ pub(super) fn encode(mut head: Head) -> u64 {
     head
 }
 
+/// Four vectors spread the cost of finding a line, and do not pad short lists too much.
+pub(super) const fn line<S: Simd>() -> usize {
+    4 * S::V64::LANES
+}
+
 /// [`super::Slices::sift`] in this layout.
 #[inline(always)]
-pub(super) fn sift<S: Simd>(simd: S, (from, list): (&[u64], Span), queen: u64, to: &mut [u64], mut end: usize) -> usize {
+pub(super) fn sift<S: Simd>(
+    simd: S,
+    (from, list): (&[u64], Span),
+    queen: u64,
+    to: &mut [u64],
+    mut end: usize,
+) -> usize {
     let (queen, every, to): (S::V64, _, _) = (simd.splat(queen), crate::bits::first(S::V64::LANES), to);
-    let (line, filled) = (&from[list.start()..list.start() + LINE], list.filled(LINE));
-    for at in (0..LINE).step_by(S::V64::LANES) {
+    let (line, filled) = (&from[list.start()..list.start() + line::<S>()], list.filled(line::<S>()));
+    for at in (0..line.len()).step_by(S::V64::LANES) {
         let heads: S::V64 = simd.load(line, at);
         let kept = heads.disjoint(queen, filled >> at & every);
         (heads | queen).store_lanes(kept, to, end);
@@ -59,7 +68,8 @@ pub(super) fn byte_mask(members: u16) -> [u8; LANES] {
 /// Implements the parts of [`super::Slices`] that follow from this layout, for a back end that is a [`Simd`].
 macro_rules! word_layout {
     () => {
-        const LINE: usize = super::words::LINE;
+        const LINE: usize = super::words::line::<Self>();
+        const SHORT_LIST: f64 = 8.0;
         const HEADS: usize = 8;
         type Queen = u64;
         type Planes = [[u8; 64]; 2];

@@ -149,3 +149,94 @@ fn so_are_those_of_a_board_that_lacks_a_symmetry() {
     let tops = sets(n, 5).into_iter().filter(|top| top & 0x201 == 0x201);
     assert_saved(Counter::new().method(Method::Join), n, &open, &Vec::from_iter(tops.map(subtotal)));
 }
+
+/// The sets (a, b, c, d) of a solution.
+fn cell(queens: &[usize]) -> [usize; 4] {
+    let mut sets = [0; 4];
+    for (row, &column) in queens.iter().enumerate().filter(|(row, column)| (row + *column) % 2 == 0) {
+        sets[row % 2 * 2] |= line_bit(queens.len(), row);
+        sets[row % 2 * 2 + 1] |= line_bit(queens.len(), column);
+    }
+    sets
+}
+
+fn line_bit(n: usize, line: usize) -> usize {
+    let key = |line: usize| (line.min(n - 1 - line), line);
+    1 << (line % 2..n).step_by(2).filter(|&other| key(other) < key(line)).count()
+}
+
+#[test]
+fn the_tasks_of_colour_are_as_the_format_page_says() {
+    // Each board has these of the mirror, the flip, the half turn and the transposition.
+    let boards: [(Open, [bool; 4]); 2] =
+        [(&|_, _| true, [true; 4]), (&|row, column| (row, column) != (1, 2), [false; 4])];
+    for (n, (open, [mirror, flip, turn, all])) in
+        [8usize, 9, 11, 12, 13].into_iter().flat_map(|n| boards.map(|it| (n, it)))
+    {
+        let (even, is_odd) = (n.div_ceil(2), n % 2 == 1);
+        let full = (1 << even) - 1;
+        let mirrored = |set: usize| {
+            (0..n)
+                .step_by(2)
+                .filter(|&line| set & line_bit(n, line) != 0)
+                .map(|line| line_bit(n, n - 1 - line))
+                .sum::<usize>()
+        };
+        let images = |[a, b, c, d]: [usize; 4]| {
+            let swapped = |sets: [usize; 4]| sets.map(|set| set ^ full);
+            let images = [
+                (true, [a, b, c, d]),
+                (all, [b, a, d, c]),
+                (turn, [c, d, a, b]),
+                (all, [d, c, b, a]),
+                (flip, swapped([c, b, a, d])),
+                (mirror, swapped([a, d, c, b])),
+                (all, swapped([b, c, d, a])),
+                (all, swapped([d, a, b, c])),
+            ];
+            std::collections::BTreeSet::from_iter(images.into_iter().filter(|it| it.0).map(|it| it.1))
+        };
+        let weight = |cell @ [a, b, ..]: [usize; 4]| match (is_odd, all) {
+            (true, true) => {
+                [a, b].map(|set| if set == mirrored(set) { 1 } else { 2 }).iter().product::<usize>()
+                    * if a == b { 1 } else { 2 }
+            }
+            (true, false) => 1,
+            _ if images(cell).into_iter().max_by_key(|&[a, b, c, d]| (b.count_zeros(), b, d, c, a)) == Some(cell) => {
+                images(cell).len()
+            }
+            _ => 0,
+        };
+        let (cells, mut subtotals) = (Vec::from_iter(solutions(n, open).iter().map(|queens| cell(queens))), Vec::new());
+        for (k, b) in (usize::from(is_odd)..=even)
+            .flat_map(|k| (0..=full).filter(move |b| b.count_ones() as usize == k).map(move |b| (k, b)))
+        {
+            let is_kept = |place: usize, set: usize| match (is_odd, all) {
+                (true, true) => place > 1 || set >= mirrored(set) && set <= b,
+                (false, true) => 4 * k <= n && set <= b && (4 * k < n || set >= b ^ full),
+                _ => true,
+            };
+            let list = |place: usize| {
+                let (lines, len) = if place > 1 { (n / 2, k - n % 2) } else { (even, k) };
+                Vec::from_iter(
+                    (0..1usize << lines).filter(|&set| set.count_ones() as usize == len && is_kept(place, set)),
+                )
+            };
+            let lead = (4 * k - 2 * (n % 2)).abs_diff(n);
+            let (more, fewer) = (16 * (4 + lead.min(4)) / 4, 32usize.div_ceil(2 + lead));
+            let (a_pairs, c_pairs) = if 4 * k - 2 * (n % 2) <= n { (more, fewer) } else { (fewer, more) };
+            let parts = |sets: Vec<usize>, pairs: usize| {
+                let parts = sets.len().div_ceil(2 * pairs);
+                let start = |part: usize| (2 * (sets.len().div_ceil(2) * part / parts)).min(sets.len());
+                Vec::from_iter((0..parts).map(|part| sets[start(part)..start(part + 1)].to_vec()))
+            };
+            for a in parts(list(0), a_pairs).iter().filter(|_| is_kept(1, b)) {
+                for c in parts(list(2), c_pairs) {
+                    let mine = cells.iter().filter(|cell| a.contains(&cell[0]) && cell[1] == b && c.contains(&cell[2]));
+                    subtotals.push(mine.map(|&cell| weight(cell)).sum());
+                }
+            }
+        }
+        assert_saved(Counter::new().method(Method::Colour), n, open, &subtotals);
+    }
+}

@@ -19,11 +19,11 @@ pub const PARTS: [Part; 2] = [
     },
     Part {
         name: "cache",
-        method: Method::Join,
-        size: 21,
+        method: Method::Colour,
+        size: 22,
         split: None,
-        shard: (0, 64),
-        subtotal: 4_945_051_178,
+        shard: (0, 80),
+        subtotal: 28_894_804_564,
         reference_seconds: 2.0,
     },
 ];

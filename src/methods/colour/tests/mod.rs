@@ -1,8 +1,9 @@
-//! Whole tasks against plain enumeration, under any limits, and the weights of the plan.
+//! Whole tasks against plain enumeration, under any limits.
 
-use super::lists::SLACK;
+mod parts;
+
 use super::*;
-use crate::{Board, Square, bits};
+use crate::{Board, Square};
 
 const AMPLE: usize = 1 << 30;
 
@@ -14,9 +15,9 @@ fn fastest() -> Backend {
     Backend::all().last().unwrap()
 }
 
-/// So little that roots come a few at a time, every level is made in parts, and a block is one group by one.
+/// So little that roots come a few at a time, every level is made in parts, and a block is one group by one with a few sets d.
 fn tightest() -> Limits {
-    Limits { heads: 2 * SLACK + 1, block_bytes: 0, tally: u16::MAX }
+    Limits { heads: 20, block_bytes: 40_000, tally: u16::MAX }
 }
 
 #[test]
@@ -66,23 +67,32 @@ fn cell_board(size: usize, rows: u32, columns: u32) -> Board {
 fn a_board_of_one_cell_is_one_task_of_one_cell() {
     let plan = Plan::new(&cell_board(32, 0x0FF0_F00F, 0x3C3C_C3C3));
     let task = plan.task(0);
-    assert_eq!((plan.len(), task.row_sets(A).len(), task.row_sets(C).len(), task.d.len()), (1, 1, 1, 1));
+    assert_eq!((plan.len(), task.a.len(), task.c.len(), task.d.len()), (1, 1, 1, 1));
 }
 
+/// Stored checkpoints number their tasks so, and that can never change.
 #[test]
-fn weights_add_up_to_the_number_of_cells() {
-    for size in 0..=32usize {
-        let (even, odd, last) = (size.div_ceil(2), size / 2, size.saturating_sub(1));
-        let sets = |queens| u128::from(bits::binomial(even, queens) * bits::binomial(odd, queens - size % 2));
-        let cells: u128 = (size % 2..=even).map(|queens| sets(queens).pow(2)).sum();
-        // With no symmetry but a mirror, a flip or a half turn, and with all of them.
-        let closed: [&[_]; 4] =
-            [&[(0, 1), (0, last.max(1) - 1)], &[(1, 0), (last.max(1) - 1, 0)], &[(0, 0), (last, last)], &[]];
-        for closed in closed.into_iter().filter(|closed| closed.is_empty() || (8..=17).contains(&size)) {
-            let mut board = Board::new(size).unwrap();
-            closed.iter().for_each(|&(row, column)| board.close(row, 1 << column));
-            assert_eq!(Plan::new(&board).weighted_cells(), cells, "n={size}, {closed:?}");
-        }
+fn tasks_of_large_boards_stay_as_stored() {
+    let stored = [
+        (20, 10_171, [0x9c, 0x21c, 0x78], [46, 10, 136]),
+        (21, 6319, [0x2f, 0x439, 0x170], [133, 36, 210]),
+        (22, 4971, [0xf, 0x4a8, 0x246], [259, 36, 259]),
+        (23, 15_027, [0x2f, 0xc94, 0x1c4], [178, 42, 330]),
+        (24, 12_839, [0x1f, 0x516, 0x28e], [329, 82, 329]),
+        (25, 36_375, [0x3f, 0xac5, 0x30d], [293, 98, 792]),
+        (26, 83_127, [0x564, 0x1509, 0x706], [354, 62, 1062]),
+        (27, 219_008, [0x3f, 0x3322, 0x98c], [454, 72, 1287]),
+        (28, 498_583, [0x6d8, 0x145c, 0x12e2], [400, 85, 1201]),
+        (29, 5_503_863, [0x3c26, 0x4bc8, 0xcd2], [208, 52, 3003]),
+        (30, 14_739_028, [0x2748, 0x5614, 0x4c91], [242, 32, 4098]),
+        (31, 40_275_955, [0x229d, 0xea44, 0x18b8], [252, 38, 5005]),
+        (32, 99_846_780, [0x24ba, 0x30f4, 0x1c3c], [244, 44, 2695]),
+    ];
+    for (size, len, firsts, lens) in stored {
+        let plan = Plan::new(&Board::new(size).unwrap());
+        let task = plan.task(plan.len() / 3);
+        let found = (plan.len(), [task.a[0], task.b, task.c[0]], [task.a, task.c, task.d].map(<[_]>::len));
+        assert_eq!(found, (len, firsts, lens), "n={size}");
     }
 }
 

@@ -1,0 +1,94 @@
+//! The stages of the colour split, one at a time, for `benches/stages.rs`. This is not part of the public API.
+
+use std::hint::black_box;
+
+use super::columns::Columns;
+use super::groups::cover;
+use super::lists::{Batch, Level};
+use super::plan::Task;
+use super::roots::{Part, Roots};
+use super::symmetry::D;
+use super::tails::{Lanes, Tails};
+use super::{Plan, products};
+use crate::simd::kernel::dispatch;
+use crate::simd::slices::{SLACK, Sliced, Slices, Tally};
+use crate::{Board, Cancel, Kernel};
+
+/// A stage of one sweep of black, in the last task of a board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    /// The roots of two sets of rows.
+    Roots,
+    /// Their lists for one stem.
+    Lists,
+    /// The tails of those lists, with two last rows.
+    Pairs,
+    /// The same with three.
+    Triples,
+    /// Unloading one group's tallies, and multiplying each strip by the first.
+    Products,
+}
+
+/// Gives `time` a function that does `stage` once. Panics if the CPU lacks `kernel`.
+pub fn with_stage(size: usize, kernel: Kernel, stage: Stage, time: impl FnOnce(&mut dyn FnMut())) {
+    let plan = Plan::new(&Board::new(size).unwrap());
+    dispatch!(kernel.backend().unwrap(), simd => run(simd.slices(), &plan.task(plan.len - 1), stage, time));
+}
+
+fn run<L: Slices>(slices: L, task: &Task, stage: Stage, time: impl FnOnce(&mut dyn FnMut())) {
+    let (grids, tail) = (&task.plan.grids, if stage == Stage::Triples { 3 } else { 2 });
+    let roots = || {
+        [task.a[0], task.a[1]].map(|a| {
+            let (mut roots, mut found) = (Roots::new(&grids[0][0], a, task.b, Part::ALL), Vec::new());
+            roots.fill(&mut found, usize::MAX, &Cancel::new()).unwrap();
+            found
+        })
+    };
+    let (grid, mut columns, twins) = (&grids[1][1], Columns::default(), roots());
+    columns.reset(task.plan.lines(D), task.d.iter().copied(), tail);
+    let group = cover(&grid.rows, task.c, tail, 0).into_iter().max_by_key(|group| group.sets.len()).unwrap();
+    let (mut levels, mut batch) = ([(); 2].map(|()| Level::default()), Batch::default());
+    let mut spans = vec![Default::default(); 1 << grid.columns.len()];
+    levels.iter_mut().for_each(|level| level.rack.make_room((1 << 22) + SLACK));
+    let mut lists = || {
+        spans[0] = levels[0].plant(slices, [&twins[0], &twins[1]]);
+        for (&row, sets) in group.stem.iter().zip(&columns.levels[1..]) {
+            let ([parent, level], queens, mut made) = (&mut levels, grid.queens[usize::from(row)].map(L::queen), 0);
+            level.end = 0;
+            slices.enter(
+                #[inline(always)]
+                || {
+                    while made < sets.len() {
+                        let (more, _) = batch.prepare::<L>(parent, &sets[made..], grid.columns.all(), &spans);
+                        batch.run(slices, (parent, level), &queens, &sets[made..][..more], &mut spans);
+                        made += more;
+                    }
+                },
+            );
+            levels.swap(0, 1);
+        }
+    };
+    match stage {
+        Stage::Roots => return time(&mut || drop(black_box(roots()))),
+        Stage::Lists => return time(&mut lists),
+        _ => lists(),
+    }
+
+    let (lanes, mut tails) = ([Lanes::new(slices, grid, &group, tail)], Tails::new(slices, grid));
+    let (mut tallies, sets) = (vec![Tally::default(); columns.width()], columns.levels[group.stem.len()].len());
+    if stage != Stage::Products {
+        return time(&mut || tails.count((&levels[0].rack, &spans), (&columns, 0..sets), &lanes, &mut tallies));
+    }
+    let (mut strips, ranges) = (vec![0; 2 * group.sets.len() * columns.width()], products::ranges(task));
+    time(&mut || {
+        slices.enter(
+            #[inline(always)]
+            || {
+                products::unload(slices, &lanes, &mut tallies, &mut strips);
+                for strip in strips.chunks(columns.width()) {
+                    black_box(products::multiply(task, [task.a[0], task.c[0]], [&strips, strip], &ranges));
+                }
+            },
+        );
+    });
+}

@@ -1,0 +1,236 @@
+//! Each part of the search against a slow and obvious version.
+
+use super::super::columns::Columns;
+use super::super::grid::Grid;
+use super::super::groups::cover;
+use super::super::lines::{Set, members};
+use super::super::lists::{Batch, Level};
+use super::super::roots::{Part, Roots};
+use super::super::symmetry::{A, B, C, D};
+use super::super::tails::{Lanes, Tails};
+use super::super::{Plan, products, scatter};
+use crate::random::Random;
+use crate::simd::kernel::{Backend, dispatch};
+use crate::simd::slices::{Head, LANES, Sliced, Slices, Tally};
+use crate::{Board, Cancel, bits};
+
+/// A grid of a board with one square in eight closed.
+fn grid(size: usize, random: &mut Random) -> Grid {
+    let mut board = Board::new(size).unwrap();
+    (0..size).for_each(|row| board.close(row, (random.word() & random.word() & random.word()) as u32));
+    Grid::new(&board, random.below(2), random.below(2))
+}
+
+fn some(all: Set, len: usize, random: &mut Random) -> Set {
+    bits::subset(all.into(), len, random.word() % bits::binomial(all.count_ones() as usize, len)) as Set
+}
+
+fn all_sets(all: Set, len: usize) -> Vec<Set> {
+    (0..=all).filter(|set| set.count_ones() as usize == len).collect()
+}
+
+/// Every way to add queens on exactly `rows` and `columns` to each of `heads`.
+fn extended(grid: &Grid, heads: &[Head], rows: Set, columns: Set) -> Vec<Head> {
+    let Some(row) = members(rows).next() else { return heads.to_vec() };
+    let with = |column: usize| {
+        let queen = grid.queens[row][column];
+        let heads: Vec<Head> = heads.iter().filter(|&head| head & queen == 0).map(|head| head | queen).collect();
+        extended(grid, &heads, rows ^ 1 << row, columns ^ 1 << column)
+    };
+    members(columns & grid.open[row]).flat_map(with).collect()
+}
+
+fn random_twins(lens: [usize; 2], random: &mut Random) -> [Vec<Head>; 2] {
+    lens.map(|len| (0..len).map(|_| random.word() & random.word() & random.word()).collect())
+}
+
+#[test]
+fn two_queens_share_a_bit_exactly_when_they_share_a_diagonal() {
+    for (size, colour) in [(31, 0), (31, 1), (32, 0), (32, 1)] {
+        let grids = [0, 1].map(|rows| Grid::new(&Board::new(size).unwrap(), rows, rows ^ colour));
+        let mut squares = Vec::new();
+        for grid in &grids {
+            for (row, column) in
+                members(grid.rows.all()).flat_map(|row| members(grid.columns.all()).map(move |it| (row, it)))
+            {
+                squares.push((grid.rows.position(row), grid.columns.position(column), grid.queens[row][column]));
+            }
+        }
+        for (one, other) in squares.iter().flat_map(|one| squares.iter().map(move |other| (one, other))) {
+            assert_eq!(one.2 & other.2 != 0, one.0.abs_diff(other.0) == one.1.abs_diff(other.1));
+        }
+    }
+}
+
+#[test]
+fn roots_are_all_the_placements_whatever_the_pauses_and_parts() {
+    let mut random = Random(1);
+    for (size, queens) in [(4, 0), (9, 1), (12, 4), (21, 6), (32, 8)] {
+        let grid = grid(size, &mut random);
+        let (rows, columns) =
+            (some(grid.rows.all(), queens, &mut random), some(grid.columns.all(), queens, &mut random));
+        let (mut expected, mut found) = (extended(&grid, &[0], rows, columns), Vec::new());
+        for index in 0..3 {
+            let (mut roots, mut most) = (Roots::new(&grid, rows, columns, Part { index, of: 3 }), found.len());
+            while found.len() == most {
+                most += 7;
+                roots.fill(&mut found, most, &Cancel::new()).unwrap();
+            }
+        }
+        expected.sort_unstable();
+        found.sort_unstable();
+        assert!(found == expected && (size < 20 || found.len() > 20), "n={size}");
+    }
+}
+
+#[test]
+fn groups_hold_each_set_once_and_tries_fill_their_lanes() {
+    let rows = Grid::new(&Board::new(24).unwrap(), 0, 0).rows;
+    for (len, tail) in [(0, 0), (1, 1), (2, 2), (3, 3), (5, 2), (6, 3), (12, 3)] {
+        let mut sets = all_sets(rows.all(), len);
+        sets.truncate(300);
+        let [greedy, improved] = [0, 500].map(|tries| cover(&rows, &sets, tail, tries));
+        for groups in [&greedy, &improved] {
+            let mut covered: Vec<Set> = groups.iter().flat_map(|group| group.sets.clone()).collect();
+            covered.sort_unstable();
+            assert_eq!(covered, sets);
+            assert!(groups.iter().all(|group| group.sets.len() <= LANES));
+            assert!(groups.iter().flat_map(|group| group.tails()).all(|last| last.count_ones() as usize == tail));
+        }
+        assert!(sets.len() < 300 || improved.len() < greedy.len(), "{len} rows, {tail} last");
+    }
+}
+
+/// Makes two levels of lists, so that the lengths of the second show that the heads of the first are right.
+fn check_lists<L: Slices>(slices: L) {
+    let mut random = Random(2);
+    for (size, lens) in [(8, [0, 1]), (17, [33, 16]), (32, [300, 31])] {
+        let (grid, twins) = (grid(size, &mut random), random_twins(lens, &mut random));
+        let (mut parent, mut spans, mut rows) = (Level::default(), vec![Default::default(); 1 << LANES], 0);
+        spans[0] = parent.plant(slices, [&twins[0], &twins[1]]);
+        for (depth, row) in [(1, 3), (2, 0)] {
+            let (sets, mut level, mut batch) =
+                (all_sets(grid.columns.all(), depth), Level::default(), Batch::default());
+            level.rack.make_room(1 << 17);
+            let mut made = 0;
+            while made < sets.len() {
+                let (more, _) = batch.prepare::<L>(&parent, &sets[made..], grid.open[row], &spans);
+                batch.run(
+                    slices,
+                    (&parent, &mut level),
+                    &grid.queens[row].map(L::queen),
+                    &sets[made..][..more],
+                    &mut spans,
+                );
+                made += more;
+            }
+            (parent, rows) = (level, rows | 1 << row);
+            for set in sets {
+                let expected = twins.each_ref().map(|heads| extended(&grid, heads, rows, set).len());
+                assert_eq!(spans[usize::from(set)].map(|span| span.len()), expected, "n={size}, columns {set:b}");
+            }
+        }
+    }
+}
+
+#[test]
+fn lists_hold_the_heads_that_leave_the_new_square_free() {
+    Backend::all().for_each(|backend| dispatch!(backend, simd => check_lists(simd.slices())));
+}
+
+/// Also unloads the tallies, since the strips are the plain way to read them.
+fn check_tails<L: Slices>(slices: L) {
+    let mut random = Random(3);
+    let lens = [[0, 1], [16, 17], [40, 3], [64, 50], [2, 75], [90, 0], [100, 111], [128, 300]];
+    for ((size, lens), tail) in [8, 11, 13, 14, 15, 16, 18, 32].into_iter().zip(lens).flat_map(|it| [(it, 2), (it, 3)])
+    {
+        let (grid, twins) = (grid(size, &mut random), random_twins(lens, &mut random));
+        let (mut level, mut columns) = (Level::default(), Columns::default());
+        let wanted = all_sets(grid.columns.all(), tail).into_iter().enumerate().filter(|(index, _)| index % 5 != 1);
+        columns.reset(&grid.columns, wanted.map(|(_, set)| set), tail);
+        let groups = cover(&grid.rows, &all_sets(grid.rows.all(), tail), tail, 0);
+        let lanes = Vec::from_iter(groups.iter().rev().take(2).map(|group| Lanes::new(slices, &grid, group, tail)));
+        let rows = Vec::from_iter(lanes.iter().flat_map(|lanes| &lanes.group.sets));
+        let (mut tallies, spans) =
+            (vec![Tally::default(); lanes.len() * columns.width()], [level.plant(slices, [&twins[0], &twins[1]])]);
+        Tails::new(slices, &grid).count((&level.rack, &spans), (&columns, 0..1), &lanes, &mut tallies);
+
+        let mut strips = vec![0; 2 * rows.len() * columns.width()];
+        let greatest = products::unload(slices, &lanes, &mut tallies, &mut strips);
+        assert!(tallies.iter().all(|tally| tally.0 == [0; 32]) && Some(&greatest) == strips.iter().max());
+        for (index, strip) in strips.chunks(columns.width()).enumerate() {
+            let ways =
+                |&set: &Set| extended(&grid, &twins[index / rows.len()], *rows[index % rows.len()], set).len() as u16;
+            assert_eq!(
+                strip[..columns.wanted.len()],
+                Vec::from_iter(columns.wanted.iter().map(ways)),
+                "n={size}, {tail} rows"
+            );
+        }
+    }
+}
+
+#[test]
+fn tails_count_the_ways_to_add_the_last_queens() {
+    Backend::all().for_each(|backend| dispatch!(backend, simd => check_tails(simd.slices())));
+}
+
+#[test]
+fn products_weigh_each_cell_and_hold_the_greatest_tallies() {
+    let mut random = Random(4);
+    for size in [12, 13, 32] {
+        let plan = Plan::new(&Board::new(size).unwrap());
+        let task = plan.task(plan.len - 1);
+        let [one, other] = [(); 2].map(|()| Vec::from_iter(task.d.iter().map(|_| u16::MAX - random.below(9) as u16)));
+        for (a, c) in
+            [0, task.a.len() - 1].into_iter().flat_map(|a| [0, task.c.len() - 1].map(|c| (task.a[a], task.c[c])))
+        {
+            let cell = |d: usize| {
+                u128::from(one[d])
+                    * u128::from(other[d])
+                    * u128::from(plan.symmetries.weight([a, task.b, c, task.d[d]]))
+            };
+            let found = products::multiply(&task, [a, c], [&one, &other], &products::ranges(&task));
+            assert_eq!(u128::from(found), (0..task.d.len()).map(cell).sum(), "n={size}");
+        }
+    }
+}
+
+#[test]
+fn scatter_rules_out_a_colour_that_has_nearly_every_queen() {
+    let plan = Plan::new(&Board::new(32).unwrap());
+    let (first, last) = (plan.task(1), plan.task(plan.len - 1));
+    assert!(scatter::possible_columns(&first).is_empty() && scatter::possible_columns(&last) == last.d);
+}
+
+/// The number of cells that all the tasks of `board` stand for.
+fn weighted_cells(board: &Board) -> u128 {
+    let (plan, mut cells) = (Plan::new(board), 0);
+    for task in (0..plan.len).map(|index| plan.task(index)) {
+        let (ones, ranges) = (vec![1; task.d.len()], products::ranges(&task));
+        for (&a, &c) in task.a.iter().flat_map(|a| task.c.iter().map(move |c| (a, c))) {
+            cells += u128::from(products::multiply(&task, [a, c], [&ones; 2], &ranges));
+        }
+    }
+    cells
+}
+
+#[test]
+fn weights_add_up_to_the_number_of_cells() {
+    for size in 0..=19usize {
+        let (whole, last) = (Board::new(size).unwrap(), size.saturating_sub(1));
+        let lines = [A, B, C, D].map(|place| Plan::new(&whole).lines(place).len());
+        let sets = |queens| bits::binomial(lines[A], queens) * bits::binomial(lines[C], queens - size % 2);
+        let cells: u128 = (size % 2..=lines[A]).map(|queens| u128::from(sets(queens)).pow(2)).sum();
+        assert_eq!(weighted_cells(&whole), cells, "n={size}");
+        // A mirror, a flip, a half turn, and all three.
+        let corners = [(0, 0), (0, last), (last, 0), (last, last)];
+        for closed in [0b0011, 0b0101, 0b1001, 0b1111].into_iter().filter(|_| (8..=15).contains(&size)) {
+            let mut board = whole.clone();
+            bits::members(closed)
+                .map(|corner| corners[corner])
+                .for_each(|(row, column)| board.close(row, 1 << column.clamp(1, last - 1)));
+            assert_eq!(weighted_cells(&board), cells, "n={size}, {closed:b}");
+        }
+    }
+}
