@@ -25,19 +25,19 @@ mod simd;
 mod unique;
 
 use board::bits;
-pub use board::*;
+pub use board::{Board, MAX_SIZE, Square};
 pub use cancel::Cancel;
-pub use checkpoint::*;
-pub use counter::*;
-pub use error::*;
-pub use list::*;
-pub use machine::*;
+pub use checkpoint::{COMMIT, SavedFile, SavedRun, ShardState, ShardStatus, Stretch, Subtotal};
+pub use counter::{Advice, Agreement, Check, Count, Counter, Difference, Estimate, Progress, Verification};
+pub use error::{Error, FileFault, Result};
+pub use list::{Solution, Solutions, find};
+pub use machine::{MAX_THREADS, Machine, Pinning};
 pub use methods::dfs::{MAX_SPLIT_ROWS, Symmetry};
 #[cfg(feature = "bench-internals")]
 #[doc(hidden)]
 pub use methods::{colour::stages as colour_stages, join::stages};
 pub use plan::Method;
-pub use runner::*;
+pub use runner::{Shard, TaskTime};
 pub use simd::kernel::Kernel;
 
 /// The number of ways to place `n` queens (LeetCode 52), counted on every core by the fastest method.

@@ -13,8 +13,9 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub use estimate::*;
-pub use outcome::*;
+pub use estimate::{Advice, Estimate};
+use outcome::Checks;
+pub use outcome::{Agreement, Check, Count};
 pub use progress::Progress;
 use resources::Resources;
 use verify::Audit;

@@ -69,7 +69,14 @@ fn stored_samples_resume_to_the_right_total() {
 
 #[test]
 fn stored_samples_of_format_2_resume_and_keep_their_stretches() {
-    for (name, total) in [("dfs-8.ckpt", 92), ("join-11-placed.ckpt", 219), ("dfs-11-blocks.ckpt", 2680)] {
+    for (name, total) in [
+        ("dfs-8.ckpt", 92),
+        ("join-11-placed.ckpt", 219),
+        ("dfs-11-blocks.ckpt", 2680),
+        ("colour-14.ckpt", 365_596),
+        ("colour-15.ckpt", 2_279_184),
+        ("colour-12-mirror.ckpt", 13_200),
+    ] {
         let (saved, file) = (SavedRun::open(&[stored(2, name)]).unwrap(), tempfile::NamedTempFile::new().unwrap());
         fs::copy(stored(2, name), &file).unwrap();
         let count = Counter::new().checkpoint(file.path()).count(saved.board()).unwrap();
@@ -118,6 +125,10 @@ fn stored_shards_of_large_runs_still_verify() {
     for name in ["join-19-shard.ckpt", "join-21-shard.ckpt", "join-22-shard.ckpt", "dfs-19-shard.ckpt"] {
         let found = Counter::new().verify(&SavedRun::open(&[sample(name)]).unwrap(), usize::MAX).unwrap();
         assert!(found.checked_batches >= 3 && found.differences.is_empty(), "{name}");
+    }
+    for name in ["colour-21-shard.ckpt", "colour-22-shard.ckpt"] {
+        let found = Counter::new().verify(&SavedRun::open(&[stored(2, name)]).unwrap(), usize::MAX).unwrap();
+        assert!(found.checked_batches >= 3 && found.checked_cells >= 24 && found.differences.is_empty(), "{name}");
     }
 }
 
