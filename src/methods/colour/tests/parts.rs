@@ -79,7 +79,8 @@ fn roots_are_all_the_placements_whatever_the_pauses_and_parts() {
         }
         expected.sort_unstable();
         found.sort_unstable();
-        assert!(found == expected && (size < 20 || found.len() > 20), "n={size}");
+        assert_eq!(found, expected, "n={size}");
+        assert!(size < 32 || found.len() > 300, "several batches of roots");
     }
 }
 
