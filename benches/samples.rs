@@ -7,7 +7,7 @@ use std::time::Duration;
 use nqueens::{Board, Counter, Kernel, Method, Shard};
 
 /// Each size, and the number of shards of which the first is its sample.
-const SAMPLES: [(usize, u32); 5] = [(22, 40), (23, 100), (24, 200), (26, 2000), (28, 60_000)];
+const SAMPLES: [(usize, u32); 5] = [(22, 20), (23, 60), (24, 150), (26, 1500), (28, 30_000)];
 
 fn main() -> nqueens::Result<()> {
     let words: Vec<String> = std::env::args().collect();

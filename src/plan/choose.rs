@@ -23,8 +23,7 @@ const PER_CELL: f64 = 6.0;
 const PER_COLOUR_TASK: f64 = 20_000.0;
 const PER_COLUMN_SET: f64 = 15.0;
 
-/// From this many halves in a task, each costs the join more. The colour split's cells get dearer too, but by about a
-/// fourth root of the length of the join's lists less.
+/// From this many halves in a task, the join falls behind the colour split by about the fourth root of their number.
 const LONG_LIST: f64 = 10_000.0;
 
 /// Tasks per thread that keep the threads busy to the end, within a few percent.

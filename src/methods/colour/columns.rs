@@ -1,55 +1,52 @@
 //! The sets of columns that a sweep wants tallies for, and the ways to reach them.
 
+use std::ops::Range;
+
 use super::lines::{Lines, Set, members};
 use crate::simd::slices::{LANES, RUN};
 
 /// In the table, a set that is no part of any wanted one.
 const UNWANTED: u16 = u16::MAX;
 
-/// A step in the tails of one list: a new column, and then each [`Ending`] that has it as its rightmost.
+/// A step in the tails of one list: a new column, and then each [`Ending`] that has it as its rightmost. Here columns
+/// are numbered from the left.
 #[derive(Clone, Copy)]
 pub(super) struct Step {
     pub(super) column: u8,
     pub(super) endings: u8,
 }
 
-/// The columns of the last queens, which complete a wanted set. Each part sits where the inner loop can use it with few
-/// shifts.
+/// The columns of the last queens, which complete a wanted set.
 #[derive(Clone, Copy)]
-pub(super) struct Ending(u32);
+pub(super) struct Ending {
+    tally: u16,
+    others: u8,
+    shape: u8,
+}
 
 impl Ending {
-    fn new(tally: u16, [near, far]: [usize; 2], shape: usize) -> Self {
-        Self(u32::from(tally) << 18 | (near << 14 | far << 10 | shape) as u32)
-    }
-
     /// The number of the wanted set's tally.
     #[inline(always)]
-    pub(super) fn tally(self) -> usize {
-        self.0 as usize >> 18
+    pub(super) fn tally(&self) -> usize {
+        self.tally.into()
     }
 
     /// The one or two columns left of the step's, nearest first.
     #[inline(always)]
-    pub(super) fn others(self) -> [usize; 2] {
-        [(self.0 as usize >> 14) % LANES, (self.0 as usize >> 10) % LANES]
+    pub(super) fn others(&self) -> [usize; 2] {
+        [usize::from(self.others) / LANES, usize::from(self.others) % LANES]
     }
 
+    /// The [`shape`] of three columns.
     #[inline(always)]
-    pub(super) fn shape(self) -> usize {
-        self.0 as usize % SHAPES
+    pub(super) fn shape(&self) -> usize {
+        self.shape.into()
     }
 }
 
-/// More than the number of shapes, which is 105.
-pub(super) const SHAPES: usize = 128;
-
-/// Numbers the distances of the other columns of an ending from its rightmost, nearest first.
-pub(super) fn shape(distances: &[usize]) -> usize {
-    match *distances {
-        [near, far] => (far - 1) * (far - 2) / 2 + near - 1,
-        _ => distances[0] - 1,
-    }
+/// Numbers the shapes of three columns by the distances from the rightmost to the other two.
+pub(super) fn shape(near: usize, far: usize) -> usize {
+    (far - 1) * (far - 2) / 2 + near - 1
 }
 
 #[derive(Default)]
@@ -113,31 +110,35 @@ impl Columns {
                 if table[set] == UNWANTED {
                     continue;
                 }
-                let mut add = |more: usize, others: [usize; 2], distances: &[usize]| {
-                    let tally = table[set | more];
-                    endings.extend((tally != UNWANTED).then(|| Ending::new(tally, others, shape(distances))));
+                let mut add = |more: usize, [near, far]: [usize; 2], shape: usize| {
+                    let ending =
+                        Ending { tally: table[set | more], others: (near * LANES + far) as u8, shape: shape as u8 };
+                    endings.extend((ending.tally != UNWANTED).then_some(ending));
                 };
                 for (index, &(middle, near)) in free.iter().enumerate() {
                     if self.tail == 2 {
-                        add(1 << near, [near, 0], &[right - middle]);
+                        add(1 << near, [middle, 0], 0);
                         continue;
                     }
                     for &(left, far) in &free[..index] {
-                        add(1 << near | 1 << far, [near, far], &[right - middle, right - left]);
+                        add(1 << near | 1 << far, [middle, left], shape(right - middle, right - left));
                     }
                 }
-                steps.push(Step { column: column as u8, endings: (endings.len() - before) as u8 });
+                steps.push(Step { column: right as u8, endings: (endings.len() - before) as u8 });
                 free.push((right, column));
             }
         }
         firsts.push([steps.len() as u32, endings.len() as u32]);
     }
 
-    /// The steps and the endings of set `number` of the last level of lists.
+    /// The steps and the endings of each of the sets `numbers` of the last level of lists.
     #[inline(always)]
-    pub(super) fn tails(&self, number: usize) -> (&[Step], &[Ending]) {
-        let ([step, ending], [next_step, next_ending]) = (self.firsts[number], self.firsts[number + 1]);
-        (&self.steps[step as usize..next_step as usize], &self.endings[ending as usize..next_ending as usize])
+    pub(super) fn tails(&self, numbers: Range<usize>) -> impl Iterator<Item = (&[Step], &[Ending])> {
+        let (steps, endings) = (self.steps.as_slice(), self.endings.as_slice());
+        self.firsts[numbers.start..=numbers.end].windows(2).map(move |firsts| {
+            let range = |part: usize| firsts[0][part] as usize..firsts[1][part] as usize;
+            (&steps[range(0)], &endings[range(1)])
+        })
     }
 
     /// The number of queens in a wanted set.

@@ -6,7 +6,7 @@
 
 use std::cmp::Reverse;
 
-use super::lines::{Lines, Set, members};
+use super::lines::{Lines, Set, members, stems};
 use crate::random::Random;
 use crate::simd::slices::LANES;
 
@@ -33,7 +33,7 @@ impl Group {
 }
 
 /// Divides `sets`, which are of one size, into groups with `tail` last rows, and makes `tries` at improving them.
-/// Neighbouring groups start their stems alike.
+/// No set has fewer rows than that. Neighbouring groups start their stems alike.
 pub(super) fn cover(rows: &Lines, sets: &[Set], tail: usize, tries: usize) -> Vec<Group> {
     if tail < 2 {
         return sets.chunks(LANES).map(|sets| Group { stem: Vec::new(), sets: sets.to_vec() }).collect();
@@ -79,13 +79,13 @@ impl Coverer {
     /// Visits each stem that `set` could have, with its reach.
     #[inline(always)]
     fn for_stems(&mut self, set: Set, mut visit: impl FnMut(Set, &mut u16)) {
-        let below = |row: usize| members(set & ((1 << row) - 1));
         let mut visit = |stem: Set| visit(stem, &mut self.reach[usize::from(stem)]);
+        if self.tail == 2 {
+            return stems(set).for_each(visit);
+        }
         for high in members(set) {
-            for low in below(high) {
-                let rest = set ^ 1 << high ^ 1 << low;
-                if self.tail == 2 { visit(rest) } else { below(low).for_each(|third| visit(rest ^ 1 << third)) }
-            }
+            let below = set & ((1 << high) - 1);
+            stems(below).for_each(|stem| visit(set ^ 1 << high ^ below ^ stem));
         }
     }
 

@@ -11,6 +11,12 @@ pub(super) fn members(set: Set) -> impl Iterator<Item = usize> + Clone {
     bits::members(set.into())
 }
 
+/// Each set that is `set` less two members.
+#[inline(always)]
+pub(super) fn stems(set: Set) -> impl Iterator<Item = Set> {
+    members(set).flat_map(move |high| members(set & ((1 << high) - 1)).map(move |low| set ^ 1 << high ^ 1 << low))
+}
+
 /// The rows, or the columns, of one parity. They are numbered from the edge inwards, and the lower of two at the same
 /// distance first. On an even board, a line and its mirror image then have the same number in their two parities.
 #[derive(Clone, Debug)]

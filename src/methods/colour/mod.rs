@@ -19,6 +19,7 @@
 
 mod block;
 mod columns;
+mod families;
 mod grid;
 mod groups;
 mod limits;
@@ -30,6 +31,7 @@ mod products;
 mod roots;
 mod scatter;
 mod search;
+mod sieves;
 #[cfg(feature = "bench-internals")]
 pub mod stages;
 mod sweep;
@@ -80,7 +82,7 @@ impl Plan {
     ) -> Result<(u128, usize), Stopped> {
         let task = self.task(index);
         let mut draw = || {
-            let rows = [task.a, task.c].map(|sets| sets[random.below(sets.len())]);
+            let rows = [&task.a, &task.c].map(|sets| sets[random.below(sets.len())]);
             Cell { rows, d: task.d[random.below(task.d.len())], solutions: 0 }
         };
         let mut cells: Vec<Cell> = (0..cells).map(|_| draw()).collect();
@@ -95,6 +97,6 @@ impl Plan {
     /// Counts task `index` one placement at a time, with none of the search's machinery.
     pub(crate) fn count_plainly(&self, index: u64, cancel: &Cancel) -> Result<u128, Stopped> {
         let task = self.task(index);
-        plain::rectangle(&task, task.a, task.c, cancel)
+        plain::rectangle(&task, &task.a, &task.c, cancel)
     }
 }

@@ -1,19 +1,22 @@
 //! Numbering the tasks. A task is one set b, with some of the sets a and c and all the sets d that symmetry leaves
 //! beside it. It is made from its number alone. This numbering is part of the checkpoint format.
 
+use super::families;
 use super::grid::Grid;
 use super::lines::{Lines, Set};
 use super::symmetry::{A, B, C, D, Symmetries};
 use crate::Board;
 
-/// The most pairs of sets a, and of sets c, in a task. More fill the lanes better, and make fewer and longer tasks: n=20
-/// needs enough for 256 workers, and from n=27 one should end within a minute or so.
+/// About the most pairs of sets a, and of sets c, in a task. More fill the lanes better, and make fewer and longer
+/// tasks: n=20 needs enough for 256 workers, and from n=27 one should end within a minute or so.
 fn most_pairs(size: usize, b: Set) -> [usize; 2] {
     let pairs: usize = match size {
         ..=20 => 16,
         21 => 48,
-        22..=23 => 80,
-        24..=28 => 128,
+        22..=23 => 128,
+        24..=26 => 256,
+        27..=28 => 192,
+        29..=30 => 96,
         _ => 64,
     };
     let black = (2 * b.count_ones() as usize).saturating_sub(size % 2);
@@ -37,12 +40,12 @@ pub(crate) struct Plan {
 }
 
 /// The cells with one set b, and any of some sets a, c and d. None of those lists is empty.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) struct Task<'a> {
     pub(super) plan: &'a Plan,
-    pub(super) a: &'a [Set],
+    pub(super) a: Vec<Set>,
     pub(super) b: Set,
-    pub(super) c: &'a [Set],
+    pub(super) c: Vec<Set>,
     pub(super) d: &'a [Set],
 }
 
@@ -122,13 +125,9 @@ impl Plan {
     pub(super) fn task(&self, index: u64) -> Task<'_> {
         let (first, b) = self.firsts[self.firsts.partition_point(|&(first, _)| first <= index) - 1];
         let ([a_parts, c_parts], number) = (self.parts(b), (index - first) as usize);
-        let part = |place: usize, part: usize, parts: usize| {
-            let sets = self.beside(place, b);
-            // A sweep takes two sets at a time.
-            let start = |part: usize| (sets.len().div_ceil(2) * part / parts * 2).min(sets.len());
-            &sets[start(part)..start(part + 1)]
-        };
-        let (a, c) = (part(A, number / c_parts, a_parts), part(C, number % c_parts, c_parts));
+        // White has its last queens on the rows that a leaves.
+        let a = families::part(self.lines(A), (self.beside(A, b), self.lines(A).all()), [number / c_parts, a_parts]);
+        let c = families::part(self.lines(C), (self.beside(C, b), 0), [number % c_parts, c_parts]);
         Task { plan: self, a, b, c, d: self.beside(D, b) }
     }
 }

@@ -44,7 +44,7 @@ impl Search {
     ) -> Result<u128, Stopped> {
         let d = scatter::possible_columns(task);
         let parts = d.chunks(d.len().div_ceil(d.len().div_ceil(self.limits.most_columns()).max(1)).max(1));
-        parts.map(|d| self.count_columns(slices, &Task { d, ..*task }, cancel, cells)).sum()
+        parts.map(|d| self.count_columns(slices, &Task { d, ..task.clone() }, cancel, cells)).sum()
     }
 
     /// The same for a task with few enough sets d.
@@ -74,7 +74,7 @@ impl Search {
         let tries = task.a.len() * task.c.len() * task.d.len() / CELLS_PER_TRY;
         let white_rows = Vec::from_iter(task.a.iter().map(|a| a ^ plan.lines(A).all()));
         let [first, second] = colours.each_ref().map(|Colour { sweep, is_white, .. }| {
-            cover(&sweep.grid.rows, if *is_white { &white_rows } else { task.c }, sweep.columns.tail, tries)
+            cover(&sweep.grid.rows, if *is_white { &white_rows } else { &task.c }, sweep.columns.tail, tries)
         });
         let side = self.limits.block_side(black_columns.width());
         let mut solutions = 0;

@@ -4,9 +4,10 @@ use std::hint::black_box;
 
 use super::columns::Columns;
 use super::groups::cover;
-use super::lists::{Batch, Level};
+use super::lists::Level;
 use super::plan::Task;
 use super::roots::{Part, Roots};
+use super::sieves::Batch;
 use super::symmetry::D;
 use super::tails::{Lanes, Tails};
 use super::{Plan, products};
@@ -46,7 +47,7 @@ fn run<L: Slices>(slices: L, task: &Task, stage: Stage, time: impl FnOnce(&mut d
     };
     let (grid, mut columns, twins) = (&grids[1][1], Columns::default(), roots());
     columns.reset(task.plan.lines(D), task.d.iter().copied(), tail);
-    let group = cover(&grid.rows, task.c, tail, 0).into_iter().max_by_key(|group| group.sets.len()).unwrap();
+    let group = cover(&grid.rows, &task.c, tail, 0).into_iter().max_by_key(|group| group.sets.len()).unwrap();
     let (mut levels, mut batch) = ([(); 2].map(|()| Level::default()), Batch::default());
     let mut spans = vec![Default::default(); 1 << grid.columns.len()];
     levels.iter_mut().for_each(|level| level.rack.make_room((1 << 22) + SLACK));
@@ -54,14 +55,13 @@ fn run<L: Slices>(slices: L, task: &Task, stage: Stage, time: impl FnOnce(&mut d
         spans[0] = levels[0].plant(slices, [&twins[0], &twins[1]]);
         for (&row, sets) in group.stem.iter().zip(&columns.levels[1..]) {
             let ([parent, level], queens, mut made) = (&mut levels, grid.queens[usize::from(row)].map(L::queen), 0);
-            level.end = 0;
+            level.clear();
             slices.enter(
                 #[inline(always)]
                 || {
                     while made < sets.len() {
-                        let (more, _) = batch.prepare::<L>(parent, &sets[made..], grid.columns.all(), &spans);
-                        batch.run(slices, (parent, level), &queens, &sets[made..][..more], &mut spans);
-                        made += more;
+                        let row = (&*parent, &queens, grid.columns.all());
+                        made += level.add(slices, row, &sets[made..], (&mut spans, &mut batch)).unwrap();
                     }
                 },
             );

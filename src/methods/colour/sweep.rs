@@ -3,11 +3,12 @@
 use super::columns::Columns;
 use super::grid::Grid;
 use super::lines::Set;
-use super::lists::{Batch, Level};
+use super::lists::{Level, Room};
 use super::roots::Roots;
+use super::sieves::Batch;
 use super::tails::{self, Lanes, Tails};
 use crate::cancel::{Cancel, Stopped};
-use crate::simd::slices::{Head, LANES, SLACK, Slices, Span, Tally};
+use crate::simd::slices::{Head, LANES, Slices, Span, Tally};
 
 /// The memory of a sweep.
 pub(super) struct Lists {
@@ -30,6 +31,8 @@ pub(super) struct Sweep<'a, L: Slices> {
     pub(super) grid: &'a Grid,
     pub(super) columns: &'a Columns,
     pub(super) cancel: &'a Cancel,
+    /// Those of the grid, ready to sift with.
+    queens: [[L::Queen; LANES]; LANES],
     tails: Tails<L>,
 }
 
@@ -55,7 +58,7 @@ impl<'a, L: Slices> Sweep<'a, L> {
             #[inline(always)]
             || Tails::new(slices, grid),
         );
-        Self { slices, grid, columns, cancel, tails }
+        Self { slices, grid, columns, cancel, queens: grid.queens.map(|row| row.map(L::queen)), tails }
     }
 
     /// Adds to `tallies`, which has [`Columns::width`] for each of `lanes`. Returns the most roots that a twin had.
@@ -147,23 +150,21 @@ impl<'a, L: Slices> Sweep<'a, L> {
         is_last: bool,
     ) -> usize {
         let (Shared { spans, batch, limit }, mut made) = (shared, 0);
-        let (queens, open) = (self.grid.queens[row].map(L::queen), self.grid.open[row]);
-        level.end = 0;
+        let (queens, open) = (&self.queens[row], self.grid.open[row]);
+        level.clear();
         self.slices.enter(
             #[inline(always)]
             || {
                 while made == 0 || (made < sets.len() && !is_last) {
-                    let (more, heads) = batch.prepare::<L>(parent, &sets[made..], open, spans);
-                    let room = level.end + heads + SLACK;
-                    if room <= level.rack.len() {
-                        batch.run(self.slices, (parent, level), &queens, &sets[made..][..more], spans);
-                        made += more;
-                    } else if made == 0 || room <= *limit {
-                        // Growing loses the lists, so the level starts again.
-                        level.rack.make_room(room.max((2 * room).min(*limit)));
-                        (level.end, made) = (0, 0);
-                    } else {
-                        break;
+                    match level.add(self.slices, (parent, queens, open), &sets[made..], (spans, batch)) {
+                        Ok(more) => made += more,
+                        Err(Room(room)) if made == 0 || room <= *limit => {
+                            // Growing loses the lists, so the level starts again.
+                            level.rack.make_room(room.max((2 * room).min(*limit)));
+                            level.clear();
+                            made = 0;
+                        }
+                        Err(_) => break,
                     }
                 }
                 made

@@ -11,7 +11,7 @@
 
 use std::ops::Range;
 
-use super::columns::{Columns, Ending, SHAPES, Step, shape};
+use super::columns::{Columns, Ending, Step, shape};
 use super::grid::Grid;
 use super::groups::Group;
 use super::lines::members;
@@ -19,26 +19,20 @@ use super::lists::Spans;
 use crate::bits;
 use crate::simd::slices::{Head, LANES, Rack, Slices, Span, Tally};
 
-/// The most words of heads that are taken at once with two last rows, and with three. The vectors of one column should
-/// stay in registers, and a sum must hold every order of every word.
-const WORDS: [usize; 2] = [8, 4];
+/// By word and last row, and then by column: the heads that leave the square free.
+type Free<L> = [[<L as Slices>::Heads; LANES]; 16];
 
-/// The most vectors of one column.
-const VECTORS: usize = 16;
-
-/// Which of the last rows goes to each column of an ending, from the right. Two rows have the first two orders.
+/// Which of three last rows goes to each column of an ending, from the right.
 const ORDERS: [[usize; 3]; 6] = [[0, 1, 2], [1, 0, 2], [0, 2, 1], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
-
-const fn orders(rows: usize) -> usize {
-    if rows == 2 { 2 } else { ORDERS.len() }
-}
 
 /// A group, with its last rows in the form that the vectors need.
 pub(super) struct Lanes<'a, L: Slices> {
     pub(super) group: &'a Group,
     rows: [L::Rows; 3],
-    /// By shape and order: the lanes in which no two of the last queens attack each other.
-    peaceful: Box<[[L::Mask; 8]; SHAPES]>,
+    /// With two last rows, by 16 less the distance between two columns: the lanes in which queens there are at peace.
+    pairs: [L::Mask; 2 * LANES],
+    /// The same with three, by shape and order.
+    triples: Vec<[L::Mask; ORDERS.len()]>,
 }
 
 impl<'a, L: Slices> Lanes<'a, L> {
@@ -57,79 +51,95 @@ impl<'a, L: Slices> Lanes<'a, L> {
                 }
             }
         }
-        let (used, mut peaceful) = (bits::first(group.sets.len()) as u16, Box::new([[slices.mask(0); 8]; SHAPES]));
+        let peaceful = |attacks: u16| slices.mask(bits::first(group.sets.len()) as u16 & !attacks);
+        let (mut pairs, mut triples) = ([peaceful(0); 2 * LANES], Vec::new());
         for far in 1..grid.columns.len() {
-            if tail == 2 {
-                peaceful[shape(&[far])] = [slices.mask(used & !apart[0][1][far]); 8];
-                continue;
-            }
-            for near in 1..far {
-                for (mask, [right, middle, left]) in peaceful[shape(&[near, far])].iter_mut().zip(ORDERS) {
-                    let attacks =
-                        apart[right][middle][near] | apart[right][left][far] | apart[middle][left][far - near];
-                    *mask = slices.mask(used & !attacks);
-                }
+            pairs[LANES - far] = peaceful(apart[0][1][far]);
+            for near in (1..far).filter(|_| tail == 3) {
+                debug_assert_eq!(triples.len(), shape(near, far));
+                triples.push(ORDERS.map(|[right, middle, left]| {
+                    peaceful(apart[right][middle][near] | apart[right][left][far] | apart[middle][left][far - near])
+                }));
             }
         }
-        Self { group, rows: [slices.rows(rows[0]), slices.rows(rows[1]), slices.rows(rows[2])], peaceful }
+        Self { group, rows: [slices.rows(rows[0]), slices.rows(rows[1]), slices.rows(rows[2])], pairs, triples }
     }
 }
 
 /// What the tails of every group on one grid share.
 pub(super) struct Tails<L: Slices> {
     slices: L,
+    shelf: Box<Shelf<L>>,
+}
+
+/// What the inner loop reads by column, counted from the left. It is in one piece, so that it takes one register.
+struct Shelf<L: Slices> {
     first_diagonals: [[u8; 2]; LANES],
-    /// By column: its open rows, from the top.
+    /// The open rows, from the top.
     open: [L::Mask; LANES],
-    /// By column, word and last row: the heads that leave the square free.
-    free: Box<[[L::Heads; VECTORS]; LANES]>,
+    free: Free<L>,
 }
 
 impl<L: Slices> Tails<L> {
     #[inline(always)]
     pub(super) fn new(slices: L, grid: &Grid) -> Self {
-        let mut open = [slices.mask(0); LANES];
+        let (mut first_diagonals, mut open) = ([[0; 2]; LANES], [slices.mask(0); LANES]);
         for column in members(grid.columns.all()) {
             let rows = members(grid.rows.all()).filter(|&row| grid.open[row] >> column & 1 == 1);
-            open[column] = slices.mask(rows.map(|row| 1 << (grid.rows.position(row) / 2)).sum());
+            let across = grid.columns.position(column) / 2;
+            open[across] = slices.mask(rows.map(|row| 1 << (grid.rows.position(row) / 2)).sum());
+            first_diagonals[across] = grid.first_diagonals[column];
         }
-        let free = Box::new([[slices.no_heads(); VECTORS]; LANES]);
-        Self { slices, first_diagonals: grid.first_diagonals, open, free }
+        Self { slices, shelf: Box::new(Shelf { first_diagonals, open, free: [[slices.no_heads(); LANES]; _] }) }
     }
 
     /// Adds the tails of the lists of the last level's sets `numbers`, for each of `lanes`, which have one stem.
     pub(super) fn count(
+        &mut self,
+        lists: (&Rack, &Spans),
+        sets: (&Columns, Range<usize>),
+        lanes: &[Lanes<L>],
+        tallies: &mut [Tally],
+    ) {
+        match sets.0.tail {
+            2 => self.count_lists::<2>(lists, sets, lanes, tallies),
+            _ => self.count_lists::<3>(lists, sets, lanes, tallies),
+        }
+    }
+
+    fn count_lists<const ROWS: usize>(
         &mut self,
         (rack, spans): (&Rack, &Spans),
         (columns, numbers): (&Columns, Range<usize>),
         lanes: &[Lanes<L>],
         tallies: &mut [Tally],
     ) {
-        let (sets, rack) = (&columns.levels[columns.queens() - columns.tail], rack.0.as_slice());
+        let (sets, rack) = (&columns.levels[columns.queens() - ROWS][numbers.clone()], rack.0.as_slice());
+        let width = columns.width();
         self.slices.enter(
             #[inline(always)]
-            || {
-                for number in numbers {
-                    let (mut twins, tails) = (spans[usize::from(sets[number])], columns.tails(number));
+            move || {
+                for (&set, tails) in sets.iter().zip(columns.tails(numbers)) {
+                    let mut twins = spans[usize::from(set)];
                     loop {
-                        let words = twins[0].len().max(twins[1].len()).div_ceil(L::HEADS).min(WORDS[columns.tail - 2]);
-                        let (heads, tallies) = ((rack, twins), (&mut *tallies, columns.width()));
-                        match (columns.tail, words) {
-                            (_, 0) => break,
-                            (2, 1) => self.count_words::<2, 1>(heads, tails, lanes, tallies),
-                            (2, 2) => self.count_words::<2, 2>(heads, tails, lanes, tallies),
-                            (2, 3) => self.count_words::<2, 3>(heads, tails, lanes, tallies),
-                            (2, 4) => self.count_words::<2, 4>(heads, tails, lanes, tallies),
-                            (2, 5) => self.count_words::<2, 5>(heads, tails, lanes, tallies),
-                            (2, 6) => self.count_words::<2, 6>(heads, tails, lanes, tallies),
-                            (2, 7) => self.count_words::<2, 7>(heads, tails, lanes, tallies),
-                            (2, _) => self.count_words::<2, { WORDS[0] }>(heads, tails, lanes, tallies),
-                            (_, 1) => self.count_words::<3, 1>(heads, tails, lanes, tallies),
-                            (_, 2) => self.count_words::<3, 2>(heads, tails, lanes, tallies),
-                            (_, 3) => self.count_words::<3, 3>(heads, tails, lanes, tallies),
-                            (_, _) => self.count_words::<3, { WORDS[1] }>(heads, tails, lanes, tallies),
+                        let words = twins[0].len().max(twins[1].len()).div_ceil(L::HEADS);
+                        let (heads, tallies) = ((rack, twins), (&mut *tallies, width));
+                        match words.min(L::WORDS[ROWS - 2]) {
+                            0 => {}
+                            1 => self.count_words::<ROWS, 1>(heads, tails, lanes, tallies),
+                            2 => self.count_words::<ROWS, 2>(heads, tails, lanes, tallies),
+                            3 => self.count_words::<ROWS, 3>(heads, tails, lanes, tallies),
+                            4 => self.count_words::<ROWS, 4>(heads, tails, lanes, tallies),
+                            5 => self.count_words::<ROWS, 5>(heads, tails, lanes, tallies),
+                            6 => self.count_words::<ROWS, 6>(heads, tails, lanes, tallies),
+                            7 => self.count_words::<ROWS, 7>(heads, tails, lanes, tallies),
+                            _ => self.count_words::<ROWS, 8>(heads, tails, lanes, tallies),
                         }
-                        twins = [twins[0].skip(words * L::HEADS), twins[1].skip(words * L::HEADS)];
+                        if words <= L::WORDS[ROWS - 2] {
+                            break;
+                        }
+                        let taken = L::WORDS[ROWS - 2] * L::HEADS;
+                        twins = [twins[0].skip(taken), twins[1].skip(taken)];
                     }
                 }
             },
@@ -143,53 +153,60 @@ impl<L: Slices> Tails<L> {
         (rack, twins): (&[u64], [Span; 2]),
         (steps, endings): (&[Step], &[Ending]),
         lanes: &[Lanes<L>],
-        (tallies, width): (&mut [Tally], usize),
+        (mut tallies, width): (&mut [Tally], usize),
     ) {
         let slices = self.slices;
-        let mut planes = [slices.planes(rack, twins); WORDS];
+        let mut planes = [slices.planes(rack, twins, 0); WORDS];
         for (word, planes) in planes.iter_mut().enumerate().skip(1) {
-            *planes = slices.planes(rack, [twins[0].skip(word * L::HEADS), twins[1].skip(word * L::HEADS)]);
+            *planes = slices.planes(rack, twins, word);
         }
-        let free = &mut *self.free;
-        for (index, lanes) in lanes.iter().enumerate() {
-            let (tallies, peaceful, mut endings) = (&mut tallies[index * width..], &*lanes.peaceful, endings);
+        let Shelf { first_diagonals, open, free } = &mut *self.shelf;
+        for lanes in lanes {
+            let (tallies, mut endings) = (tallies.split_off_mut(..width).expect("a group has its tallies"), endings);
             let rows: [L::Rows; ROWS] = std::array::from_fn(|row| lanes.rows[row]);
             for step in steps {
                 let (column, mut mine) = (usize::from(step.column) % LANES, [[slices.no_heads(); ROWS]; WORDS]);
                 for (mine, planes) in mine.iter_mut().zip(&planes) {
-                    *mine = slices.free(planes, self.first_diagonals[column], self.open[column], rows);
+                    *mine = slices.free(planes, first_diagonals[column], open[column], rows);
                 }
-                free[column][..ROWS * WORDS].copy_from_slice(mine.as_flattened());
-                let these;
-                (these, endings) = endings.split_at(step.endings.into());
+                free.iter_mut().zip(mine.as_flattened()).for_each(|(free, &mine)| free[column] = mine);
+                let (these, pairs);
+                ((these, endings), pairs) = (endings.split_at(step.endings.into()), &lanes.pairs[LANES - column..]);
                 for ending in these {
-                    let [near, far] = ending.others().map(|other| &free[other].as_chunks().0.as_chunks().0[0]);
-                    let peaceful = &peaceful[ending.shape()][..orders(ROWS)];
-                    slices.add_to(ways(slices, [&mine, near, far], peaceful), &mut tallies[ending.tally()]);
+                    let (columns, mut ways) = ((&mine, &*free, ending.others()), slices.zero());
+                    if ROWS == 2 {
+                        let one = add_order(slices, ways, columns, ORDERS[0]);
+                        ways = slices.add_lanes(
+                            ways,
+                            add_order(slices, one, columns, ORDERS[1]),
+                            pairs[ending.others()[0]],
+                        );
+                    } else {
+                        for (order, &peaceful) in ORDERS.into_iter().zip(&lanes.triples[ending.shape()]) {
+                            ways = slices.add_lanes(ways, add_order(slices, slices.zero(), columns, order), peaceful);
+                        }
+                    }
+                    slices.add_to(ways, &mut tallies[ending.tally()]);
                 }
             }
         }
     }
 }
 
-/// The number of ways to put the last queens on the first `ROWS` of `columns`.
+/// `sum` plus the number of heads that leave the squares of one `order` free. The vectors of the rightmost column are
+/// `mine`, and those of the others are in `free`.
 #[inline(always)]
-fn ways<L: Slices, const ROWS: usize, const WORDS: usize>(
+fn add_order<L: Slices, const ROWS: usize, const WORDS: usize>(
     slices: L,
-    columns: [&[[L::Heads; ROWS]; WORDS]; 3],
-    peaceful: &[L::Mask],
+    mut sum: L::Sum,
+    (mine, free, [near, far]): (&[[L::Heads; ROWS]; WORDS], &Free<L>, [usize; 2]),
+    order: [usize; 3],
 ) -> L::Sum {
-    let mut ways = slices.zero();
-    for (order, &peaceful) in ORDERS.iter().zip(peaceful) {
-        let mut sum = slices.zero();
-        for ((right, middle), left) in columns[0].iter().zip(columns[1]).zip(columns[2]) {
-            let heads = slices.both(right[order[0]], middle[order[1]]);
-            let heads = if ROWS == 2 { heads } else { slices.both(heads, left[order[2]]) };
-            sum = slices.add_count(sum, heads);
-        }
-        ways = slices.add_lanes(ways, sum, peaceful);
+    for (mine, free) in mine.iter().zip(free.as_chunks::<ROWS>().0) {
+        let heads = slices.both(mine[order[0]], free[order[1]][near]);
+        sum = slices.add_count(sum, if ROWS == 2 { heads } else { slices.both(heads, free[order[2]][far]) });
     }
-    ways
+    sum
 }
 
 /// The tallies of a group whose sets have fewer than two rows.

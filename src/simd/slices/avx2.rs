@@ -1,14 +1,15 @@
-//! Bit slices on AVX2: half a register for each twin, and a byte of eight heads for each lane.
+//! Bit slices on AVX2: half a register for each twin, and a byte with four heads for each lane, since bits are counted
+//! by looking up nibbles.
 //!
-//! Bits are counted by looking up nibbles, so a set of heads is split into its two nibbles once, before its many uses.
+//! A rack is two *stripes*, each with 32 bits of every head, so that eight heads are sifted at once.
 
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::words::{byte_mask, word_layout};
-use super::{LANES, RUN, Sliced, Slices, Span, Tally, starts};
-use crate::simd::Simd;
+use super::words::byte_mask;
+use super::{Head, LANES, RUN, SLACK, Sliced, Slices, Span, Tally, WHOLE, starts};
 use crate::simd::avx2::{Avx2, nibble_counts};
+use crate::simd::{Simd, check_room, compress_shuffles};
 
 impl<const EXTRACT: bool> Sliced for Avx2<EXTRACT> {
     fn slices(self) -> impl Slices {
@@ -16,13 +17,41 @@ impl<const EXTRACT: bool> Sliced for Avx2<EXTRACT> {
     }
 }
 
+/// A head as it is stored. Its bits are shuffled so that the planes come out in order: each step swaps two digits in
+/// the binary number of every bit.
+#[inline(always)]
+fn encode(mut head: Head) -> [u32; 2] {
+    for (distance, low) in [
+        (16, 0x0000_0000_FFFF_0000),
+        (14, 0x0000_CCCC_0000_CCCC),
+        (7, 0x00AA_00AA_00AA_00AA),
+        (3, 0x0A0A_0A0A_0A0A_0A0A),
+        (1, 0x2222_2222_2222_2222),
+    ] {
+        let moving = (head >> distance ^ head) & low;
+        head ^= moving | moving << distance;
+    }
+    [head as u32, (head >> 32) as u32]
+}
+
+/// Where head `at` is in each stripe of `rack`, as an offset in 32-bit words. `heads` must fit from there.
+#[inline(always)]
+fn stripes(rack: &[u64], at: usize, heads: usize) -> [usize; 2] {
+    check_room(rack.len(), at, heads);
+    [at, at + rack.len()]
+}
+
+/// A byte for each diagonal, with a nibble for each twin.
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+pub(crate) struct Planes([u8; 64]);
+
 impl Avx2<false> {
-    /// The 16 bytes from `at` of each of two slices.
+    /// The first 16 of `bytes`, in each half of a register.
     #[inline(always)]
-    fn halves<T: Copy>(self, low: &[T], high: &[T], at: usize) -> __m256i {
-        let range = at..at + 16 / size_of::<T>();
-        // SAFETY: the token proves that the CPU has these instructions, and each slice is 16 bytes long.
-        unsafe { _mm256_loadu2_m128i(high[range.clone()].as_ptr().cast(), low[range].as_ptr().cast()) }
+    fn twice(self, bytes: &[u8]) -> __m256i {
+        // SAFETY: the token proves that the CPU has these instructions, and the slice is as long as half a register.
+        unsafe { _mm256_broadcastsi128_si256(_mm_loadu_si128(bytes[..LANES].as_ptr().cast())) }
     }
 
     /// Swaps the bits of `other` under `low` with the bits of `one` that stand `DISTANCE` above them.
@@ -35,23 +64,19 @@ impl Avx2<false> {
             (_mm256_xor_si256(one, _mm256_slli_epi64::<DISTANCE>(moving)), _mm256_xor_si256(other, moving))
         }
     }
-
-    #[inline(always)]
-    fn nibbles(self, bytes: __m256i) -> [__m256i; 2] {
-        // SAFETY: the token proves that the CPU has these instructions.
-        unsafe {
-            let low = _mm256_set1_epi8(0xF);
-            [_mm256_and_si256(bytes, low), _mm256_and_si256(_mm256_srli_epi16::<4>(bytes), low)]
-        }
-    }
 }
 
 impl Slices for Avx2<false> {
-    word_layout!();
+    const LINE: usize = WHOLE;
+    const HEADS: usize = 4;
+    const WORDS: [usize; 2] = [6, 4];
+    const SHORT_LIST: f64 = 0.0;
 
+    type Queen = [u32; 2];
+    type Planes = Planes;
     type Rows = __m256i;
     type Mask = __m256i;
-    type Heads = [__m256i; 2];
+    type Heads = __m256i;
     type Sum = __m256i;
 
     /// Widening takes the low eight lanes of both twins first.
@@ -62,7 +87,7 @@ impl Slices for Avx2<false> {
 
     #[inline(always)]
     fn rows(self, rows: [u8; LANES]) -> __m256i {
-        self.halves(&rows, &rows, 0)
+        self.twice(&rows)
     }
 
     #[inline(always)]
@@ -72,7 +97,7 @@ impl Slices for Avx2<false> {
 
     #[inline(always)]
     fn no_heads(self) -> Self::Heads {
-        [self.zero(); 2]
+        self.zero()
     }
 
     #[inline(always)]
@@ -81,64 +106,109 @@ impl Slices for Avx2<false> {
         unsafe { _mm256_setzero_si256() }
     }
 
-    /// The rounds of [`super::words::planes`], for both twins at once. The digits in a name say which heads it holds.
     #[inline(always)]
-    fn planes(self, rack: &[u64], [one, other]: [Span; 2]) -> Self::Planes {
-        let absent = [one, other].map(|twin| !twin.filled(8) as i8);
-        let (one, other) = (&rack[one.start()..][..8], &rack[other.start()..][..8]);
-        let (h01, h45) = self.swap::<4>(self.halves(one, other, 0), self.halves(one, other, 4), 0x0F);
-        let (h23, h67) = self.swap::<4>(self.halves(one, other, 2), self.halves(one, other, 6), 0x0F);
-        let ((h01, h23), (h45, h67)) = (self.swap::<2>(h01, h23, 0x33), self.swap::<2>(h45, h67, 0x33));
-        // SAFETY: the token proves that the CPU has these instructions, and any bits are valid bytes.
+    fn enter<R>(self, work: impl FnOnce() -> R) -> R {
+        Simd::enter(self, work)
+    }
+
+    #[inline(always)]
+    fn queen(queen: Head) -> Self::Queen {
+        encode(queen)
+    }
+
+    #[inline(always)]
+    fn put(self, head: Head, rack: &mut [u64], at: usize) {
+        for (at, half) in stripes(rack, at, 1).into_iter().zip(encode(head)) {
+            // SAFETY: `stripes` found that this is within the rack.
+            unsafe { rack.as_mut_ptr().cast::<u32>().add(at).write(half) }
+        }
+    }
+
+    #[inline(always)]
+    fn sift(self, (from, list): (&[u64], Span), queen: &Self::Queen, to: &mut [u64], mut end: usize) -> usize {
+        static SHUFFLES: [[u8; 8]; 256] = compress_shuffles();
+        let (sources, targets) = (stripes(from, list.start() + list.len(), 8), stripes(to, end + list.len(), 8));
+        let (from, to) = (from.as_ptr().cast::<u32>(), to.as_mut_ptr().cast::<u32>());
+        // SAFETY: the token proves that the CPU has these instructions. In each stripe, `stripes` found room for a
+        // register after the list, and after as many new heads.
         unsafe {
-            let (h02, h13) = self.swap::<1>(_mm256_unpacklo_epi64(h01, h23), _mm256_unpackhi_epi64(h01, h23), 0x55);
-            let (h46, h57) = self.swap::<1>(_mm256_unpacklo_epi64(h45, h67), _mm256_unpackhi_epi64(h45, h67), 0x55);
-            let (h01, h23) = (_mm256_unpacklo_epi64(h02, h13), _mm256_unpackhi_epi64(h02, h13));
-            let (h45, h67) = (_mm256_unpacklo_epi64(h46, h57), _mm256_unpackhi_epi64(h46, h57));
-            // An absent head takes every diagonal below 32, and each square has one of those.
-            transmute([
-                _mm256_or_si256(_mm256_permute2x128_si256::<0x20>(h01, h23), _mm256_set1_epi8(absent[0])),
-                _mm256_permute2x128_si256::<0x20>(h45, h67),
-                _mm256_or_si256(_mm256_permute2x128_si256::<0x31>(h01, h23), _mm256_set1_epi8(absent[1])),
-                _mm256_permute2x128_si256::<0x31>(h45, h67),
-            ])
+            let sources = sources.map(|after| from.add(after - list.len()));
+            let targets = targets.map(|after| to.add(after - list.len() - end));
+            let queen = [_mm256_set1_epi32(queen[0] as i32), _mm256_set1_epi32(queen[1] as i32)];
+            let (mut left, mut at) = (_mm256_set1_epi32(list.len() as i32), 0);
+            loop {
+                let low = _mm256_loadu_si256(sources[0].add(at).cast());
+                let high = _mm256_loadu_si256(sources[1].add(at).cast());
+                let attacks = _mm256_or_si256(_mm256_and_si256(low, queen[0]), _mm256_and_si256(high, queen[1]));
+                // A place past the end is compared with all ones, which two diagonals never are.
+                let absent = _mm256_cmpgt_epi32(_mm256_setr_epi32(1, 2, 3, 4, 5, 6, 7, 8), left);
+                let free = _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpeq_epi32(attacks, absent))) as usize;
+                let order = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(i64::from_le_bytes(SHUFFLES[free % 256])));
+                for (stripe, heads) in [low, high].into_iter().enumerate() {
+                    let heads = _mm256_or_si256(_mm256_permutevar8x32_epi32(heads, order), queen[stripe]);
+                    _mm256_storeu_si256(targets[stripe].add(end).cast(), heads);
+                }
+                (end, at) = (end + free.count_ones() as usize, at + 8);
+                if at >= list.len() {
+                    return end;
+                }
+                left = _mm256_sub_epi32(left, _mm256_set1_epi32(8));
+            }
+        }
+    }
+
+    /// Each of three rounds moves one digit of a head's number from the number of its register to that of its bit.
+    #[inline(always)]
+    fn planes(self, rack: &[u64], twins: [Span; 2], word: usize) -> Planes {
+        let (first, mut heads) = (word * Self::HEADS % SLACK, [self.zero(); 2]);
+        // SAFETY: the token proves that the CPU has these instructions, `stripes` found room for any word, and any
+        // bits are valid planes.
+        unsafe {
+            let numbers = _mm256_add_epi32(_mm256_setr_epi32(1, 2, 3, 4, 1, 2, 3, 4), _mm256_set1_epi32(first as i32));
+            for (heads, twin) in heads.iter_mut().zip(twins) {
+                let [low, high] = stripes(rack, twin.start(), SLACK).map(|at| rack.as_ptr().cast::<u32>().add(at));
+                // An absent head takes every diagonal.
+                let absent = _mm256_cmpgt_epi32(numbers, _mm256_set1_epi32(twin.len() as i32));
+                *heads = _mm256_or_si256(_mm256_loadu2_m128i(high.add(first).cast(), low.add(first).cast()), absent);
+            }
+            let (low, high) = self.swap::<4>(heads[0], heads[1], 0x0F);
+            let (low, high) = self.swap::<2>(_mm256_unpacklo_epi32(low, high), _mm256_unpackhi_epi32(low, high), 0x33);
+            let (low, high) = self.swap::<1>(_mm256_unpacklo_epi32(low, high), _mm256_unpackhi_epi32(low, high), 0x55);
+            transmute([low, high])
         }
     }
 
     #[inline(always)]
     fn free<const N: usize>(
         self,
-        planes: &Self::Planes,
+        planes: &Planes,
         first: [u8; 2],
         open: Self::Mask,
         rows: [Self::Rows; N],
     ) -> [Self::Heads; N] {
         let ([rising, falling], mut free) = (starts(first), [self.no_heads(); N]);
-        let [one, other] = planes;
         // SAFETY: the token proves that the CPU has these instructions.
         unsafe {
-            let attacked = _mm256_or_si256(self.halves(one, other, rising), self.halves(one, other, falling));
-            let [low, high] = self.nibbles(_mm256_andnot_si256(attacked, open));
+            let attacked = _mm256_or_si256(self.twice(&planes.0[rising..]), self.twice(&planes.0[falling..]));
+            let by_twin = _mm256_srlv_epi32(attacked, _mm256_setr_epi32(0, 0, 0, 0, 4, 4, 4, 4));
+            let by_row = _mm256_andnot_si256(by_twin, _mm256_and_si256(open, _mm256_set1_epi8(0xF)));
             for (free, rows) in free.iter_mut().zip(rows) {
-                *free = [_mm256_shuffle_epi8(low, rows), _mm256_shuffle_epi8(high, rows)];
+                *free = _mm256_shuffle_epi8(by_row, rows);
             }
         }
         free
     }
 
     #[inline(always)]
-    fn both(self, one: Self::Heads, other: Self::Heads) -> Self::Heads {
+    fn both(self, one: __m256i, other: __m256i) -> __m256i {
         // SAFETY: the token proves that the CPU has this instruction.
-        unsafe { [_mm256_and_si256(one[0], other[0]), _mm256_and_si256(one[1], other[1])] }
+        unsafe { _mm256_and_si256(one, other) }
     }
 
     #[inline(always)]
-    fn add_count(self, sum: __m256i, [low, high]: Self::Heads) -> __m256i {
+    fn add_count(self, sum: __m256i, heads: __m256i) -> __m256i {
         // SAFETY: the token proves that the CPU has these instructions.
-        unsafe {
-            let counts = _mm256_broadcastsi128_si256(nibble_counts());
-            _mm256_add_epi8(sum, _mm256_add_epi8(_mm256_shuffle_epi8(counts, low), _mm256_shuffle_epi8(counts, high)))
-        }
+        unsafe { _mm256_add_epi8(sum, _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(nibble_counts()), heads)) }
     }
 
     #[inline(always)]

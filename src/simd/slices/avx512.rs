@@ -61,6 +61,7 @@ fn stripes(rack: &[u64], at: usize, heads: usize) -> [usize; STRIPES] {
 impl Slices for Avx512<true> {
     const LINE: usize = 32;
     const HEADS: usize = 16;
+    const WORDS: [usize; 2] = [8, 4];
     const SHORT_LIST: f64 = 50.0;
 
     /// For each stripe, her bits twice over, since only words of 32 bits are broadcast for free.
@@ -145,7 +146,8 @@ impl Slices for Avx512<true> {
     }
 
     #[inline(always)]
-    fn planes(self, rack: &[u64], [one, other]: [Span; 2]) -> Self::Planes {
+    fn planes(self, rack: &[u64], [one, other]: [Span; 2], word: usize) -> Self::Planes {
+        let (one, other) = (one.skip(word * Self::HEADS), other.skip(word * Self::HEADS));
         let (ones, others) = (stripes(rack, one.start(), Self::HEADS), stripes(rack, other.start(), Self::HEADS));
         let (heads, mut planes) = (rack.as_ptr().cast::<u16>(), [self.zero(); STRIPES]);
         // SAFETY: the token proves that the CPU has these instructions, `stripes` found room for each half of a

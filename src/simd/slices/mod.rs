@@ -1,6 +1,6 @@
 //! Lists of heads and their bit slices: the vector operations of the colour split, with a back end per instruction set.
 //!
-//! A *head* is a set of diagonals. Transposing a *word* of 8 or 16 heads gives a *plane* for each diagonal, with a bit
+//! A *head* is a set of diagonals. Transposing a *word* of 4 to 16 heads gives a *plane* for each diagonal, with a bit
 //! for each head that has it. A square is free in the heads that have neither of its diagonals.
 //!
 //! A vector has 16 lanes, each of which follows one row, and each lane serves two lists of heads, the *twins*.
@@ -24,6 +24,9 @@ pub(crate) const LANES: usize = 16;
 /// The tallies that [`Slices::transpose`] takes at once.
 pub(crate) const RUN: usize = 8;
 
+/// The [`Slices::LINE`] of a back end that sifts a whole list at once.
+pub(crate) const WHOLE: usize = usize::MAX;
+
 /// A counter for each lane of each twin, in the order of [`Slices::place`]. One that fills up stays full.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
@@ -40,6 +43,9 @@ pub(crate) trait Slices: Copy {
     const LINE: usize;
     /// The heads of each twin in one word.
     const HEADS: usize;
+    /// The most words that are taken at once with two last rows, up to 8, and with three, up to 4. The vectors of one
+    /// column should stay in registers.
+    const WORDS: [usize; 2];
     /// Below this many heads, it is quicker to count one more row by slices than to sift it.
     const SHORT_LIST: f64;
 
@@ -62,12 +68,12 @@ pub(crate) trait Slices: Copy {
     fn queen(queen: Head) -> Self::Queen;
     fn put(self, head: Head, rack: &mut [u64], at: usize);
 
-    /// Adds `queen` to each head in the first line of a list that leaves her square free, and puts those from `end` on. Returns the new
-    /// end. Both racks need their [`SLACK`].
+    /// Adds `queen` to each head in the first line of a list that leaves her square free, and puts those from `end` on.
+    /// Returns the new end. Both racks need room for that line, and their [`SLACK`].
     fn sift(self, from: (&[u64], Span), queen: &Self::Queen, to: &mut [u64], end: usize) -> usize;
 
-    /// Transposes the first word of each twin. The places past the end of a list leave no square free.
-    fn planes(self, rack: &[u64], twins: [Span; 2]) -> Self::Planes;
+    /// Transposes one of the first eight words of each twin. The places past the end of a list leave no square free.
+    fn planes(self, rack: &[u64], twins: [Span; 2], word: usize) -> Self::Planes;
 
     fn rows(self, rows: [u8; LANES]) -> Self::Rows;
     fn mask(self, members: u16) -> Self::Mask;
@@ -75,7 +81,7 @@ pub(crate) trait Slices: Copy {
     fn zero(self) -> Self::Sum;
 
     /// The heads that leave a square of one column free, for the lanes' rows in each of `rows`. Row `r` has rising
-    /// diagonal `first[0] + r` and falling diagonal `first[1] + r`, where `first` is at most 16. Only the `open` rows
+    /// diagonal `first[0] + r` and falling diagonal `first[1] + r`, where those are at most 16 and 15. Only the `open` rows
     /// are ever free.
     fn free<const N: usize>(
         self,
@@ -105,8 +111,8 @@ pub(crate) trait Slices: Copy {
     }
 }
 
-/// Where the planes of a column start. The clamps change nothing, and spare the bounds checks.
+/// Where the planes of a column start. The remainders change nothing, and spare the bounds checks.
 #[inline(always)]
 fn starts(first: [u8; 2]) -> [usize; 2] {
-    [usize::from(first[0]) % 32, 32 + usize::from(first[1]).min(16)]
+    [usize::from(first[0]) % 32, 32 + usize::from(first[1]) % 16]
 }

@@ -2,8 +2,8 @@
 
 use std::arch::aarch64::*;
 
-use super::words::{self, byte_mask, word_layout};
-use super::{LANES, Sliced, Slices, Span, Tally, starts};
+use super::words::{byte_mask, word_layout};
+use super::{LANES, Sliced, Slices, Tally, starts};
 use crate::simd::neon::Neon;
 
 impl Sliced for Neon {
@@ -51,11 +51,6 @@ impl Slices for Neon {
     #[inline(always)]
     fn zero(self) -> Self::Sum {
         [self.bytes(&[0; LANES]); 2]
-    }
-
-    #[inline(always)]
-    fn planes(self, rack: &[u64], [one, other]: [Span; 2]) -> Self::Planes {
-        [words::planes(rack, one), words::planes(rack, other)]
     }
 
     #[inline(always)]

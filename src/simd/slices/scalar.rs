@@ -1,7 +1,7 @@
 //! Bit slices in plain Rust: a byte for each lane, with eight heads in it.
 
-use super::words::{self, byte_mask, word_layout};
-use super::{LANES, Sliced, Slices, Span, Tally, starts};
+use super::words::{byte_mask, word_layout};
+use super::{LANES, Sliced, Slices, Tally, starts};
 use crate::simd::scalar::Scalar;
 
 /// The lanes of one twin, and then those of the other.
@@ -41,11 +41,6 @@ impl Slices for Scalar {
     #[inline(always)]
     fn zero(self) -> Bytes {
         Bytes::default()
-    }
-
-    #[inline(always)]
-    fn planes(self, rack: &[u64], [one, other]: [Span; 2]) -> Self::Planes {
-        [words::planes(rack, one), words::planes(rack, other)]
     }
 
     #[inline(always)]

@@ -23,8 +23,9 @@ fn check_counting<L: Slices>(slices: L) {
 
         let rows = [(); 2].map(|()| [(); LANES].map(|()| random.below(16) as u8));
         let columns =
-            [(); 2].map(|()| ([(); 2].map(|()| random.below(17) as u8), (random.word() | random.word()) as u16));
-        let (planes, lanes) = (slices.planes(&to.0, spans), random.word() as u16);
+            [(); 2].map(|()| ([17, 16].map(|bound| random.below(bound) as u8), (random.word() | random.word()) as u16));
+        let word = random.below(8) * random.below(2);
+        let (planes, lanes) = (slices.planes(&to.0, spans, word), random.word() as u16);
         let free = |(first, open)| slices.free(&planes, first, slices.mask(open), rows.map(|rows| slices.rows(rows)));
         let both = slices.both(free(columns[0])[0], free(columns[1])[1]);
         let before = Tally([(); 32].map(|()| u16::MAX - random.below(200) as u16));
@@ -37,7 +38,8 @@ fn check_counting<L: Slices>(slices: L) {
                 open >> row & 1 == 1 && head & (1 << (rising + row) | 1 << (32 + falling + row)) == 0
             };
             let counts = |&&head: &&Head| lanes >> lane & 1 == 1 && is_free(head, 0) && is_free(head, 1);
-            let (ways, place) = (twins[twin].iter().take(L::HEADS).filter(counts).count(), L::place(twin, lane));
+            let ways = twins[twin].iter().skip(word * L::HEADS).take(L::HEADS).filter(counts).count();
+            let place = L::place(twin, lane);
             assert_eq!(tally.0[place], before.0[place].saturating_add(24 * ways as u16));
         }
     }

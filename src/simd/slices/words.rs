@@ -1,7 +1,6 @@
 //! The layout of a rack with a word for each head, for the back ends whose planes are bytes.
 
 use super::{Head, LANES, Span};
-use crate::simd::{Simd, Vector};
 
 /// A head as it is stored: read as 8 by 8, its bits are transposed. So the planes come out in order.
 #[inline(always)]
@@ -13,27 +12,12 @@ pub(super) fn encode(mut head: Head) -> u64 {
     head
 }
 
-/// Four vectors spread the cost of finding a line, and do not pad short lists too much.
-pub(super) const fn line<S: Simd>() -> usize {
-    4 * S::V64::LANES
-}
-
 /// [`super::Slices::sift`] in this layout.
 #[inline(always)]
-pub(super) fn sift<S: Simd>(
-    simd: S,
-    (from, list): (&[u64], Span),
-    queen: u64,
-    to: &mut [u64],
-    mut end: usize,
-) -> usize {
-    let (queen, every, to): (S::V64, _, _) = (simd.splat(queen), crate::bits::first(S::V64::LANES), to);
-    let (line, filled) = (&from[list.start()..list.start() + line::<S>()], list.filled(line::<S>()));
-    for at in (0..line.len()).step_by(S::V64::LANES) {
-        let heads: S::V64 = simd.load(line, at);
-        let kept = heads.disjoint(queen, filled >> at & every);
-        (heads | queen).store_lanes(kept, to, end);
-        end += S::V64::count(kept);
+pub(super) fn sift((from, list): (&[u64], Span), queen: u64, to: &mut [u64], mut end: usize) -> usize {
+    for &head in &from[list.start()..][..list.len()] {
+        to[end] = head | queen;
+        end += usize::from(head & queen == 0);
     }
     end
 }
@@ -65,12 +49,13 @@ pub(super) fn byte_mask(members: u16) -> [u8; LANES] {
     std::array::from_fn(|lane| if members >> lane & 1 == 1 { u8::MAX } else { 0 })
 }
 
-/// Implements the parts of [`super::Slices`] that follow from this layout, for a back end that is a [`Simd`].
+/// Implements the parts of [`super::Slices`] that follow from this layout, for a back end that is a [`crate::simd::Simd`].
 macro_rules! word_layout {
     () => {
-        const LINE: usize = super::words::line::<Self>();
+        const LINE: usize = super::WHOLE;
         const SHORT_LIST: f64 = 8.0;
         const HEADS: usize = 8;
+        const WORDS: [usize; 2] = [8, 4];
         type Queen = u64;
         type Planes = [[u8; 64]; 2];
 
@@ -90,8 +75,13 @@ macro_rules! word_layout {
         }
 
         #[inline(always)]
-        fn sift(self, from: (&[u64], Span), &queen: &u64, to: &mut [u64], end: usize) -> usize {
-            super::words::sift(self, from, queen, to, end)
+        fn sift(self, from: (&[u64], super::Span), &queen: &u64, to: &mut [u64], end: usize) -> usize {
+            super::words::sift(from, queen, to, end)
+        }
+
+        #[inline(always)]
+        fn planes(self, rack: &[u64], twins: [super::Span; 2], word: usize) -> Self::Planes {
+            twins.map(|twin| super::words::planes(rack, twin.skip(word * Self::HEADS)))
         }
     };
 }

@@ -165,6 +165,25 @@ fn line_bit(n: usize, line: usize) -> usize {
     1 << (line % 2..n).step_by(2).filter(|&other| key(other) < key(line)).count()
 }
 
+/// The parts of `sets`, which stand as their complements in the lines `flipped`.
+fn parts(sets: Vec<usize>, flipped: usize, pairs: usize) -> Vec<Vec<usize>> {
+    let (len, mut left, mut order) = (sets.len(), Vec::from_iter(sets.iter().map(|set| set ^ flipped)), Vec::new());
+    while !left.is_empty() {
+        let has =
+            |set: usize, stem: usize| set & stem == stem && stem.count_ones() == set.count_ones().saturating_sub(2);
+        let stem = (0..128).rev().max_by_key(|&stem| left.iter().filter(|&&set| has(set, stem)).count()).unwrap();
+        order.extend(left.extract_if(.., |set| has(*set, stem)).map(|set| (stem, set)));
+    }
+    order.sort();
+    let parts = len.div_ceil(2 * pairs);
+    let start = |part: usize| {
+        let mut numbers = len * part / parts..len * (part + 1) / parts;
+        numbers.find(|&at| at == 0 || order[at - 1].0 != order[at].0).unwrap_or(len * part / parts)
+    };
+    let end = |part: usize| if part + 1 == parts { len } else { start(part + 1) };
+    Vec::from_iter((0..parts).map(|part| order[start(part)..end(part)].iter().map(|it| it.1 ^ flipped).collect()))
+}
+
 #[test]
 fn the_tasks_of_colour_are_as_the_format_page_says() {
     // Each board has these of the mirror, the flip, the half turn and the transposition.
@@ -225,13 +244,8 @@ fn the_tasks_of_colour_are_as_the_format_page_says() {
             let lead = (4 * k - 2 * (n % 2)).abs_diff(n);
             let (more, fewer) = (16 * (4 + lead.min(4)) / 4, 32usize.div_ceil(2 + lead));
             let (a_pairs, c_pairs) = if 4 * k - 2 * (n % 2) <= n { (more, fewer) } else { (fewer, more) };
-            let parts = |sets: Vec<usize>, pairs: usize| {
-                let parts = sets.len().div_ceil(2 * pairs);
-                let start = |part: usize| (2 * (sets.len().div_ceil(2) * part / parts)).min(sets.len());
-                Vec::from_iter((0..parts).map(|part| sets[start(part)..start(part + 1)].to_vec()))
-            };
-            for a in parts(list(0), a_pairs).iter().filter(|_| is_kept(1, b)) {
-                for c in parts(list(2), c_pairs) {
+            for a in parts(list(0), full, a_pairs).iter().filter(|_| is_kept(1, b)) {
+                for c in parts(list(2), 0, c_pairs) {
                     let mine = cells.iter().filter(|cell| a.contains(&cell[0]) && cell[1] == b && c.contains(&cell[2]));
                     subtotals.push(mine.map(|&cell| weight(cell)).sum());
                 }

@@ -23,7 +23,7 @@ pub const PARTS: [Part; 2] = [
         size: 22,
         split: None,
         shard: (0, 80),
-        subtotal: 28_894_804_564,
+        subtotal: 33_429_626_160,
         reference_seconds: 2.0,
     },
 ];

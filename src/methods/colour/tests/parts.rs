@@ -4,21 +4,22 @@ use super::super::columns::Columns;
 use super::super::grid::Grid;
 use super::super::groups::cover;
 use super::super::lines::{Set, members};
-use super::super::lists::{Batch, Level};
+use super::super::lists::{Level, Room};
 use super::super::roots::{Part, Roots};
+use super::super::sieves::Batch;
 use super::super::symmetry::{A, B, C, D};
 use super::super::tails::{Lanes, Tails};
-use super::super::{Plan, products, scatter};
+use super::super::{Plan, families, products, scatter};
 use crate::random::Random;
 use crate::simd::kernel::{Backend, dispatch};
 use crate::simd::slices::{Head, LANES, Sliced, Slices, Tally};
 use crate::{Board, Cancel, bits};
 
 /// A grid of a board with one square in eight closed.
-fn grid(size: usize, random: &mut Random) -> Grid {
+fn grid(size: usize, columns: usize, random: &mut Random) -> Grid {
     let mut board = Board::new(size).unwrap();
     (0..size).for_each(|row| board.close(row, (random.word() & random.word() & random.word()) as u32));
-    Grid::new(&board, random.below(2), random.below(2))
+    Grid::new(&board, random.below(2), columns)
 }
 
 fn some(all: Set, len: usize, random: &mut Random) -> Set {
@@ -66,7 +67,7 @@ fn two_queens_share_a_bit_exactly_when_they_share_a_diagonal() {
 fn roots_are_all_the_placements_whatever_the_pauses_and_parts() {
     let mut random = Random(1);
     for (size, queens) in [(4, 0), (9, 1), (12, 4), (21, 6), (32, 8)] {
-        let grid = grid(size, &mut random);
+        let grid = grid(size, 0, &mut random);
         let (rows, columns) =
             (some(grid.rows.all(), queens, &mut random), some(grid.columns.all(), queens, &mut random));
         let (mut expected, mut found) = (extended(&grid, &[0], rows, columns), Vec::new());
@@ -102,11 +103,29 @@ fn groups_hold_each_set_once_and_tries_fill_their_lanes() {
     }
 }
 
-/// Makes two levels of lists, so that the lengths of the second show that the heads of the first are right.
-fn check_lists<L: Slices>(slices: L) {
+#[test]
+fn families_hold_each_set_once_and_need_fewer_groups_than_even_cuts() {
+    let rows = Grid::new(&Board::new(24).unwrap(), 0, 0).rows;
+    for (len, flipped, parts) in [(1, 0, 5), (2, 0, 3), (11, rows.all(), 12), (5, 0, 8), (5, rows.all(), 8), (6, 0, 30)]
+    {
+        let sets = all_sets(rows.all(), len);
+        let found = Vec::from_iter((0..parts).map(|part| families::part(&rows, (&sets, flipped), [part, parts])));
+        assert!(found.iter().all(|part| !part.is_empty() && part.is_sorted()), "{len} rows");
+        let mut all = found.concat();
+        all.sort_unstable();
+        assert_eq!(all, sets);
+        let groups = |part: &[Set]| cover(&rows, &Vec::from_iter(part.iter().map(|set| set ^ flipped)), 2, 0).len();
+        let even = sets.chunks(sets.len().div_ceil(parts)).map(groups);
+        assert!(sets.len() < 100 || found.iter().map(|part| groups(part)).sum::<usize>() < even.sum(), "{len} rows");
+    }
+}
+
+/// Makes two levels of lists, so that the lengths of the second show that the heads of the first are right. Given
+/// a `line`, they are made in batches, whatever the back end would choose.
+fn check_lists<L: Slices>(slices: L, line: Option<usize>) {
     let mut random = Random(2);
     for (size, lens) in [(8, [0, 1]), (17, [33, 16]), (32, [300, 31])] {
-        let (grid, twins) = (grid(size, &mut random), random_twins(lens, &mut random));
+        let (grid, twins) = (grid(size, 1, &mut random), random_twins(lens, &mut random));
         let (mut parent, mut spans, mut rows) = (Level::default(), vec![Default::default(); 1 << LANES], 0);
         spans[0] = parent.plant(slices, [&twins[0], &twins[1]]);
         for (depth, row) in [(1, 3), (2, 0)] {
@@ -115,15 +134,12 @@ fn check_lists<L: Slices>(slices: L) {
             level.rack.make_room(1 << 17);
             let mut made = 0;
             while made < sets.len() {
-                let (more, _) = batch.prepare::<L>(&parent, &sets[made..], grid.open[row], &spans);
-                batch.run(
-                    slices,
-                    (&parent, &mut level),
-                    &grid.queens[row].map(L::queen),
-                    &sets[made..][..more],
-                    &mut spans,
-                );
-                made += more;
+                let row = (&parent, &grid.queens[row].map(L::queen), grid.open[row]);
+                let more = match line {
+                    Some(line) => batch.add((slices, line), &mut level, row, &sets[made..], &mut spans),
+                    None => level.add(slices, row, &sets[made..], (&mut spans, &mut batch)),
+                };
+                made += more.unwrap();
             }
             (parent, rows) = (level, rows | 1 << row);
             for set in sets {
@@ -136,7 +152,26 @@ fn check_lists<L: Slices>(slices: L) {
 
 #[test]
 fn lists_hold_the_heads_that_leave_the_new_square_free() {
-    Backend::all().for_each(|backend| dispatch!(backend, simd => check_lists(simd.slices())));
+    for line in [None, Some(3), Some(32)] {
+        Backend::all().for_each(|backend| dispatch!(backend, simd => check_lists(simd.slices(), line)));
+    }
+}
+
+/// Empty heads are all kept, so the lists are as long as they can be.
+fn check_room<L: Slices>(slices: L) {
+    let (grid, heads) = (Grid::new(&Board::new(8).unwrap(), 1, 1), [0; 5000]);
+    let (mut parent, mut level, mut spans) = (Level::default(), Level::default(), [Default::default(); 16]);
+    spans[0] = parent.plant(slices, [&heads; 2]);
+    let row = (&parent, &grid.queens[0].map(L::queen), grid.columns.all());
+    while let Err(Room(room)) = level.add(slices, row, &[1], (&mut spans, &mut Batch::default())) {
+        level.rack.make_room(room);
+    }
+    assert_eq!(spans[1].map(|span| span.len()), [heads.len(); 2]);
+}
+
+#[test]
+fn a_level_asks_for_all_the_room_that_it_may_need() {
+    Backend::all().for_each(|backend| dispatch!(backend, simd => check_room(simd.slices())));
 }
 
 /// Also unloads the tallies, since the strips are the plain way to read them.
@@ -145,7 +180,7 @@ fn check_tails<L: Slices>(slices: L) {
     let lens = [[0, 1], [16, 17], [40, 3], [64, 50], [2, 75], [90, 0], [100, 111], [128, 300]];
     for ((size, lens), tail) in [8, 11, 13, 14, 15, 16, 18, 32].into_iter().zip(lens).flat_map(|it| [(it, 2), (it, 3)])
     {
-        let (grid, twins) = (grid(size, &mut random), random_twins(lens, &mut random));
+        let (grid, twins) = (grid(size, 1, &mut random), random_twins(lens, &mut random));
         let (mut level, mut columns) = (Level::default(), Columns::default());
         let wanted = all_sets(grid.columns.all(), tail).into_iter().enumerate().filter(|(index, _)| index % 5 != 1);
         columns.reset(&grid.columns, wanted.map(|(_, set)| set), tail);
