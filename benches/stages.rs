@@ -1,4 +1,5 @@
-//! The stages of the join and of the colour split on each kernel: `cargo bench --features bench-internals --bench stages`.
+//! The stages of the join and of the colour split on each kernel:
+//! `cargo bench --features bench-internals --bench stages`.
 
 use divan::Bencher;
 use divan::counter::ItemsCount;

@@ -8,8 +8,8 @@ use crate::{Board, Result, Shard, Solution, list};
 impl Counter {
     /// Finds the solutions of `board` in parallel, and gives them to `read` in lexicographic order, some at a time, on
     /// the calling thread. The search stops when `read` breaks. Of the settings, only the threads, `unique`,
-    /// cancelling and a kernel that this CPU has apply. A listing cannot be shared out or saved, so a shard or a checkpoint brings a
-    /// [warning](Self::on_warning).
+    /// cancelling and a kernel that this CPU has apply. A listing cannot be shared out or saved, so a shard or a
+    /// checkpoint brings a [warning](Self::on_warning).
     pub fn list(&self, board: &Board, read: impl FnMut(&[Solution]) -> ControlFlow<()>) -> Result<()> {
         self.check_unique(board)?;
         if self.shard.is_some_and(|shard| shard != Shard::WHOLE) {

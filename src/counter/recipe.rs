@@ -5,8 +5,8 @@ use crate::plan::{Recipe, choose};
 use crate::{Board, Error, MAX_SPLIT_ROWS, Method, Result};
 
 impl Counter {
-    /// The rows that a new count of `board` would split with these settings, or nothing if it would not use [`Method::Dfs`]. A
-    /// resumed count keeps its checkpoint's.
+    /// The rows that a new count of `board` would split with these settings, or nothing if it would not use
+    /// [`Method::Dfs`]. A resumed count keeps its checkpoint's.
     pub fn split_rows_for(&self, board: &Board) -> Result<Option<usize>> {
         Ok(match self.recipe(board)? {
             Recipe::Dfs { rows, .. } => Some(rows.min(board.size())),

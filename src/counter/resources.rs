@@ -26,8 +26,8 @@ impl Counter {
         self
     }
 
-    /// A cap on the memory of the run. A tight cap slows the join and the colour split, and then takes workers away. The default is half of
-    /// what the machine, its cgroup and `ulimit` allow.
+    /// A cap on the memory of the run. A tight cap slows the join and the colour split, and then takes workers away.
+    /// The default is half of what the machine, its cgroup and `ulimit` allow.
     pub fn memory(mut self, bytes: u64) -> Self {
         self.resources.memory = Some(bytes);
         self

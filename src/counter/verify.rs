@@ -44,8 +44,8 @@ pub struct Verification {
     pub checked_batches: usize,
     /// How many of those the log already held.
     pub resumed_batches: usize,
-    /// The cells of [`Method::Colour`] that this call also counted by plain enumeration. All agreed with the search, for
-    /// otherwise the call is an error.
+    /// The cells of [`Method::Colour`] that this call also counted by plain enumeration. All agreed with the search,
+    /// for otherwise the call is an error.
     pub checked_cells: u64,
     /// The seed that draws this sample again.
     pub seed: u64,

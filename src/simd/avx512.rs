@@ -1,7 +1,7 @@
 //! The AVX-512 back end.
 //!
-//! It is compiled twice: with the extensions that count and shuffle bits (VPOPCNTDQ, BITALG, VBMI, VBMI2 and GFNI), which came
-//! together in Ice Lake and Zen 4, and without them, for Skylake and Cascade Lake.
+//! It is compiled twice: with the extensions that count and shuffle bits (VPOPCNTDQ, BITALG, VBMI, VBMI2 and GFNI),
+//! which came together in Ice Lake and Zen 4, and without them, for Skylake and Cascade Lake.
 
 use std::arch::x86_64::*;
 

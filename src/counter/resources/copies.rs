@@ -8,9 +8,9 @@ use crate::runner::Intake;
 use crate::{Board, Cancel, Count, Counter, Kernel, Result, Shard};
 
 impl Counter {
-    /// Counts `board`, or the shard of it, once for each thread, as a benchmark of weak scaling. The copies queue up one
-    /// after the other, and any worker takes the next task. Each is added up and checked apart, and has the time of all
-    /// together. No checkpoint is read or written.
+    /// Counts `board`, or the shard of it, once for each thread, as a benchmark of weak scaling. The copies queue up
+    /// one after the other, and any worker takes the next task. Each is added up and checked apart, and has the time of
+    /// all together. No checkpoint is read or written.
     pub fn count_copies(&self, board: &Board) -> Result<Vec<Count>> {
         let (started, kernel) = (Instant::now(), self.kernel.unwrap_or_else(Kernel::best));
         let (backend, plan) = (kernel.backend()?, Plan::new(board, self.recipe(board)?));

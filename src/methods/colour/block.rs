@@ -50,8 +50,8 @@ pub(super) struct Block<'a, 'b, L: Slices> {
 }
 
 impl<L: Slices> Block<'_, '_, L> {
-    /// If a tally fills up, the roots of its colour are divided into more parts, which makes the tallies of each smaller.
-    /// Also counts those of `cells` that are in the block.
+    /// If a tally fills up, the roots of its colour are divided into more parts, which makes the tallies of each
+    /// smaller. Also counts those of `cells` that are in the block.
     pub(super) fn count(&mut self, memory: &mut Memory, cells: &mut [Cell]) -> Result<u128, Stopped> {
         let mut parts = [1, 1];
         loop {

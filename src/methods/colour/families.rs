@@ -25,8 +25,8 @@ pub(super) fn part(lines: &Lines, (sets, flipped): (&[Set], Set), [part, parts]:
     mine
 }
 
-/// Each set after the stem of its family, in rising order. The stem that most of the sets have takes them all, the least
-/// stem if several tie, and so on with the rest.
+/// Each set after the stem of its family, in rising order. The stem that most of the sets have takes them all, the
+/// least stem if several tie, and so on with the rest.
 fn by_family(lines: &Lines, mut sets: Vec<Set>) -> Vec<(Set, Set)> {
     let (mut reach, mut candidates, mut order) = (vec![0u8; usize::from(lines.all()) + 1], Vec::new(), Vec::new());
     for stem in sets.iter().flat_map(|&set| stems(set)) {

@@ -14,8 +14,8 @@
 //! a′×d′, where ′ is the complement.
 //!
 //! Visiting each placement of each colour would be slow. So the queens on the even columns are enumerated (`roots`),
-//! some of the others are added to whole lists of those at a time (`lists`), and the last two or three are only counted,
-//! for 16 sets of rows at once (`groups`, `tails`). Then the tallies of the two colours are multiplied (`products`).
+//! some of the others are added to whole lists of those at a time (`lists`), and the last two or three are only
+//! counted, for 16 sets of rows at once (`groups`, `tails`). Then the two colours' tallies are multiplied (`products`).
 
 mod block;
 mod columns;

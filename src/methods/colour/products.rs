@@ -44,8 +44,8 @@ pub(super) fn ranges(task: &Task) -> Vec<Range<usize>> {
     task.d.chunk_by(|one, next| is_plain(one) && is_plain(next)).map(range).collect()
 }
 
-/// What the cells of `task` with the sets `a` and `c` stand for, given a strip of each colour and its [`ranges`]. A strip
-/// has under 2^14 counts of 16 bits, so that fits.
+/// What the cells of `task` with the sets `a` and `c` stand for, given a strip of each colour and its [`ranges`]. A
+/// strip has under 2^14 counts of 16 bits, so that fits.
 #[inline(always)]
 pub(super) fn multiply(task: &Task, [a, c]: [Set; 2], strips: [&[u16]; 2], ranges: &[Range<usize>]) -> u64 {
     let (symmetries, mut total) = (&task.plan.symmetries, 0);

@@ -1,9 +1,9 @@
 //! Ruling out cells whose lines lie too close together for their queens.
 //!
 //! The *scatter* of some numbers is the sum of their squared distances from their mean. A queen's diagonals are
-//! `row + column` and `row - column`, so the scatters of the two kinds add up to twice those of the rows and the columns.
-//! The diagonals of q queens of one colour are at least 2 apart, which is a scatter of at least q(q² - 1)/3 for each
-//! kind. So the rows and the columns together must have that much.
+//! `row + column` and `row - column`, so the scatters of the two kinds add up to twice those of the rows and the
+//! columns. The diagonals of q queens of one colour are at least 2 apart, which is a scatter of at least q(q² - 1)/3
+//! for each kind. So the rows and the columns together must have that much.
 //!
 //! This only bites where one colour has far more queens, and those cells have the most roots.
 

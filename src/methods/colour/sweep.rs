@@ -139,8 +139,8 @@ impl<'a, L: Slices> Sweep<'a, L> {
         Ok(())
     }
 
-    /// Refills `level` with the lists of the first of `sets`, and returns how many. That is at least one. The last level
-    /// gets one batch, which the tails then find in the cache.
+    /// Refills `level` with the lists of the first of `sets`, and returns how many. That is at least one. The last
+    /// level gets one batch, which the tails then find in the cache.
     fn fill(
         &self,
         level: &mut Level,

@@ -35,7 +35,8 @@ macro_rules! shuffle {
     }};
 }
 
-/// Makes a matrix of the low bytes of each eight heads, and one of their high bytes. GFNI reads rows from the last byte.
+/// Makes a matrix of the low bytes of each eight heads, and one of their high bytes. GFNI reads rows from the last
+/// byte.
 const BY_BYTE: __m512i = shuffle!(|place| place / 16 * 16 + 2 * (7 - place % 8) + place / 8 % 2);
 
 /// Gathers the four bytes of each plane from those matrices, once they are transposed.

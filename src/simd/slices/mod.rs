@@ -39,7 +39,7 @@ pub(crate) trait Sliced {
 
 /// Proof that the CPU has the instructions of these operations.
 pub(crate) trait Slices: Copy {
-    /// The heads that are sifted at once.
+    /// The heads that are sifted at once, or [`WHOLE`].
     const LINE: usize;
     /// The heads of each twin in one word.
     const HEADS: usize;
@@ -81,8 +81,8 @@ pub(crate) trait Slices: Copy {
     fn zero(self) -> Self::Sum;
 
     /// The heads that leave a square of one column free, for the lanes' rows in each of `rows`. Row `r` has rising
-    /// diagonal `first[0] + r` and falling diagonal `first[1] + r`, where those are at most 16 and 15. Only the `open` rows
-    /// are ever free.
+    /// diagonal `first[0] + r` and falling diagonal `first[1] + r`, where those are at most 16 and 15. Only the `open`
+    /// rows are ever free.
     fn free<const N: usize>(
         self,
         planes: &Self::Planes,

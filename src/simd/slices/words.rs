@@ -49,7 +49,8 @@ pub(super) fn byte_mask(members: u16) -> [u8; LANES] {
     std::array::from_fn(|lane| if members >> lane & 1 == 1 { u8::MAX } else { 0 })
 }
 
-/// Implements the parts of [`super::Slices`] that follow from this layout, for a back end that is a [`crate::simd::Simd`].
+/// Implements the parts of [`super::Slices`] that follow from this layout, for a back end that is a
+/// [`crate::simd::Simd`].
 macro_rules! word_layout {
     () => {
         const LINE: usize = super::WHOLE;

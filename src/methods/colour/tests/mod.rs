@@ -15,7 +15,8 @@ fn fastest() -> Backend {
     Backend::all().last().unwrap()
 }
 
-/// So little that roots come a few at a time, every level is made in parts, and a block is one group by one with a few sets d.
+/// So little that roots come a few at a time, every level is made in parts, and a block is one group by one with a few
+/// sets d.
 fn tightest() -> Limits {
     Limits { heads: 20, block_bytes: 40_000, tally: u16::MAX }
 }
