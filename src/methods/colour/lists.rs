@@ -66,7 +66,7 @@ impl Level {
         let (mut end, mut longest, mut made) = (self.end, self.longest, 0);
         while made < sets.len() && end < enough {
             let set = usize::from(sets[made]);
-            for twin in 0..2 {
+            for twin in [0, 1] {
                 let start = end;
                 for column in members(sets[made] & open) {
                     end = slices.sift((from, spans[set ^ 1 << column][twin]), &queens[column % LANES], to, end);

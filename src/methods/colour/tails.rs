@@ -173,17 +173,15 @@ impl<L: Slices> Tails<L> {
                 let (these, pairs);
                 ((these, endings), pairs) = (endings.split_at(step.endings.into()), &lanes.pairs[LANES - column..]);
                 for ending in these {
-                    let (columns, mut ways) = ((&mine, &*free, ending.others()), slices.zero());
+                    let (others, mut ways) = ((&*free, ending.others()), slices.zero());
                     if ROWS == 2 {
-                        let one = add_order(slices, ways, columns, ORDERS[0]);
-                        ways = slices.add_lanes(
-                            ways,
-                            add_order(slices, one, columns, ORDERS[1]),
-                            pairs[ending.others()[0]],
-                        );
+                        let one = add_order(slices, ways, &mine, others, ORDERS[0]);
+                        let both = add_order(slices, one, &mine, others, ORDERS[1]);
+                        ways = slices.add_lanes(ways, both, pairs[ending.others()[0]]);
                     } else {
                         for (order, &peaceful) in ORDERS.into_iter().zip(&lanes.triples[ending.shape()]) {
-                            ways = slices.add_lanes(ways, add_order(slices, slices.zero(), columns, order), peaceful);
+                            let more = add_order(slices, slices.zero(), &mine, others, order);
+                            ways = slices.add_lanes(ways, more, peaceful);
                         }
                     }
                     slices.add_to(ways, &mut tallies[ending.tally()]);
@@ -199,7 +197,8 @@ impl<L: Slices> Tails<L> {
 fn add_order<L: Slices, const ROWS: usize, const WORDS: usize>(
     slices: L,
     mut sum: L::Sum,
-    (mine, free, [near, far]): (&[[L::Heads; ROWS]; WORDS], &Free<L>, [usize; 2]),
+    mine: &[[L::Heads; ROWS]; WORDS],
+    (free, [near, far]): (&Free<L>, [usize; 2]),
     order: [usize; 3],
 ) -> L::Sum {
     for (mine, free) in mine.iter().zip(free.as_chunks::<ROWS>().0) {
