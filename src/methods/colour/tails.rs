@@ -175,13 +175,11 @@ impl<L: Slices> Tails<L> {
                 for ending in these {
                     let (others, mut ways) = ((&*free, ending.others()), slices.zero());
                     if ROWS == 2 {
-                        let one = add_order(slices, ways, &mine, others, ORDERS[0]);
-                        let both = add_order(slices, one, &mine, others, ORDERS[1]);
-                        ways = slices.add_lanes(ways, both, pairs[ending.others()[0]]);
+                        ways = slices.add_lanes(ways, count_pairs(slices, &mine, others), pairs[ending.others()[0]]);
                     } else {
-                        for (order, &peaceful) in ORDERS.into_iter().zip(&lanes.triples[ending.shape()]) {
-                            let more = add_order(slices, slices.zero(), &mine, others, order);
-                            ways = slices.add_lanes(ways, more, peaceful);
+                        let sums = count_triples(slices, &mine, others);
+                        for (sum, &peaceful) in sums.into_iter().zip(&lanes.triples[ending.shape()]) {
+                            ways = slices.add_lanes(ways, sum, peaceful);
                         }
                     }
                     slices.add_to(ways, &mut tallies[ending.tally()]);
@@ -191,21 +189,39 @@ impl<L: Slices> Tails<L> {
     }
 }
 
-/// `sum` plus the number of heads that leave the squares of one `order` free. The vectors of the rightmost column are
-/// `mine`, and those of the others are in `free`.
+/// The number of heads that leave the squares of two last rows free, over both orders. The vectors of the rightmost
+/// column are `mine`, and those of the other are in `free`.
 #[inline(always)]
-fn add_order<L: Slices, const ROWS: usize, const WORDS: usize>(
+fn count_pairs<L: Slices, const ROWS: usize, const WORDS: usize>(
     slices: L,
-    mut sum: L::Sum,
     mine: &[[L::Heads; ROWS]; WORDS],
-    (free, [near, far]): (&Free<L>, [usize; 2]),
-    order: [usize; 3],
+    (free, [near, _]): (&Free<L>, [usize; 2]),
 ) -> L::Sum {
-    for (mine, free) in mine.iter().zip(free.as_chunks::<ROWS>().0) {
-        let heads = slices.both(mine[order[0]], free[order[1]][near]);
-        sum = slices.add_count(sum, if ROWS == 2 { heads } else { slices.both(heads, free[order[2]][far]) });
+    let mut sum = slices.zero();
+    for [right, left] in [[0, 1], [1, 0]] {
+        for (mine, free) in mine.iter().zip(free.as_chunks::<ROWS>().0) {
+            sum = slices.add_count(sum, slices.both(mine[right], free[left][near]));
+        }
     }
     sum
+}
+
+/// The same with three last rows, for each of [`ORDERS`]. It finishes a word before it loads the next, since the
+/// vectors of all words would not fit the registers.
+#[inline(always)]
+fn count_triples<L: Slices, const ROWS: usize, const WORDS: usize>(
+    slices: L,
+    mine: &[[L::Heads; ROWS]; WORDS],
+    (free, [near, far]): (&Free<L>, [usize; 2]),
+) -> [L::Sum; ORDERS.len()] {
+    let mut sums = [slices.zero(); ORDERS.len()];
+    for (mine, free) in mine.iter().zip(free.as_chunks::<ROWS>().0) {
+        for (sum, [right, middle, left]) in sums.iter_mut().zip(ORDERS) {
+            let heads = slices.both(mine[right], free[middle][near]);
+            *sum = slices.add_count(*sum, slices.both(heads, free[left][far]));
+        }
+    }
+    sums
 }
 
 /// The tallies of a group whose sets have fewer than two rows.
