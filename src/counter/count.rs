@@ -9,6 +9,7 @@ use crate::checkpoint::{Checkpoint, Header, Kernels, Record, are_one_file};
 use crate::error::shown;
 use crate::plan::{Plan, Recipe, Worker};
 use crate::runner::{Done, Intake, Steps};
+use crate::sums::Sums;
 use crate::{Board, Cancel, Error, FileFault, Kernel, Result, SavedRun, Shard};
 
 impl Counter {
@@ -53,15 +54,16 @@ impl Counter {
         };
         let (mut tracker, mut timeline) =
             (Tracker::new(self, count.resumed_tasks, count.tasks, workers.len()), Vec::new());
-        let outcome = self.run(&mut workers, todo.len(), count_task, |done: &[Done]| {
-            count.solutions += done.iter().map(|done| done.count).sum::<u128>();
+        let outcome = self.run(&mut workers, todo.len(), count_task, |done: &[Done<Sums>]| {
+            count.solutions += done.iter().map(|done| done.count.solutions).sum::<u128>();
             if self.timeline {
                 timeline.extend(done.iter().map(|done| (done.job, done.time)));
             }
             if let Some(checkpoint) = &mut checkpoint {
                 for done in done {
                     let (_, step) = todo.get(done.job);
-                    let record = Record { steps: step..step + 1, subtotal: done.count, kernels: Kernels::of(kernel) };
+                    let record =
+                        Record { steps: step..step + 1, subtotal: done.count.solutions, kernels: Kernels::of(kernel) };
                     checkpoint.add(record, done.cpu);
                 }
                 checkpoint.save_if_due(&warn)?;

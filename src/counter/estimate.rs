@@ -18,6 +18,7 @@ use super::resources::BASE_BYTES;
 use crate::cancel::Stopped;
 use crate::plan::{Plan, Recipe, Worker};
 use crate::runner::Intake;
+use crate::sums::Sums;
 use crate::{Board, Cancel, Kernel, MAX_SPLIT_ROWS, Method, Progress, Result, Shard};
 
 /// The fewest tasks that say anything about their spread. They run even if the time is up.
@@ -127,7 +128,7 @@ impl Counter {
         workers: &mut [Worker],
         tasks: u64,
         budget: Duration,
-        count_task: impl Fn(&mut Worker, u64, &Cancel) -> Result<u128, Stopped> + Sync,
+        count_task: impl Fn(&mut Worker, u64, &Cancel) -> Result<Sums, Stopped> + Sync,
     ) -> Result<(Sample, Times)> {
         let (mut sample, mut times, threads) = (Sample::default(), Times::default(), workers.len() as u64);
         let mut tracker = Tracker::new(self, 0, tasks.min(LEAST_SAMPLE), workers.len());
@@ -135,7 +136,7 @@ impl Counter {
         // Tasks under way at the deadline finish, since dropping them would drop the long ones.
         self.run(workers, tasks, count_task, |done| {
             for done in done {
-                sample.add(done.count);
+                sample.add(done.count.solutions);
                 times.add(done.time.worker, done.time.start..done.time.start + done.time.duration, done.cpu);
             }
             let (progress, begun) = (&mut tracker.progress, sample.len() + threads);

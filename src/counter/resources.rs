@@ -78,12 +78,12 @@ impl Counter {
     }
 
     /// [`runner::run`] with these settings.
-    pub(super) fn run<W: Send>(
+    pub(super) fn run<W: Send, T: Send>(
         &self,
         workers: &mut [W],
         jobs: u64,
-        count: impl Fn(&mut W, u64, &Cancel) -> Result<u128, Stopped> + Sync,
-        observe: impl FnMut(&[Done]) -> Result<Intake>,
+        count: impl Fn(&mut W, u64, &Cancel) -> Result<T, Stopped> + Sync,
+        observe: impl FnMut(&[Done<T>]) -> Result<Intake>,
     ) -> Result<()> {
         runner::run_on(&self.pinned_cpus()?.unwrap_or_default(), workers, jobs, &self.cancel, count, observe)
     }

@@ -146,7 +146,7 @@ impl Counter {
                 wrong_task.get_or_init(|| (task, kernels[draw]));
                 return Err(Stopped);
             }
-            Ok(subtotal)
+            Ok(subtotal.solutions)
         };
         let mut tracker = Tracker::new(self, steps.len() - todo.len(), steps.len(), workers.len());
         let is_late = || self.audit.time_limit.is_some_and(|limit| started.elapsed() >= limit);

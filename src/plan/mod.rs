@@ -106,6 +106,11 @@ impl Plan {
         }
     }
 
+    /// Whether its tasks have slide sums, which cancel over a whole run.
+    pub(crate) fn has_slide_sums(&self) -> bool {
+        matches!(self, Self::Colour(plan) if plan.has_slide_sums())
+    }
+
     pub(crate) fn len(&self) -> u64 {
         match self {
             Self::Dfs(plan) => plan.len(),

@@ -5,6 +5,7 @@ use crate::cancel::{Cancel, Stopped};
 use crate::methods::{Tasks, colour, dfs, join};
 use crate::random::Random;
 use crate::simd::kernel::Backend;
+use crate::sums::Sums;
 
 /// The memory of one thread. It serves one method and one size of board.
 pub(crate) struct Worker {
@@ -35,7 +36,7 @@ impl Worker {
         method: Method,
         backend: Backend,
         cancel: &Cancel,
-    ) -> Result<u128, Stopped> {
+    ) -> Result<Sums, Stopped> {
         let call = Call { share: self.share, backend, cancel };
         match (plan, method) {
             (Plan::Dfs(plan), Method::Dfs) => call.task(plan, index, &mut self.dfs),
@@ -50,6 +51,7 @@ impl Worker {
             (Plan::Colour(plan), _) => plan.count_plainly(index, cancel),
             (Plan::Join(plan), _) => plan.count_plainly(index, cancel),
         }
+        .map(Sums::from)
     }
 
     /// As [`Self::count`]. The colour split also has a sample of the task's cells counted by its second route, and this
@@ -62,11 +64,12 @@ impl Worker {
         sample: (usize, Random),
         backend: Backend,
         cancel: &Cancel,
-    ) -> Result<(u128, usize), Stopped> {
+    ) -> Result<(Sums, usize), Stopped> {
         match (plan, method) {
             (Plan::Colour(plan), Method::Colour) => {
                 let search = self.colour.get_or_insert_with(|| Box::new(plan.search(self.share)));
                 plan.audit(index, sample, search, backend, cancel)
+                    .map(|(subtotal, differing)| (subtotal.into(), differing))
             }
             _ => Ok((self.count(plan, index, method, backend, cancel)?, 0)),
         }

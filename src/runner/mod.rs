@@ -37,9 +37,9 @@ pub struct TaskTime {
     pub duration: Duration,
 }
 
-pub(crate) struct Done {
+pub(crate) struct Done<T> {
     pub(crate) job: u64,
-    pub(crate) count: u128,
+    pub(crate) count: T,
     pub(crate) time: TaskTime,
     /// The CPU time that the job took.
     pub(crate) cpu: Duration,
@@ -59,24 +59,24 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 /// Counts jobs `0..jobs` with a thread for each of `workers`. `observe` sees each finished job once, also when the run
 /// is cancelled, and is called at every tick.
-pub(crate) fn run<W: Send>(
+pub(crate) fn run<W: Send, T: Send>(
     workers: &mut [W],
     jobs: u64,
     cancel: &Cancel,
-    count: impl Fn(&mut W, u64, &Cancel) -> Result<u128, Stopped> + Sync,
-    observe: impl FnMut(&[Done]) -> Result<Intake>,
+    count: impl Fn(&mut W, u64, &Cancel) -> Result<T, Stopped> + Sync,
+    observe: impl FnMut(&[Done<T>]) -> Result<Intake>,
 ) -> Result<()> {
     run_on(&[], workers, jobs, cancel, count, observe)
 }
 
 /// [`run`], with worker `i` pinned to `cpus[i]` if there is one.
-pub(crate) fn run_on<W: Send>(
+pub(crate) fn run_on<W: Send, T: Send>(
     cpus: &[usize],
     workers: &mut [W],
     jobs: u64,
     cancel: &Cancel,
-    count: impl Fn(&mut W, u64, &Cancel) -> Result<u128, Stopped> + Sync,
-    mut observe: impl FnMut(&[Done]) -> Result<Intake>,
+    count: impl Fn(&mut W, u64, &Cancel) -> Result<T, Stopped> + Sync,
+    mut observe: impl FnMut(&[Done<T>]) -> Result<Intake>,
 ) -> Result<()> {
     if cancel.is_cancelled() {
         return Err(Error::Cancelled);
@@ -86,7 +86,7 @@ pub(crate) fn run_on<W: Send>(
         return Ok(());
     }
     let (started, next, stop) = (Instant::now(), AtomicU64::new(0), Cancel::new());
-    let trays: Vec<Mutex<Vec<Done>>> = (0..threads).map(|_| Mutex::default()).collect();
+    let trays: Vec<Mutex<Vec<Done<T>>>> = (0..threads).map(|_| Mutex::default()).collect();
     let work = |index: usize, worker: &mut W| -> Result<(), Stopped> {
         loop {
             let (job, start) = (next.fetch_add(1, Relaxed), started.elapsed());
@@ -149,7 +149,7 @@ mod tests {
     #[test]
     fn each_job_is_seen_once_and_counts_pass_64_bits() {
         let mut seen = Vec::new();
-        let observe = |done: &[Done]| {
+        let observe = |done: &[Done<u128>]| {
             seen.extend(done.iter().map(|done| (done.job, done.count)));
             Ok(Intake::Open)
         };
@@ -160,9 +160,11 @@ mod tests {
 
     #[test]
     fn a_failing_observer_stops_endless_jobs() {
-        let endless = |_: &mut (), _, stop: &Cancel| loop {
-            stop.check()?;
-            std::thread::yield_now();
+        let endless = |_: &mut (), _, stop: &Cancel| -> Result<(), Stopped> {
+            loop {
+                stop.check()?;
+                std::thread::yield_now();
+            }
         };
         let result = run(&mut [(); 2], 9, &Cancel::new(), endless, |_| Err(Error::Invalid("full".into())));
         assert!(matches!(result, Err(Error::Invalid(_))));

@@ -49,7 +49,7 @@ mod tests {
         let (board, backend) = (Board::new(14).unwrap(), Kernel::best().backend().unwrap());
         for recipe in [Recipe::Join, Recipe::Dfs { rows: 4, symmetry: Symmetry::Full }] {
             let (plan, mut worker) = (Plan::new(&board, recipe), Worker::new(64 << 20));
-            let count = |index| worker.count(&plan, index, recipe.method(), backend, &Cancel::new()).unwrap();
+            let count = |index| worker.count(&plan, index, recipe.method(), backend, &Cancel::new()).unwrap().solutions;
             let counts: Vec<u128> = (0..plan.len()).map(count).collect();
             let holds = |draw: &dyn Fn(u64) -> u64| {
                 let mut sample = Sample::default();

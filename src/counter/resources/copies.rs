@@ -28,7 +28,7 @@ impl Counter {
         self.run(&mut workers, jobs, count_task, |done| {
             for done in done {
                 let copy = &mut copies[(done.job / tasks) as usize];
-                copy.solutions += done.count;
+                copy.solutions += done.count.solutions;
                 copy.timeline.extend(self.timeline.then_some(done.time));
             }
             tracker.advance(done.len());

@@ -78,6 +78,11 @@ impl Plan {
         plan
     }
 
+    /// A colour can slide only where every square is open.
+    pub(crate) fn has_slide_sums(&self) -> bool {
+        self.board.is_whole() && self.board.size() >= 2
+    }
+
     /// The lines that a, b, c or d is a set of.
     pub(super) fn lines(&self, place: usize) -> &Lines {
         &self.grids[place / 2][0].rows
