@@ -22,16 +22,16 @@ mod published;
 mod random;
 mod runner;
 mod simd;
+mod sums;
 mod unique;
 
-use board::bits;
-pub use board::{Board, MAX_SIZE, Square};
+pub use board::*;
 pub use cancel::Cancel;
-pub use checkpoint::{COMMIT, SavedFile, SavedRun, ShardState, ShardStatus, Stretch, Subtotal};
-pub use counter::{Advice, Agreement, Check, Count, Counter, Difference, Estimate, Progress, Verification};
-pub use error::{Error, FileFault, Result};
-pub use list::{Solution, Solutions, find};
-pub use machine::{MAX_THREADS, Machine, Pinning};
+pub use checkpoint::*;
+pub use counter::*;
+pub use error::*;
+pub use list::*;
+pub use machine::*;
 pub use methods::dfs::{MAX_SPLIT_ROWS, Symmetry};
 #[cfg(feature = "bench-internals")]
 #[doc(hidden)]

@@ -1,7 +1,6 @@
 //! `nqueens estimate`.
 
 mod cluster;
-mod time_limit;
 
 use std::time::Duration;
 

@@ -13,6 +13,7 @@ mod output;
 mod report;
 mod runs;
 mod signals;
+mod time_limit;
 mod values;
 
 use std::io;

@@ -7,9 +7,8 @@ use clap::Args;
 use nqueens::{Estimate, MAX_THREADS};
 use serde::Serialize;
 
-use super::time_limit;
 use crate::cli::values::within;
-use crate::cli::{human, wrong_usage};
+use crate::cli::{human, time_limit, wrong_usage};
 
 const MAX_CORES: usize = 10_000_000;
 
