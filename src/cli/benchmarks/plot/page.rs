@@ -8,7 +8,7 @@ use plotters::prelude::*;
 use unicode_width::UnicodeWidthStr;
 
 use super::panels::Frame;
-use super::pen::{Area, GREY, Pen, Point};
+use super::pen::{Area, GREY, Pen, Point, font};
 use super::{Figure, Panel};
 use crate::cli::benchmarks::scale::model::CAVEAT;
 use crate::cli::benchmarks::text;
@@ -33,11 +33,6 @@ const TIMELINE_HEIGHT: u32 = 220;
 
 /// A figure larger than this in both directions is magnified.
 const LARGEST_CANVAS: (f64, f64) = (1000.0, 540.0);
-
-/// Text `pixels` high. Plotters takes the height of a line instead.
-pub fn font(pixels: u32) -> FontDesc<'static> {
-    ("sans-serif", f64::from(pixels) * 1.24).into_font()
-}
 
 /// The width of a column of text. The viewer picks the font, so this allows for a wide one.
 fn column_width(pixels: u32) -> f64 {

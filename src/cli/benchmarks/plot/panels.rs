@@ -5,8 +5,7 @@ use plotters::chart::ChartContext;
 use plotters::prelude::*;
 
 use super::axis::Axis;
-use super::page::font;
-use super::pen::{Area, Pen, Point};
+use super::pen::{Area, Pen, Point, font};
 use super::{Figure, Panel};
 use crate::cli::benchmarks::scale::model::{MOST_WORKERS, Prediction};
 use crate::cli::benchmarks::scale::stats::Speed;

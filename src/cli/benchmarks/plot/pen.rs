@@ -14,6 +14,11 @@ pub type Point = (i32, i32);
 
 pub const GREY: RGBColor = RGBColor(110, 110, 110);
 
+/// Text `pixels` high. Plotters takes the height of a line instead.
+pub fn font(pixels: u32) -> FontDesc<'static> {
+    ("sans-serif", f64::from(pixels) * 1.24).into_font()
+}
+
 /// Okabe and Ito's palette, which people with colour blindness can tell apart.
 const COLOURS: [RGBColor; 7] = [
     RGBColor(213, 94, 0),
