@@ -8,6 +8,7 @@ use super::{human, output};
 
 pub fn run(format: TextOrJson) -> Result<()> {
     let (machine, kernels, version) = (Machine::detect()?, human::names(&Kernel::usable()), env!("CARGO_PKG_VERSION"));
+    let slow = if machine.slow_cpus > 0 { format!(" ({} on slow cores)", machine.slow_cpus) } else { String::new() };
     match format {
         TextOrJson::Json => output::json(&serde_json::json!({
             "version": version,
@@ -19,11 +20,12 @@ pub fn run(format: TextOrJson) -> Result<()> {
             "default_kernel": Kernel::best().to_string(),
             "memory_bytes": machine.memory_bytes,
             "default_memory_bytes": machine.default_memory_bytes,
+            "slow_cpus": machine.slow_cpus,
         })),
         TextOrJson::Text => output::fields(&[
             ("version", version.to_owned()),
             ("CPU", machine.cpu_model),
-            ("usable CPUs", machine.logical_cpus.to_string()),
+            ("usable CPUs", format!("{}{slow}", machine.logical_cpus)),
             ("physical cores", machine.physical_cores.to_string()),
             ("default threads", machine.default_threads.to_string()),
             ("kernels", kernels.join(", ")),

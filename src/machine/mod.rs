@@ -3,6 +3,7 @@
 mod affinity;
 mod topology;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
@@ -19,12 +20,16 @@ pub const MAX_THREADS: usize = 4096;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Machine {
-    /// The CPU's name for itself.
+    /// The CPU's name for itself, or `unknown`. Where the cores have different names, they are joined by ` + `.
     pub cpu_model: String,
-    /// The logical CPUs that this process may use, after affinity and container quotas.
+    /// The logical CPUs that this process may use, after affinity and container quotas. On Windows they are those of
+    /// one processor group, so at most 64.
     pub logical_cpus: usize,
     /// The physical cores of the whole machine, whatever this process may use.
     pub physical_cores: usize,
+    /// Of the CPUs that affinity allows, those on the slow cores of a machine that has fast and slow ones. It is 0
+    /// where the system does not tell.
+    pub slow_cpus: usize,
     /// The threads that a run gets unless told otherwise.
     pub default_threads: usize,
     /// The memory of the machine, or less where a cgroup or `ulimit` says so.
@@ -38,14 +43,20 @@ impl Machine {
     pub fn detect() -> Result<Self> {
         let system = System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
         Ok(Self {
-            cpu_model: system.cpus().first().map_or("unknown", |cpu| cpu.brand().trim()).to_owned(),
+            cpu_model: model(system.cpus().iter().map(|cpu| cpu.brand())),
             logical_cpus: cpus(),
-            physical_cores: num_cpus::get_physical(),
+            physical_cores: topology::physical_cores().or_else(System::physical_core_count).unwrap_or_else(cpus),
+            slow_cpus: topology::slow_cpus(),
             default_threads: default_threads()?,
             memory_bytes: memory(),
             default_memory_bytes: default_memory(),
         })
     }
+}
+
+fn model<'a>(names: impl Iterator<Item = &'a str>) -> String {
+    let names: BTreeSet<&str> = names.map(str::trim).filter(|name| !name.is_empty()).collect();
+    if names.is_empty() { "unknown".to_owned() } else { Vec::from_iter(names).join(" + ") }
 }
 
 pub(crate) fn default_threads() -> Result<usize> {
@@ -64,9 +75,12 @@ pub(crate) fn default_threads() -> Result<usize> {
     Ok(cpus().min(MAX_THREADS))
 }
 
-/// The CPUs that affinity and quotas allow. Of the two sources, only the standard library sees a parent cgroup's quota.
+/// The CPUs that affinity and quotas allow. Of the two libraries, only the standard one sees a parent cgroup's quota, and
+/// neither sees the affinity on a machine of over 1,024 CPUs.
 pub(crate) fn cpus() -> usize {
-    num_cpus::get().min(std::thread::available_parallelism().map_or(usize::MAX, usize::from))
+    let status = std::fs::read_to_string("/proc/thread-self/status").unwrap_or_default();
+    let limits = [std::thread::available_parallelism().ok().map(usize::from), affinity::count_in_status(&status)];
+    limits.into_iter().flatten().fold(num_cpus::get(), usize::min)
 }
 
 pub(crate) fn default_memory() -> u64 {
@@ -113,6 +127,12 @@ fn cgroup_limit(mount: &Path, groups: &str) -> Option<u64> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_model_names_every_kind_of_core_and_is_never_blank() {
+        assert_eq!(model(["Cortex-A55", "Cortex-A55 ", "Cortex-A76"].into_iter()), "Cortex-A55 + Cortex-A76");
+        assert_eq!(model(["", " "].into_iter()), "unknown");
+    }
 
     #[test]
     fn the_limit_of_an_enclosing_group_applies() {

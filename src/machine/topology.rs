@@ -6,8 +6,10 @@
 //! compact   0  1     2  3       4  5     6  7      The numbers are workers.
 //! spread    0  4     2  6       1  5     3  7
 //! ```
+//!
+//! Where there are fast and slow cores, the fast ones come first, so that one thread is measured on a fast one.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Mutex;
 use std::{fmt, fs};
@@ -15,6 +17,12 @@ use std::{fmt, fs};
 use super::affinity;
 use crate::runner::lock;
 use crate::{Error, Result};
+
+const SYSFS: &str = "/sys/devices/system/cpu";
+
+/// A core is slow below this share of the fastest one's speed. Cores of one kind differ by a few percent in their top
+/// clock, and the small cores of a hybrid CPU by a fifth or more.
+const SLOW_PERCENT: usize = 85;
 
 /// An order in which workers take the CPUs that this process may use, for [`Counter::pin`](crate::Counter::pin).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -34,6 +42,8 @@ struct Cpu {
     /// The least number among its siblings.
     core: usize,
     number: usize,
+    /// The scheduler's rating and the top clock, each 0 if the system does not tell it.
+    speeds: [usize; 2],
 }
 
 impl Cpu {
@@ -41,18 +51,51 @@ impl Cpu {
     fn read(sysfs: &Path, number: usize) -> Self {
         let folder = sysfs.join(format!("cpu{number}"));
         let first_number = |file: &str| {
-            let text = fs::read_to_string(folder.join("topology").join(file)).ok()?;
+            let text = fs::read_to_string(folder.join(file)).ok()?;
             text.trim().split([',', '-']).next()?.parse().ok()
         };
         let mut entries = fs::read_dir(&folder).into_iter().flatten().flatten();
         let node = entries.find_map(|entry| entry.file_name().to_str()?.strip_prefix("node")?.parse().ok());
         Self {
-            socket: first_number("physical_package_id").unwrap_or(0),
+            socket: first_number("topology/physical_package_id").unwrap_or(0),
             node: node.unwrap_or(0),
-            core: first_number("thread_siblings_list").unwrap_or(number),
+            core: first_number("topology/thread_siblings_list").unwrap_or(number),
             number,
+            speeds: ["cpu_capacity", "cpufreq/cpuinfo_max_freq"].map(|file| first_number(file).unwrap_or(0)),
         }
     }
+
+    /// All that this thread may use.
+    fn allowed() -> Result<Vec<Self>> {
+        // Reading hundreds of files again for each run would show in its time.
+        static KNOWN: Mutex<BTreeMap<usize, Cpu>> = Mutex::new(BTreeMap::new());
+        let mut known = lock(&KNOWN);
+        let locate = |number: usize| *known.entry(number).or_insert_with(|| Self::read(Path::new(SYSFS), number));
+        Ok(affinity::allowed_cpus()?.into_iter().map(locate).collect())
+    }
+}
+
+/// The numbers of those among `cpus` that are slow beside the others.
+fn slow(cpus: &[Cpu]) -> BTreeSet<usize> {
+    let best = [0, 1].map(|kind| cpus.iter().map(|cpu| cpu.speeds[kind]).max().unwrap_or(0));
+    let is_slow =
+        |cpu: &&Cpu| cpu.speeds.iter().zip(best).any(|(&own, best)| own > 0 && own * 100 < best * SLOW_PERCENT);
+    cpus.iter().filter(is_slow).map(|cpu| cpu.number).collect()
+}
+
+pub(super) fn slow_cpus() -> usize {
+    Cpu::allowed().map_or(0, |cpus| slow(&cpus).len())
+}
+
+/// The cores of the whole machine, on Linux. `/proc/cpuinfo` has them only on x86.
+pub(super) fn physical_cores() -> Option<usize> {
+    cores_in(Path::new(SYSFS))
+}
+
+fn cores_in(sysfs: &Path) -> Option<usize> {
+    let siblings = |cpu: fs::DirEntry| fs::read_to_string(cpu.path().join("topology/thread_siblings_list")).ok();
+    let cores: BTreeSet<String> = fs::read_dir(sysfs).ok()?.flatten().filter_map(siblings).collect();
+    (!cores.is_empty()).then_some(cores.len())
 }
 
 impl Pinning {
@@ -68,11 +111,7 @@ impl Pinning {
 
     /// All the CPUs that this thread may use.
     pub(crate) fn order(self) -> Result<Vec<usize>> {
-        // Reading hundreds of files again for each run would show in its time.
-        static KNOWN: Mutex<BTreeMap<usize, Cpu>> = Mutex::new(BTreeMap::new());
-        let (mut known, sysfs) = (lock(&KNOWN), Path::new("/sys/devices/system/cpu"));
-        let locate = |number: usize| *known.entry(number).or_insert_with(|| Cpu::read(sysfs, number));
-        Ok(self.arrange(affinity::allowed_cpus()?.into_iter().map(locate).collect()))
+        Ok(self.arrange(Cpu::allowed()?))
     }
 
     fn arrange(self, mut cpus: Vec<Cpu>) -> Vec<usize> {
@@ -88,9 +127,14 @@ impl Pinning {
                 }
             }
         }
+        let slow = slow(&cpus);
         if self == Self::Spread {
             places.sort_unstable();
         }
+        // The sort is stable, so each kind of core keeps its order. Spreading still takes any core before a sibling.
+        places.sort_by_key(|&(nth_sibling, .., cpu)| {
+            (self == Self::Spread && nth_sibling > 0, slow.contains(&cpu.number))
+        });
         places.into_iter().map(|(.., cpu)| cpu.number).collect()
     }
 }
@@ -151,6 +195,34 @@ mod tests {
     fn cores_without_smt_come_before_second_siblings() {
         let hybrid = |cpu: usize| (0, 0, if cpu < 4 { format!("{}-{}", cpu & !1, cpu | 1) } else { cpu.to_string() });
         assert_eq!(orders(&EIGHT[..6], hybrid)[1], [0, 2, 4, 5, 1, 3]);
+    }
+
+    #[test]
+    fn fast_cores_come_first_and_a_favoured_core_is_no_other_kind() {
+        for (file, speeds) in [("cpu_capacity", [446, 446, 1000, 1024]), ("cpufreq/cpuinfo_max_freq", [43, 43, 55, 58])]
+        {
+            let sysfs = tempfile::tempdir().unwrap();
+            let cpus = [0, 1, 2, 3].map(|number| {
+                let folder = sysfs.path().join(format!("cpu{number}"));
+                fs::create_dir_all(folder.join("cpufreq")).unwrap();
+                fs::write(folder.join(file), format!("{}\n", speeds[number])).unwrap();
+                Cpu::read(sysfs.path(), number)
+            });
+            assert_eq!([Pinning::Compact, Pinning::Spread].map(|it| it.arrange(cpus.into())), [[2, 3, 0, 1]; 2]);
+            assert_eq!([&cpus[..], &cpus[..2], &cpus[2..]].map(|cpus| slow(cpus).len()), [2, 0, 0]);
+        }
+    }
+
+    #[test]
+    fn siblings_are_one_physical_core() {
+        let sysfs = tempfile::tempdir().unwrap();
+        assert_eq!(cores_in(sysfs.path()), None);
+        for (number, siblings) in ["0-1", "0-1", "2", "3"].into_iter().enumerate() {
+            let folder = sysfs.path().join(format!("cpu{number}/topology"));
+            fs::create_dir_all(&folder).unwrap();
+            fs::write(folder.join("thread_siblings_list"), siblings).unwrap();
+        }
+        assert_eq!(cores_in(sysfs.path()), Some(3));
     }
 
     #[test]
