@@ -76,6 +76,8 @@ fn bad_options_fail_before_an_endless_sweep() {
         ("--threads ,", 2, "empty"),
         ("--split-rows 2,9", 2, "\"9\""),
         ("--method join --split-rows 2", 2, "do not apply"),
+        ("--shard 4/4", 2, "no shard 4/4"),
+        ("--shard 0/4 --split-rows 2,3", 2, "one depth"),
         ("--runs 0", 2, "1 to 1000"),
         ("--threads 4..2", 2, "2..4"),
         ("--pin close", 2, "compact"),
@@ -108,6 +110,29 @@ fn a_weak_sweep_has_one_board_of_tasks_for_each_thread() {
 }
 
 #[test]
+fn a_shard_is_the_one_that_a_count_would_do() {
+    for options in ["", "--method dfs", "--split-rows 3", "--method join", "--method colour"] {
+        let count = run(&format!("13 --shard 1/3 {options} --format json")).json();
+        for (mode, copies) in [("", 1), ("--weak", 2)] {
+            let report = run(&format!("scale 13 --shard 1/3 {options} {mode} -t 2 --runs 1 --format json")).json();
+            assert!(report["shard"] == "1/3" && report["solutions"] == count["solutions"], "{report}");
+            assert_eq!(report["results"].as_array().unwrap().len(), 2);
+            assert_eq!(report["results"][1]["tasks"], copies * count["tasks"].as_u64().unwrap());
+        }
+    }
+    assert!(run("scale 8 --shard 0/2").result().starts_with("n=8, shard 0/2: "));
+    run("scale 8 --shard 5000/6000").fails(2, "has no task");
+}
+
+#[test]
+fn text_fits_80_columns() {
+    for args in ["9 -t 1,2,128 --split-rows 1..6", "9 --weak", "12 --method colour --shard 0/2"] {
+        let text = run(&format!("scale {args} --runs 2")).result();
+        assert!(text.lines().all(|line| line.chars().count() <= 80) && text.contains("longest task"), "{text}");
+    }
+}
+
+#[test]
 fn released_fields_and_columns_keep_their_places() {
     let keys = |json: &str| -> Vec<String> {
         let before_colons = json.split("\":").filter_map(|part| Some(part.rsplit_once('"')?.1.to_owned()));
@@ -121,8 +146,8 @@ fn released_fields_and_columns_keep_their_places() {
     let csv = run("scale 8 -t 1 --weak --label =A1 --format csv").result();
     let released = "n,solutions,method,threads,split_rows,runs,median_seconds,min_seconds,max_seconds,speedup,efficiency,\
                     serial_fraction,busy,tasks,longest_task_seconds,cpu_model,logical_cpus,physical_cores,kernel,version";
-    assert_eq!(csv.lines().next().unwrap(), format!("{released},symmetry,mode,pin,label"));
-    assert!(csv.ends_with(",full,weak,,'=A1\n"), "{csv}");
+    assert_eq!(csv.lines().next().unwrap(), format!("{released},symmetry,mode,pin,label,shard"));
+    assert!(csv.ends_with(",full,weak,,'=A1,\n"), "{csv}");
 }
 
 #[test]

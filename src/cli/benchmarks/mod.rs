@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use clap::Subcommand;
-use nqueens::{Count, Counter};
+use nqueens::{Count, Counter, Machine};
 pub use options::PinArgs;
 
 use super::console::Console;
@@ -26,6 +26,7 @@ pub enum Command {
 Examples:
   nqueens scale 17 --plot scale.svg
   nqueens scale 18 --method join --threads 1,2,4..8 --pin spread
+  nqueens scale 28 --shard 0/100000 --weak --runs 1 --warmup 0
   nqueens scale 17 --weak --label laptop --format json > laptop.json")]
     Scale(scale::ScaleArgs),
     /// Put saved sweeps side by side, in one table and one plot
@@ -53,6 +54,16 @@ impl Command {
 /// Shows that `share` of all the runs is done, and expects the rest to go at the same pace.
 fn show_share(meter: &Meter, share: f64, detail: &str) {
     meter.show(share, detail, Duration::try_from_secs_f64(meter.elapsed().as_secs_f64() * (1.0 - share) / share).ok());
+}
+
+/// The warning for a machine with fast and slow cores.
+fn unlike_cores(machine: &Machine, is_pinned: bool) -> Option<String> {
+    let remedy = if is_pinned {
+        "the fast ones are taken first, so efficiency falls where the slow ones join"
+    } else {
+        "one thread may run on either kind, so use --pin, which takes the fast ones first"
+    };
+    (machine.slow_cpus > 0).then(|| format!("the cores differ, with {} slower; {remedy}", machine.slow_cpus))
 }
 
 /// A count goes on with fewer threads than it was given, but its time would then be put down to the wrong number.

@@ -4,6 +4,11 @@ use unicode_width::UnicodeWidthStr;
 
 use super::text;
 
+/// The columns of the narrowest usual terminal.
+const SCREEN: usize = 80;
+
+const GAP: &str = "  ";
+
 #[derive(Clone, Copy)]
 pub enum Style {
     Text,
@@ -19,7 +24,8 @@ impl Style {
     }
 
     pub fn lines(self, lines: impl IntoIterator<Item = String>) -> String {
-        lines.into_iter().map(|line| self.escape(&line) + "\n").collect()
+        let fit = |line: String| if matches!(self, Self::Text) { folded(&line) } else { line };
+        lines.into_iter().map(|line| fit(self.escape(&line)) + "\n").collect()
     }
 
     /// Lines that stay apart where Markdown would run them together.
@@ -28,17 +34,23 @@ impl Style {
         lines.into_iter().map(|line| format!("{bullet}{}\n", self.escape(&line))).collect()
     }
 
-    /// `rows` start with the heading, and are all of one length.
-    pub fn table(self, rows: &[Vec<String>]) -> String {
+    /// `rows` start with the heading, and are all of one length. Their first `keys` cells say which row it is. In
+    /// text, columns that do not fit the screen go on below, after the keys again.
+    pub fn table(self, rows: &[Vec<String>], keys: usize) -> String {
         let rows: Vec<Vec<String>> =
             rows.iter().map(|row| row.iter().map(|cell| self.escape(cell)).collect()).collect();
         match self {
             Self::Text => {
                 let widest = |column: usize| rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
                 let widths: Vec<usize> = (0..rows[0].len()).map(widest).collect();
-                let pad = |(cell, width): (&String, &usize)| " ".repeat(width - cell.width()) + cell;
-                let line = |row: &Vec<String>| row.iter().zip(&widths).map(pad).collect::<Vec<_>>().join("  ");
-                rows.iter().map(|row| line(row).trim_end().to_owned() + "\n").collect()
+                let block = |columns: &Vec<usize>| {
+                    let line = |row: &Vec<String>| {
+                        let pad = |&column: &usize| " ".repeat(widths[column] - row[column].width()) + &row[column];
+                        columns.iter().map(pad).collect::<Vec<_>>().join(GAP).trim_end().to_owned() + "\n"
+                    };
+                    rows.iter().map(line).collect::<String>()
+                };
+                blocks(&widths, keys).iter().map(block).collect::<Vec<_>>().join("\n")
             }
             Self::Markdown => {
                 let mut lines: Vec<String> = rows.iter().map(|row| format!("| {} |\n", row.join(" | "))).collect();
@@ -47,6 +59,34 @@ impl Style {
             }
         }
     }
+}
+
+/// The columns of each part of a table.
+fn blocks(widths: &[usize], keys: usize) -> Vec<Vec<usize>> {
+    let start = |columns: &[usize]| columns.iter().map(|&column| widths[column] + GAP.len()).sum::<usize>();
+    let keys = Vec::from_iter(0..keys);
+    // Keys that take most of the screen would leave a part for every column.
+    let screen = if start(&keys) > SCREEN * 2 / 3 { usize::MAX } else { SCREEN };
+    let mut blocks: Vec<Vec<usize>> = Vec::new();
+    for (column, width) in widths.iter().enumerate().skip(keys.len()) {
+        match blocks.last_mut() {
+            Some(block) if start(block) + width <= screen => block.push(column),
+            _ => blocks.push([&keys[..], &[column]].concat()),
+        }
+    }
+    blocks
+}
+
+/// `line` broken after its commas and full stops, where it is wider than the screen.
+fn folded(line: &str) -> String {
+    let mut lines: Vec<String> = Vec::new();
+    for phrase in line.split_inclusive(", ").flat_map(|part| part.split_inclusive(". ")) {
+        match lines.last_mut() {
+            Some(last) if last.width() + phrase.trim_end().width() <= SCREEN => *last += phrase,
+            _ => lines.push(phrase.to_owned()),
+        }
+    }
+    lines.iter().map(|line| line.trim_end()).collect::<Vec<_>>().join("\n")
 }
 
 pub fn percent(share: f64) -> String {
@@ -60,7 +100,15 @@ mod tests {
     #[test]
     fn wide_characters_keep_the_columns_straight() {
         let rows = [["name", "x"], ["日本語", "a|b"]].map(|row| row.map(str::to_owned).to_vec());
-        assert_eq!(Style::Text.table(&rows), "  name    x\n日本語  a|b\n");
-        assert_eq!(Style::Markdown.table(&rows), "| name | x |\n|--:|--:|\n| 日本語 | a\\|b |\n");
+        assert_eq!(Style::Text.table(&rows, 1), "  name    x\n日本語  a|b\n");
+        assert_eq!(Style::Markdown.table(&rows, 1), "| name | x |\n|--:|--:|\n| 日本語 | a\\|b |\n");
+    }
+
+    #[test]
+    fn what_does_not_fit_the_screen_goes_on_below() {
+        assert_eq!(blocks(&[5, 7, 30, 32, 1, 90], 2), [vec![0, 1, 2, 3], vec![0, 1, 4], vec![0, 1, 5]]);
+        assert_eq!(blocks(&[200, 7, 30], 1), [[0, 1, 2]]);
+        let long = "x".repeat(70);
+        assert_eq!(folded(&format!("{long}, 2.6 GHz, two words")), format!("{long}, 2.6 GHz,\ntwo words"));
     }
 }

@@ -12,10 +12,12 @@ pub fn plain(text: &str) -> String {
 }
 
 /// A spreadsheet takes a cell for a formula by its first character, unless an apostrophe comes before. One that expects
-/// another separator also starts a cell after a semicolon.
+/// another separator also starts a cell after a semicolon, and one in an East Asian locale takes full-width signs too.
 pub fn csv_cell(text: &str) -> String {
     let guard = |cell: &str| {
-        let is_formula = cell.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']);
+        let is_formula = cell
+            .trim_start_matches(|c: char| c.is_whitespace() || c == '"')
+            .starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
         format!("{}{cell}", if is_formula { "'" } else { "" })
     };
     plain(text).split(';').map(guard).collect::<Vec<_>>().join(";")
@@ -96,6 +98,7 @@ mod tests {
     fn whatever_would_act_is_disarmed() {
         assert_eq!(plain("a\x1b[2J\nb\u{202e}"), r"a\u{1b}[2J\nb\u{202e}");
         assert_eq!(["=1+1", " @x", "-O3", "a;+1", "\t=1"].map(csv_cell), ["'=1+1", "' @x", "'-O3", "a;'+1", r"\t=1"]);
+        assert_eq!(["＝1", "＋1", "a;－1", "\u{3000}＠x"].map(csv_cell), ["'＝1", "'＋1", "a;'－1", "'\u{3000}＠x"]);
         assert_eq!(
             ["a|*b*<i>", "# a", "- a", "1. a", "---"].map(markdown),
             [r"a\|\*b\*\<i\>", r"\# a", r"\- a", r"1\. a", r"\---"]

@@ -59,9 +59,13 @@ fn two_sweeps_match_a_worked_example() {
 #[test]
 fn different_work_is_named() {
     let first = sweep("a", &[(1, &[1.0])]);
-    for (field, value) in
-        [("n", json!(13)), ("method", json!("join")), ("symmetry", json!("none")), ("mode", json!("weak"))]
-    {
+    for (field, value) in [
+        ("n", json!(13)),
+        ("method", json!("join")),
+        ("symmetry", json!("none")),
+        ("mode", json!("weak")),
+        ("shard", json!("1/4")),
+    ] {
         let mut other = sweep("b", &[(1, &[2.0])]);
         other[field] = value;
         let folder = folder_of(&[("a", &first), ("b", &other)]);
@@ -81,6 +85,11 @@ fn a_released_sweep_reads_the_same_however_it_was_saved_again() {
     let [clean, edited] =
         ["a", "b"].map(|file| run_in(&folder, &format!("compare {file} --label x --format json")).json());
     assert_eq!(clean, edited);
+    for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        let utf16: Vec<u8> = format!("\u{feff}{RELEASED}").encode_utf16().flat_map(bytes).collect();
+        fs::write(folder.path().join("c"), utf16).unwrap();
+        assert_eq!(run_in(&folder, "compare c --label x --format json").json(), clean);
+    }
     let fields = ["threads", "split_rows", "min_seconds", "max_seconds"];
     assert_eq!(columns(&clean, &fields), columns(&released, &fields));
     assert!(plot(&folder, "compare a").contains("Model"));

@@ -13,7 +13,7 @@ use serde::Serialize;
 use super::scale::report::Hardware;
 use super::scale::stats::{self, Mode, NOISY_SPREAD, Speed};
 use super::table::{Style, percent};
-use super::{PinArgs, show_share, text};
+use super::{PinArgs, show_share, text, unlike_cores};
 use crate::cli::args::Threads;
 use crate::cli::console::Console;
 use crate::cli::meter::Meter;
@@ -85,7 +85,8 @@ pub fn run(args: &BenchArgs, counter: Counter, console: Console) -> Result<()> {
             console.say("interrupted, so there is no score");
         }
     })?;
-    let warnings = warnings(&results, machine.logical_cpus);
+    let mut warnings = warnings(&results, machine.logical_cpus);
+    warnings.extend(unlike_cores(&machine, cpus.is_some()));
     let machine = Hardware::new(&machine, kernel);
     let report = Report { workload: workload::NAME, machine, pin: args.pin.name(), results, warnings };
     match args.format {
@@ -152,7 +153,7 @@ fn render(report: &Report) -> String {
     }
     let work = format!("workload {}: a score is work per second, so higher is better", report.workload);
     let heading = Style::Text.lines([work, report.machine.describe(report.pin.as_deref())]);
-    format!("{heading}\n{}", Style::Text.table(&table))
+    format!("{heading}\n{}", Style::Text.table(&table, 3))
 }
 
 #[cfg(test)]

@@ -27,22 +27,23 @@ pub struct Side<'a> {
 }
 
 /// All that decides how much work a run is. A split only divides it.
-fn work(report: &Report) -> [(&'static str, String); 5] {
+fn work(report: &Report) -> [(&'static str, String); 6] {
     let (setup, is_weak) = (&report.setup, report.conditions.mode == Mode::Weak);
     [
         ("n", setup.n.to_string()),
         ("method", setup.method.clone()),
         ("symmetry", setup.symmetry.clone().unwrap_or_default()),
         ("mode", if is_weak { "weak" } else { "strong" }.to_owned()),
+        ("shard", report.conditions.shard.clone().unwrap_or_else(|| "0/1".to_owned())),
         ("solutions", setup.solutions.clone()),
     ]
 }
 
 /// How the work of `report` differs from that of `first`.
 fn differences(report: &Report, first: &Report) -> Vec<String> {
-    // Another size has other solutions, and only one method has a symmetry, so those go without saying.
+    // Another size or shard has other solutions, and only one method has a symmetry, so those go without saying.
     let is_implied = |what: &str| match what {
-        "solutions" => report.setup.n != first.setup.n,
+        "solutions" => report.setup.n != first.setup.n || report.conditions.shard != first.conditions.shard,
         "symmetry" => report.setup.method != first.setup.method,
         _ => false,
     };

@@ -34,8 +34,10 @@ fn load(path: &Path) -> Result<Report> {
         bytes.len() as u64 <= MOST_MIB << 20,
         "this is over {MOST_MIB} MiB, which is too large for a sweep; {REMEDY}"
     );
-    let json = str::from_utf8(&bytes).map_err(|_| anyhow!("this is not UTF-8 text, as a sweep is; {REMEDY}"))?;
-    let mut report: Report = serde_json::from_str(json.trim_start_matches('\u{feff}')).map_err(|cause| {
+    // A byte order mark overrides the encoding, so UTF-16 is read too.
+    let (json, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    ensure!(!is_malformed, "this is not UTF-8 or UTF-16 text, as a sweep is; {REMEDY}");
+    let mut report: Report = serde_json::from_str(&json).map_err(|cause| {
         if cause.is_eof() {
             anyhow!("the sweep is empty or cut short; {REMEDY}")
         } else {

@@ -51,7 +51,7 @@ pub fn render(comparison: &Comparison, style: Style) -> String {
         .sweeps
         .iter()
         .map(|sweep| format!("{}: {}; {}", sweep.name, sweep.report.describe_work(), sweep.report.describe_machine()));
-    let parts = [style.list(sweeps), style.table(&table), style.list(notes)];
+    let parts = [style.list(sweeps), style.table(&table, 3), style.list(notes)];
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
 }
 
@@ -117,8 +117,7 @@ pub struct Json<'a> {
 
 pub fn json<'a>(comparison: &'a Comparison) -> Json<'a> {
     let sweeps = comparison.sweeps.iter().map(|sweep| {
-        let Conditions { mode, pin, .. } = &sweep.report.conditions;
-        let conditions = Conditions { label: Some(sweep.name.clone()), mode: *mode, pin: pin.clone() };
+        let conditions = Conditions { label: Some(sweep.name.clone()), ..sweep.report.conditions.clone() };
         JsonSweep { conditions, setup: &sweep.report.setup, interrupted: sweep.report.interrupted }
     });
     let results = results(comparison).into_iter().map(Line::new).collect();
@@ -134,6 +133,7 @@ struct CsvSweep {
     pin: Option<String>,
     cpu_model: String,
     kernel: String,
+    shard: Option<String>,
 }
 
 pub fn csv_rows(comparison: &Comparison) -> Vec<impl Serialize + use<>> {
@@ -147,6 +147,7 @@ pub fn csv_rows(comparison: &Comparison) -> Vec<impl Serialize + use<>> {
             pin: conditions.pin.as_deref().map(text::csv_cell),
             cpu_model: text::csv_cell(&setup.machine.cpu_model),
             kernel: text::csv_cell(&setup.machine.kernel),
+            shard: conditions.shard.as_deref().map(text::csv_cell),
         };
         (Line { label: text::csv_cell(&result.0.sweep.name), ..Line::new(result) }, sweep)
     };

@@ -66,12 +66,18 @@ pub struct Series<'a> {
     name: String,
     pub rows: &'a [Row],
     model: Option<&'a Split>,
+    report: &'a Report,
 }
 
 impl<'a> Series<'a> {
     /// `rows` are one depth of `report`.
     pub fn new(name: String, report: &'a Report, rows: &'a [Row]) -> Self {
-        Self { name, rows, model: report.model.splits.iter().find(|split| split.split_rows == rows[0].split_rows) }
+        Self {
+            name,
+            rows,
+            report,
+            model: report.model.splits.iter().find(|split| split.split_rows == rows[0].split_rows),
+        }
     }
 }
 
@@ -94,6 +100,11 @@ impl<'a> Figure<'a> {
             is_comparison: false,
             notes: Vec::from_iter(report.interrupted.then(|| "Interrupted, so some runs are missing.".to_owned())),
         }
+    }
+
+    /// What the model panel leaves out.
+    fn caveat(&self) -> Option<String> {
+        self.series.iter().filter(|series| series.model.is_some()).map(|series| series.report.setup.caveat()).max()
     }
 
     pub fn has_model(&self) -> bool {

@@ -10,7 +10,6 @@ use unicode_width::UnicodeWidthStr;
 use super::panels::Frame;
 use super::pen::{Area, GREY, Pen, Point, font};
 use super::{Figure, Panel};
-use crate::cli::benchmarks::scale::model::CAVEAT;
 use crate::cli::benchmarks::text;
 
 const MARGIN: u32 = 16;
@@ -135,8 +134,8 @@ impl Page<'_> {
         }
         let ranges = self.charts.iter().any(|&panel| panel != Panel::Model);
         let ranges = ranges.then_some("A measured point is the median of its runs, and its bar is their range.");
-        let caveat = self.charts.contains(&Panel::Model).then_some(CAVEAT);
-        for note in self.figure.notes.iter().map(String::as_str).chain(ranges).chain(caveat) {
+        let caveat = self.figure.caveat().filter(|_| self.charts.contains(&Panel::Model));
+        for note in self.figure.notes.iter().map(String::as_str).chain(ranges).chain(caveat.as_deref()) {
             below.paragraph(note, 0, NOTE, GREY);
         }
         below.height += MARGIN / 2;

@@ -1,5 +1,6 @@
 //! Taking the measurements. What a run is, and so the clock, comes from the caller.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
@@ -15,21 +16,26 @@ pub struct Setting {
     pub split_rows: Option<usize>,
 }
 
-/// One task of a run, in seconds from the start of the run.
+/// One worker's stretch on a task, in seconds from the start of the run.
 #[derive(Clone, Copy)]
 pub struct Task {
     pub worker: usize,
     pub start: f64,
     pub seconds: f64,
+    pub cpu_seconds: f64,
+    /// The task was another worker's, and has a stretch of its own.
+    pub is_help: bool,
 }
 
 pub struct Run {
     pub seconds: f64,
-    /// In the order in which they were dealt out. They may be dropped, as the next three fields sum them up.
+    /// In the order in which they were dealt out. They may be dropped, as the next four fields sum them up.
     pub tasks: Vec<Task>,
     task_count: usize,
     work: f64,
     longest_task: f64,
+    /// The share of their time on their own tasks for which the workers had a CPU.
+    pub cpu_share: f64,
     pub solutions: u128,
 }
 
@@ -50,14 +56,25 @@ impl Run {
             worker: time.worker,
             start: time.start.as_secs_f64(),
             seconds: time.duration.as_secs_f64(),
+            cpu_seconds: time.duration.as_secs_f64(),
+            is_help: false,
         };
         Self::of_tasks(elapsed.as_secs_f64(), timeline.into_iter().map(task).collect(), solutions)
     }
 
     pub fn of_tasks(seconds: f64, tasks: Vec<Task>, solutions: u128) -> Self {
         let work = tasks.iter().fold(0.0, |work, task| work + task.seconds);
-        let longest_task = tasks.iter().map(|task| task.seconds).fold(0.0, f64::max);
-        Self { seconds, task_count: tasks.len(), tasks, work, longest_task, solutions }
+        let own = || tasks.iter().filter(|task| !task.is_help);
+        let longest_task = own().map(|task| task.seconds).fold(0.0, f64::max);
+        // The gaps between a worker's tasks count, since a thread often loses its CPU just when it reads its clock.
+        let mut spans: HashMap<usize, (f64, f64)> = HashMap::new();
+        for task in own() {
+            let (start, end) = spans.entry(task.worker).or_insert((task.start, task.start));
+            (*start, *end) = (start.min(task.start), end.max(task.start + task.seconds));
+        }
+        let at_work: f64 = spans.values().map(|(start, end)| end - start).sum();
+        let cpu_share = own().map(|task| task.cpu_seconds).sum::<f64>() / at_work;
+        Self { seconds, task_count: own().count(), tasks, work, longest_task, cpu_share, solutions }
     }
 
     pub fn load(&self, threads: usize) -> Load {

@@ -9,17 +9,17 @@ pub mod timeline;
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use nqueens::{Board, Count, Counter, Error, MAX_SIZE, Machine};
+use nqueens::{Board, Count, Counter, Error, MAX_SIZE, Machine, Method, Shard};
 
 use super::options::{self, Numbers, TableFormat, row_list, thread_list};
 use super::plot::{Figure, PlotArgs};
 use super::table::Style;
-use super::{PinArgs, check_threads, show_share};
+use super::{PinArgs, check_threads, show_share, unlike_cores};
 use crate::cli::args::{Hardware, with};
 use crate::cli::console::Console;
 use crate::cli::meter::Meter;
 use crate::cli::values::{MethodName, SymmetryName, name, within};
-use crate::cli::{human, output};
+use crate::cli::{human, output, wrong_usage};
 use measure::{Run, Setting, Sweep};
 use report::{Conditions, Report, Setup};
 use stats::Mode;
@@ -41,9 +41,12 @@ pub struct ScaleArgs {
     /// Untimed runs of each setting before its first timed one
     #[arg(long, value_name = "W", default_value = "1", value_parser = within(0..=1000))]
     pub warmup: usize,
-    /// The method to measure
-    #[arg(long, default_value = "dfs", value_parser = name::<MethodName>())]
-    pub method: MethodName,
+    /// The method to measure [default: dfs, or with --shard the one that a count would take]
+    #[arg(long, value_parser = name::<MethodName>())]
+    pub method: Option<MethodName>,
+    /// Measure only part I of M, with I from 0: real work of a board that is too large to count
+    #[arg(long, value_name = "I/M", allow_hyphen_values = true)]
+    pub shard: Option<Shard>,
     /// Symmetry that dfs uses [default: full]
     #[arg(long, value_parser = name::<SymmetryName>())]
     pub symmetry: Option<SymmetryName>,
@@ -67,7 +70,8 @@ pub struct ScaleArgs {
 pub fn run(args: &ScaleArgs, counter: Counter, console: Console) -> Result<()> {
     let (board, machine) = (Board::new(args.size)?, Machine::detect()?);
     let counter = args.pin.apply(args.hardware.apply(counter)).timeline(true);
-    let counter = with(counter, Counter::method, args.method.get());
+    let method = args.method.map_or(args.shard.is_none().then_some(Method::Dfs), MethodName::get);
+    let counter = with(with(counter, Counter::method, method), Counter::shard, args.shard);
     let counter = with(counter, Counter::symmetry, args.symmetry.map(SymmetryName::get));
     let settings = settings(args, &counter, &board, machine.logical_cpus)?;
     let most_threads = settings.iter().map(|setting| setting.threads).max().unwrap_or(1);
@@ -90,6 +94,9 @@ pub fn run(args: &ScaleArgs, counter: Counter, console: Console) -> Result<()> {
         let timeline = copies.iter_mut().flat_map(|copy| std::mem::take(&mut copy.timeline)).collect();
         let count = &copies[0];
         check_threads(count, setting.threads)?;
+        if let Some(shard) = args.shard.filter(|_| count.tasks == 0 && !count.complete) {
+            return Err(wrong_usage(format!("shard {shard} of n={} has no task; choose a lower I or M", args.size)));
+        }
         ensure!(
             copies.iter().all(|copy| copy.solutions == count.solutions),
             "WRONG COUNT: copies of one board gave different totals; suspect the hardware"
@@ -106,8 +113,10 @@ pub fn run(args: &ScaleArgs, counter: Counter, console: Console) -> Result<()> {
 
     if let Some(count) = first.filter(|_| !sweep.measured.is_empty()) {
         let label = args.label.clone().filter(|label| !label.is_empty());
-        let conditions = Conditions { label, mode, pin: args.pin.name() };
-        let report = Report::new(Setup::new(args.size, &count, &machine), conditions, cpus.as_deref(), &sweep);
+        let shard = args.shard.map(|shard| shard.to_string());
+        let conditions = Conditions { label, mode, pin: args.pin.name(), shard };
+        let mut report = Report::new(Setup::new(args.size, &count, &machine), conditions, cpus.as_deref(), &sweep);
+        report.warnings.extend(unlike_cores(&machine, cpus.is_some()));
         match args.format {
             TableFormat::Json => output::json(&report)?,
             TableFormat::Csv => output::csv(tables::csv_rows(&report), true)?,
@@ -142,12 +151,16 @@ fn settings(args: &ScaleArgs, counter: &Counter, board: &Board, cpus: usize) -> 
     let counter = counter.clone().threads(threads[threads.len() - 1]);
     let asked = match (&args.split_rows, counter.split_rows_for(board)?) {
         (Some(list), _) => list.0.clone(),
+        (None, Some(default)) if args.shard.is_some() => vec![default],
         (None, Some(default)) => vec![1, 2, 3, default.max(3)],
         (None, None) => Vec::new(),
     };
     let clamped = asked.into_iter().map(|rows| counter.clone().split_rows(rows).split_rows_for(board));
     let mut depths: Vec<Option<usize>> = clamped.collect::<Result<_, _>>()?;
     depths.dedup();
+    if depths.len() > 1 && args.shard.is_some_and(|shard| shard.count() > 1) {
+        return Err(wrong_usage("a shard is other work at each split depth; give --split-rows one depth"));
+    }
     depths.resize(depths.len().max(1), None);
     Ok(depths
         .into_iter()

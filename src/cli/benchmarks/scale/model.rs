@@ -10,8 +10,12 @@ use super::measure::Run;
 
 pub const MOST_WORKERS: usize = 1024;
 
-pub const CAVEAT: &str = "The model replays the task times of one thread on ideal workers, and leaves out shared \
-                          caches, memory bandwidth, SMT and clock speed.";
+pub const CAVEAT: &str = "The model replays the CPU times of one thread's tasks on ideal workers, and leaves out \
+                          shared caches, memory bandwidth, SMT and clock speed.";
+
+/// The sizes of the blocks that workers share are not timed, so the model cannot replay them.
+pub const WHOLE_TASKS: &str = "It keeps each task on one worker. Under colour, idle workers help with running tasks, \
+                               so a real run can beat the model where tasks are few.";
 
 /// The model of one split depth, or of a method that has none.
 #[derive(Serialize, Deserialize)]
@@ -34,7 +38,7 @@ pub struct Prediction {
 impl Split {
     /// From a run on one thread, for the powers of two and the `measured` thread counts.
     pub fn new(split_rows: Option<usize>, run: &Run, measured: impl Iterator<Item = usize>) -> Self {
-        let tasks: Vec<Duration> = run.tasks.iter().map(|task| Duration::from_secs_f64(task.seconds)).collect();
+        let tasks: Vec<Duration> = run.tasks.iter().map(|task| Duration::from_secs_f64(task.cpu_seconds)).collect();
         let work = replay(&tasks, 1);
         let predict = |workers: usize| {
             let time = replay(&tasks, workers);
@@ -46,7 +50,7 @@ impl Split {
             split_rows,
             tasks: tasks.len(),
             total_work_seconds: work.as_secs_f64(),
-            longest_task_seconds: run.load(1).longest_task_seconds,
+            longest_task_seconds: tasks.iter().max().map_or(0.0, Duration::as_secs_f64),
             predictions: workers.into_iter().map(predict).collect(),
         }
     }

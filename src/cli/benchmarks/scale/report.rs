@@ -1,6 +1,6 @@
 //! A sweep in the shape of its JSON. Saved sweeps are read back, so a new field goes last and has a default.
 
-use nqueens::{Count, Kernel, Machine};
+use nqueens::{Count, Kernel, Machine, Method};
 use serde::{Deserialize, Serialize};
 
 use super::measure::{Measured, Sweep};
@@ -11,6 +11,9 @@ use crate::cli::human;
 
 /// In a run shorter than this, starting the threads is a visible part of the time.
 const SHORT_SECONDS: f64 = 0.1;
+
+/// The machine is busy if workers had a CPU for less than this share of their time.
+const BUSY_SHARE: f64 = 0.8;
 
 #[derive(Serialize, Deserialize)]
 pub struct Report {
@@ -48,12 +51,14 @@ pub struct Hardware {
     pub version: String,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Conditions {
     pub label: Option<String>,
     #[serde(default)]
     pub mode: Mode,
     pub pin: Option<String>,
+    /// Absent for a whole board.
+    pub shard: Option<String>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -82,6 +87,12 @@ impl Setup {
         let (machine, symmetry) =
             (Hardware::new(machine, count.kernel), count.symmetry.map(|symmetry| symmetry.to_string()));
         Self { n, solutions: count.solutions.to_string(), method: count.method.to_string(), symmetry, machine }
+    }
+
+    /// What the model leaves out.
+    pub fn caveat(&self) -> String {
+        let shares_tasks = self.method == Method::Colour.to_string();
+        if shares_tasks { format!("{} {}", model::CAVEAT, model::WHOLE_TASKS) } else { model::CAVEAT.to_owned() }
     }
 }
 
@@ -120,7 +131,7 @@ impl Report {
         let split = |base: &Measured| Split::new(base.setting.split_rows, base.typical(), threads());
         let model = match conditions.mode {
             Mode::Strong => Model {
-                note: format!("Not a measurement. {}", model::CAVEAT),
+                note: format!("Not a measurement. {}", setup.caveat()),
                 splits: sweep.measured.iter().filter(|measured| measured.setting.threads == 1).map(split).collect(),
             },
             Mode::Weak => Model { note: "A weak sweep has no model.".to_owned(), splits: Vec::new() },
@@ -130,6 +141,7 @@ impl Report {
         let mut report = Self { setup, interrupted, results, model, warnings: Vec::new(), conditions, timeline };
         report.work_out_speeds();
         report.warnings = warnings(&report.results, report.setup.machine.logical_cpus);
+        report.warnings.extend(busy_machine(sweep, report.setup.machine.logical_cpus));
         report
     }
 
@@ -155,7 +167,8 @@ impl Report {
         let Setup { n, solutions, method, symmetry, .. } = &self.setup;
         let symmetry = symmetry.as_ref().map_or(String::new(), |symmetry| format!(", symmetry {symmetry}"));
         let weak = if self.conditions.mode == Mode::Weak { ", weak scaling" } else { "" };
-        format!("n={n}: {solutions} solutions, method {method}{symmetry}{weak}")
+        let shard = self.conditions.shard.as_ref().map_or(String::new(), |shard| format!(", shard {shard}"));
+        format!("n={n}{shard}: {solutions} solutions, method {method}{symmetry}{weak}")
     }
 
     pub fn describe_machine(&self) -> String {
@@ -177,14 +190,38 @@ fn warnings(results: &[Row], cpus: usize) -> Vec<String> {
     warnings.into_iter().filter_map(|(applies, warning)| applies.then_some(warning)).collect()
 }
 
+/// More threads than CPUs wait for each other, and in a short run one interruption may be all of it.
+fn busy_machine(sweep: &Sweep, cpus: usize) -> Option<String> {
+    let runs = sweep.measured.iter().filter(|measured| measured.setting.threads <= cpus).map(Measured::typical);
+    let share = runs.filter(|run| run.seconds >= SHORT_SECONDS).map(|run| run.cpu_share).fold(1.0, f64::min);
+    (share < BUSY_SHARE).then(|| {
+        format!(
+            "the machine is busy: workers got {:.0}% of the CPU time that they asked for, so the times and `busy` \
+             say little about the split; stop other programs",
+            100.0 * share
+        )
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::super::measure::{Run, Setting, Task};
     use super::*;
 
+    fn task(worker: usize, start: f64, seconds: f64) -> Task {
+        Task { worker, start, seconds, cpu_seconds: seconds, is_help: false }
+    }
+
+    fn report_of_run(threads: usize, seconds: f64, tasks: &[Task]) -> Report {
+        let runs = vec![Run::of_tasks(seconds, tasks.into(), 0)];
+        let measured = vec![Measured { setting: Setting { threads, split_rows: None }, runs }];
+        let setup = Setup { machine: Hardware { logical_cpus: 2, ..Hardware::default() }, ..Setup::default() };
+        Report::new(setup, Conditions::default(), None, &Sweep { measured, is_interrupted: false })
+    }
+
     /// Every run has tasks of 6, 3 and 3 seconds.
     fn report(cpus: usize, settings: &[(usize, &[f64])]) -> Report {
-        let tasks = [6.0, 3.0, 3.0].map(|seconds| Task { worker: 0, start: 0.0, seconds });
+        let tasks = [6.0, 3.0, 3.0].map(|seconds| task(0, 0.0, seconds));
         let measured = settings.iter().map(|&(threads, times)| Measured {
             setting: Setting { threads, split_rows: Some(2) },
             runs: times.iter().map(|&seconds| Run::of_tasks(seconds, tasks.into(), 0)).collect(),
@@ -206,6 +243,25 @@ mod tests {
         let split = &report.model.splits[0];
         assert_eq!((split.total_work_seconds, split.predictions.len()), (12.0, 11));
         assert!(split.predictions[1..].iter().all(|prediction| prediction.speedup == 2.0));
+    }
+
+    #[test]
+    fn a_busy_machine_is_named_and_leaves_the_model_as_it_is() {
+        // The worker loses its CPU within the first task, and again before the second.
+        let report = report_of_run(1, 8.0, &[Task { cpu_seconds: 1.0, ..task(0, 0.0, 4.0) }, task(0, 7.0, 1.0)]);
+        assert!(matches!(&report.warnings[..], [busy] if busy.contains("got 25%")), "{:?}", report.warnings);
+        let split = &report.model.splits[0];
+        assert_eq!(
+            (split.total_work_seconds, split.longest_task_seconds, split.predictions[1].speedup),
+            (2.0, 1.0, 2.0)
+        );
+    }
+
+    #[test]
+    fn help_with_a_task_is_work_but_no_task() {
+        let report = report_of_run(2, 4.0, &[task(0, 0.0, 4.0), Task { is_help: true, ..task(1, 1.0, 3.0) }]);
+        let load = &report.results[0].load;
+        assert_eq!((load.tasks, load.busy, report.warnings.len()), (1, 0.875, 0));
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::model::{CAVEAT, Split};
+use super::model::Split;
 use super::report::{Hardware, Report, Row, Setup};
 use super::stats::Mode;
 use crate::cli::benchmarks::table::{Style, percent};
@@ -13,11 +13,10 @@ pub fn render(report: &Report, style: Style) -> String {
     let label = report.conditions.label.iter().cloned();
     let heading = style.lines(label.chain([report.describe_work(), report.describe_machine()]));
     let cut_short = if report.interrupted { " (interrupted, so some runs are missing)" } else { "" };
-    let mut page = format!("{heading}\nMeasured{cut_short}:\n\n{}", style.table(&measured(report)));
+    let mut page = format!("{heading}\nMeasured{cut_short}:\n\n{}", style.table(&measured(report), 2));
     if !report.model.splits.is_empty() {
-        let caveat = CAVEAT.replace(" and leaves", "\nand leaves");
-        let label = "Model, not measured: the speed-up that each split allows.";
-        page += &format!("\n{label}\n{caveat}\n\n{}", style.table(&model(report)));
+        let label = "Model, not measured: the speed-up that each split allows.".to_owned();
+        page += &format!("\n{}\n{}", style.lines([label, report.setup.caveat()]), style.table(&model(report), 1));
     }
     page
 }
@@ -80,6 +79,7 @@ struct CsvConditions<'a> {
     mode: Mode,
     pin: Option<&'a str>,
     label: Option<String>,
+    shard: Option<&'a str>,
 }
 
 /// The measurements alone, one row for each setting.
@@ -93,6 +93,7 @@ pub fn csv_rows(report: &Report) -> impl Iterator<Item = impl Serialize> {
             mode: report.conditions.mode,
             pin: report.conditions.pin.as_deref(),
             label: report.conditions.label.as_deref().map(text::csv_cell),
+            shard: report.conditions.shard.as_deref(),
         };
         (
             setting,
