@@ -17,7 +17,7 @@ use super::values::{self, Format, name, within};
 use super::{human, output};
 use cluster::{Advice, Cluster};
 
-/// Below this many tasks the interval is too hopeful, since a few large tasks hold much of the count.
+/// Below this many tasks the times are rough, since a few large tasks hold much of the work.
 const SMALL_SAMPLE: u64 = 100;
 
 /// A sample that goes on for this much longer than it was given shows its progress, also in a log.
@@ -60,12 +60,23 @@ struct Record {
     longest_task_seconds: f64,
 }
 
+/// What follows the advice, since new columns go last.
+#[derive(Serialize)]
+struct Outlook {
+    /// Absent for a shard.
+    small_shards: Option<u32>,
+    #[serde(skip)]
+    machine_cores: usize,
+}
+
 #[derive(Serialize)]
 struct Json<'a> {
     #[serde(flatten)]
     record: &'a Record,
     #[serde(flatten)]
     advice: Option<&'a Advice>,
+    #[serde(flatten)]
+    outlook: &'a Outlook,
 }
 
 pub fn run(args: &EstimateArgs, counter: Counter, console: Console) -> Result<()> {
@@ -75,11 +86,14 @@ pub fn run(args: &EstimateArgs, counter: Counter, console: Console) -> Result<()
     let due = args.seconds.saturating_add(OVERRUN);
     let estimate = Meter::new(console).due_by(due).attach(counter).estimate(&board, args.seconds)?;
     let (record, advice) = (record(args, board.size(), &estimate), args.cluster.advise(&estimate)?);
+    let machine_cores = args.cluster.job_cores.unwrap_or(estimate.threads);
+    let small_shards = args.work.shard.is_none().then(|| estimate.small_shards(machine_cores));
+    let outlook = Outlook { small_shards, machine_cores };
     match (args.format, advice.as_ref()) {
-        (Format::Json, advice) => output::json(&Json { record: &record, advice })?,
-        (Format::Csv, Some(advice)) => output::csv([(&record, advice)], true)?,
-        (Format::Csv, None) => output::csv([&record], true)?,
-        (Format::Text, advice) => print_text(&record, advice)?,
+        (Format::Json, advice) => output::json(&Json { record: &record, advice, outlook: &outlook })?,
+        (Format::Csv, Some(advice)) => output::csv([(&record, advice, &outlook)], true)?,
+        (Format::Csv, None) => output::csv([(&record, &outlook)], true)?,
+        (Format::Text, advice) => print_text(&record, advice, &outlook)?,
     }
     if advice.is_some_and(|advice| !advice.fits_time_limit) {
         console.warn(format_args!(
@@ -116,7 +130,7 @@ fn record(args: &EstimateArgs, size: usize, estimate: &Estimate) -> Record {
     }
 }
 
-fn print_text(record: &Record, advice: Option<&Advice>) -> Result<()> {
+fn print_text(record: &Record, advice: Option<&Advice>, outlook: &Outlook) -> Result<()> {
     let Record { n, solutions, solutions_low, solutions_high, tasks, sampled_tasks, method, kernel, .. } = record;
     let solutions = if sampled_tasks == tasks {
         format!("{solutions} (exact: every task ran)")
@@ -140,6 +154,11 @@ fn print_text(record: &Record, advice: Option<&Advice>) -> Result<()> {
         ("sample", format!("{sampled_tasks} of {tasks} tasks, by {method} with the {kernel} kernel")),
         ("longest task", format!("{}{unseen}", human::seconds(record.longest_task_seconds))),
     ];
+    if let Some(shards) = outlook.small_shards.filter(|&shards| shards > 1) {
+        let each = human::seconds(record.core_seconds / f64::from(shards) / outlook.machine_cores as f64);
+        let cores = human::plural(outlook.machine_cores, "core");
+        fields.push(("some machines", format!("{shards} shards for examples/machines.sh, each {each} on {cores}")));
+    }
     fields.extend(advice.into_iter().flat_map(Advice::fields));
     output::fields(&fields)
 }

@@ -1,10 +1,12 @@
-//! Predicting a count, its time and its memory from a random sample of its tasks.
+//! Predicting a count, its time and its memory from random samples: of its tasks, and of descents of its search tree.
 
 mod advice;
+mod descents;
 mod draws;
 mod sample;
 mod times;
 
+use std::cmp::Reverse;
 use std::time::Duration;
 
 pub use advice::Advice;
@@ -17,7 +19,7 @@ use super::progress::Tracker;
 use super::resources::BASE_BYTES;
 use crate::cancel::Stopped;
 use crate::plan::{Plan, Recipe, Worker};
-use crate::runner::Intake;
+use crate::runner::{self, Intake};
 use crate::sums::Sums;
 use crate::{Board, Cancel, Kernel, MAX_SPLIT_ROWS, Method, Progress, Result, Shard};
 
@@ -29,6 +31,14 @@ const SAMPLED_SUBTREE_ROWS: usize = 13;
 
 /// A sample that goes on for this much longer than it was given says so.
 const OVERRUN: Duration = Duration::from_secs(1);
+
+/// Jobs of descents for each second of the budget, which take about a tenth of it on one core. The least give a spread,
+/// and the most a margin far below that of the times.
+const JOBS_A_SECOND: f64 = 40.0;
+const DESCENT_JOBS: (u64, u64) = (40, 2000);
+
+/// A sample with solutions in this many of its parts has an interval that can be trusted.
+const ENOUGH_HITS: u64 = 40;
 
 /// A prediction from [`Counter::estimate`].
 #[derive(Clone, Debug)]
@@ -66,15 +76,16 @@ pub struct Estimate {
 }
 
 impl Counter {
-    /// Runs random tasks of `board` for about `budget`, and scales up what they found and how long they took. On a
-    /// large board it runs a few tasks however long they take, with a warning. No checkpoint is read or written.
+    /// Runs random tasks of `board` for about `budget`, and scales up how long they took. On a large board it runs a
+    /// few tasks however long they take, with a warning. The count comes from those tasks, or from random descents of
+    /// the search tree where these say more. No checkpoint is read or written.
     pub fn estimate(&self, board: &Board, budget: Duration) -> Result<Estimate> {
         let (kernel, shard) = (self.kernel.unwrap_or_else(Kernel::best), self.shard.unwrap_or(Shard::WHOLE));
         let (backend, recipe) = (kernel.backend()?, self.recipe(board)?);
         let (mut plan, method) = (Plan::new(board, recipe), recipe.method());
         let mut workers = self.workers(method)?;
         let threads = workers.len();
-        let busy_threads = shard.len(plan.len()).clamp(1, threads as u64);
+        let busy_threads = (shard.len(plan.len()) * threads_a_task(method, threads) as u64).clamp(1, threads as u64);
         // More threads than CPUs would only stretch the time of each task.
         workers.truncate(crate::machine::cpus());
         let mut saved_tasks = shard.len(plan.len());
@@ -101,15 +112,16 @@ impl Counter {
             ));
         }
 
-        let [solutions_low, solutions, solutions_high] = sample.total_with_interval(tasks);
+        let [solutions_low, solutions, solutions_high] = self.solutions(board, &sample, tasks, plan.len(), budget)?;
         let core_seconds = times.total(tasks);
         let worker_bytes = workers.iter().map(Worker::bytes).max().unwrap_or(0) as u64;
+        let shortest_run = times.longest() / threads_a_task(method, workers.len()) as f64;
         Ok(Estimate {
             solutions,
             solutions_low,
             solutions_high,
             core_seconds,
-            wall_seconds: (core_seconds / busy_threads.min(workers.len() as u64) as f64).max(times.longest()),
+            wall_seconds: (core_seconds / busy_threads.min(workers.len() as u64) as f64).max(shortest_run),
             longest_task_seconds: (times.longest() * tasks as f64 / saved_tasks.max(1) as f64).min(core_seconds),
             peak_bytes: BASE_BYTES + worker_bytes * busy_threads,
             method,
@@ -120,6 +132,33 @@ impl Counter {
             saved_tasks,
             worker_bytes,
         })
+    }
+
+    /// The count of `tasks` of the plan's `all_tasks`, between the ends of its interval.
+    fn solutions(
+        &self,
+        board: &Board,
+        sample: &Sample,
+        tasks: u64,
+        all_tasks: u64,
+        budget: Duration,
+    ) -> Result<[u128; 3]> {
+        let by_tasks = sample.total_with_interval(tasks);
+        if sample.len() >= tasks {
+            return Ok(by_tasks);
+        }
+        let jobs = ((budget.as_secs_f64() * JOBS_A_SECOND) as u64).clamp(DESCENT_JOBS.0, DESCENT_JOBS.1);
+        let (seed, mut sums) = (self.sample_seed(), Sample::default());
+        let mut threads = vec![(); self.thread_count()?.min(crate::machine::cpus())];
+        let descend = |(): &mut (), job: u64, _: &Cancel| Ok(descents::job(board, seed, job));
+        runner::run(&mut threads, jobs, &self.cancel, descend, |done| {
+            done.iter().for_each(|done| sums.add(done.count));
+            Ok(Intake::Open)
+        })?;
+        let by_descents = sample.share_with_interval(tasks, all_tasks, descents::total(&sums));
+        // On a board with few solutions either may find next to none, and its interval is then narrow by mistake.
+        let worth = |sample: &Sample, [low, _, high]: [u128; 3]| (sample.hits().min(ENOUGH_HITS), Reverse(high - low));
+        Ok(if sums.hits() > 0 && worth(&sums, by_descents) > worth(sample, by_tasks) { by_descents } else { by_tasks })
     }
 
     /// Runs the first of `tasks` jobs, for about `budget`.
@@ -159,6 +198,11 @@ impl Counter {
         })?;
         Ok((sample, times))
     }
+}
+
+/// How many of `threads` one task can keep busy.
+fn threads_a_task(method: Method, threads: usize) -> usize {
+    if method == Method::Colour { threads } else { 1 }
 }
 
 /// Takes the tasks under way as done, so that it can tell before any is, and errs on the short side.

@@ -12,6 +12,9 @@ use crate::cli::{human, time_limit, wrong_usage};
 
 const MAX_CORES: usize = 10_000_000;
 
+/// The most that Slurm's own process takes of a job's memory, by sbatch(1).
+const SCHEDULER_MIB: u64 = 200;
+
 #[derive(Args)]
 #[group(multiple = true, conflicts_with = "shard")]
 pub struct Cluster {
@@ -23,7 +26,7 @@ pub struct Cluster {
     time_limit: Option<Duration>,
     /// Advise for jobs of J cores [default: 1, or more to stay within 1000 jobs]
     #[arg(long, value_name = "J", value_parser = within(1..=MAX_THREADS))]
-    job_cores: Option<usize>,
+    pub job_cores: Option<usize>,
 }
 
 #[derive(Serialize)]
@@ -73,8 +76,8 @@ impl Advice {
     pub fn fields(&self) -> [(&'static str, String); 4] {
         let Self { shards, job_cores, .. } = *self;
         let (job, memory) = (human::seconds(self.job_seconds), self.job_memory_bytes >> 20);
-        // The cap leaves a tenth of the job's memory to the system, as `examples/slurm.sh` does.
-        let reserved = (10 * memory).div_ceil(9);
+        // The cap leaves the system a tenth of the job's memory besides, as `examples/slurm.sh` does.
+        let reserved = (10 * (memory + SCHEDULER_MIB)).div_ceil(9);
         [
             ("shards", format!("{shards}, each a job of about {job} on {}", human::plural(job_cores, "core"))),
             ("job memory", format!("reserve {reserved} MiB")),

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::Estimate;
+use super::{Estimate, threads_a_task};
 use crate::counter::resources::BASE_BYTES;
 use crate::{Error, MAX_THREADS, Result};
 
@@ -20,6 +20,17 @@ const MOST_SHARDS: u64 = 1_000_000;
 
 /// A job of fewer seconds is not worth queueing just to use more cores.
 const SHORTEST_JOB: f64 = 60.0;
+
+/// A lost machine loses its shard, so a run is cut into a hundred. But a shard of under ten seconds is mostly the
+/// login, and one of over ten minutes is too much to lose.
+const SMALL_SHARDS: f64 = 100.0;
+const SMALL_SHARD_SECONDS: (f64, f64) = (10.0, 600.0);
+
+/// With fewer tasks for each core, much of a shard is spent waiting for its last.
+const LEAST_TASKS_A_CORE: u64 = 4;
+
+/// A folder of more files than this is slow to look through.
+const MOST_SMALL_SHARDS: u64 = 10_000;
 
 /// A way to run a count on a cluster, from [`Estimate::advise`].
 #[derive(Clone, Debug)]
@@ -59,6 +70,16 @@ impl Estimate {
         Ok(advice)
     }
 
+    /// The number of shards to deal out one at a time to machines of `machine_cores` cores, so that a machine that is
+    /// lost with its shard costs little.
+    pub fn small_shards(&self, machine_cores: usize) -> u32 {
+        let cores = machine_cores.max(1);
+        let seconds = self.core_seconds / cores as f64;
+        let shard_seconds = (seconds / SMALL_SHARDS).clamp(SMALL_SHARD_SECONDS.0, SMALL_SHARD_SECONDS.1);
+        let most = self.saved_tasks / LEAST_TASKS_A_CORE / (cores / threads_a_task(self.method, cores)) as u64;
+        ((seconds / shard_seconds).round() as u64).min(most).clamp(1, MOST_SMALL_SHARDS) as u32
+    }
+
     fn divide(&self, cores: usize, job_cores: usize, limit: f64) -> Advice {
         let (at_once, most) = ((cores / job_cores) as u64, self.saved_tasks.clamp(1, MOST_SHARDS));
         let fits = |shards: u64| self.longest_job(shards, job_cores) <= limit;
@@ -66,14 +87,15 @@ impl Estimate {
         // Whole rounds of jobs leave no core idle.
         let worthwhile = (self.core_seconds / job_cores as f64 / SHORTEST_JOB) as u64;
         let shards = needed.unwrap_or(1).next_multiple_of(at_once).min(worthwhile).clamp(needed.unwrap_or(1), most);
-        let job_seconds = (self.core_seconds / (shards as f64 * job_cores as f64)).max(self.mean_task());
+        let helpers = threads_a_task(self.method, job_cores) as f64;
+        let job_seconds = (self.core_seconds / (shards as f64 * job_cores as f64)).max(self.mean_task() / helpers);
         let worker_bytes = (u64::from(TASK_MARGIN) * self.worker_bytes).max(self.method.least_bytes() as u64);
         Advice {
             shards: shards as u32,
             job_cores,
             job_memory_bytes: (BASE_BYTES + job_cores as u64 * worker_bytes).next_multiple_of(1 << 20),
             job_seconds,
-            run_seconds: (job_seconds * shards.div_ceil(at_once) as f64).max(self.longest_task_seconds),
+            run_seconds: (job_seconds * shards.div_ceil(at_once) as f64).max(self.longest_task_seconds / helpers),
             fits_time_limit: needed.is_some(),
         }
     }
@@ -139,6 +161,16 @@ mod tests {
     #[test]
     fn a_short_run_is_not_cut_into_moments() {
         assert_eq!([0.0, 0.001, 0.5].map(|hours| estimate(hours).advise(256, None, None).unwrap().shards), [1, 1, 30]);
+    }
+
+    #[test]
+    fn small_shards_last_from_ten_seconds_to_ten_minutes() {
+        assert_eq!(
+            [0.0, 1.0, 16.0, 1600.0, 1e6].map(|hours| estimate(hours).small_shards(16)),
+            [1, 23, 100, 600, 10_000]
+        );
+        let few_tasks = |method| Estimate { saved_tasks: 640, method, ..estimate(1600.0) }.small_shards(16);
+        assert_eq!([Method::Join, Method::Colour].map(few_tasks), [10, 160]);
     }
 
     #[test]

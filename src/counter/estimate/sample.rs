@@ -4,6 +4,8 @@
 #[derive(Default)]
 pub(super) struct Sample {
     len: u64,
+    /// The counts that were not 0.
+    hits: u64,
     sum: u128,
     sum_of_squares: f64,
 }
@@ -13,10 +15,27 @@ impl Sample {
         self.len
     }
 
+    pub(super) fn hits(&self) -> u64 {
+        self.hits
+    }
+
     pub(super) fn add(&mut self, count: u128) {
         self.len += 1;
+        self.hits += u64::from(count > 0);
         self.sum += count;
         self.sum_of_squares += (count as f64).powi(2);
+    }
+
+    pub(super) fn mean(&self) -> f64 {
+        self.sum as f64 / self.len as f64
+    }
+
+    /// The standard deviation of one count, times Student's t at 97.5%.
+    pub(super) fn margin_of_one(&self) -> f64 {
+        let freedom = (self.len as f64 - 1.0).max(1.0);
+        let variance = (self.sum_of_squares - self.len as f64 * self.mean().powi(2)).max(0.0) / freedom;
+        // The series is within 2% from three degrees of freedom.
+        (1.96 + 2.372 / freedom + 2.823 / freedom.powi(2) + 2.556 / freedom.powi(3)) * variance.sqrt()
     }
 
     /// The low end of a 95% interval for the sum over all `tasks`, the expected sum, and the high end.
@@ -25,14 +44,22 @@ impl Sample {
             return [self.sum; 3];
         }
         let (len, unseen) = (self.len as f64, (tasks - self.len) as f64);
-        let (mean, freedom) = (self.sum as f64 / len, (len - 1.0).max(1.0));
-        let variance = (self.sum_of_squares - len * mean * mean).max(0.0) / freedom;
-        // Student's t at 97.5%, as a series that is within 2% from three degrees of freedom.
-        let t = 1.96 + 2.372 / freedom + 2.823 / freedom.powi(2) + 2.556 / freedom.powi(3);
-        let margin = t * (variance * unseen * tasks as f64 / len).sqrt();
+        let margin = self.margin_of_one() * (unseen * tasks as f64 / len).sqrt();
         // A sample that saw nothing leaves room for solutions in three tasks out of `len` (the rule of three).
-        let margin = if self.sum == 0 { 3.0 * unseen / len } else { margin };
-        [-margin, 0.0, margin].map(|offset| self.sum + (mean * unseen + offset).round() as u128)
+        self.with_unseen(self.mean() * unseen, if self.sum == 0 { 3.0 * unseen / len } else { margin })
+    }
+
+    /// The same, where `tasks` are a random part of `all_tasks`, whose sum is known to be `total` within `margin`.
+    pub(super) fn share_with_interval(&self, tasks: u64, all_tasks: u64, (total, margin): (f64, f64)) -> [u128; 3] {
+        let unseen = (tasks - self.len) as f64;
+        let share = unseen / (all_tasks - self.len) as f64;
+        // Which tasks a shard happens to have adds to the margin. A whole run has them all.
+        let of_chance = self.margin_of_one() * (unseen * (1.0 - share)).sqrt();
+        self.with_unseen((total - self.sum as f64).max(0.0) * share, of_chance.hypot(margin * share))
+    }
+
+    fn with_unseen(&self, expected: f64, margin: f64) -> [u128; 3] {
+        [-margin, 0.0, margin].map(|offset| self.sum + (expected + offset).round() as u128)
     }
 }
 
@@ -61,6 +88,17 @@ mod tests {
             assert!((1860..=1940).contains(&plain), "{recipe:?}: {plain} of 2000");
             let spread = (0..2000).filter(|&seed| holds(&|job| Draws::new(plan.len(), seed).at(job))).count();
             assert!(spread >= 1880, "{recipe:?}: {spread} of 2000");
+
+            // A shard of 400 tasks, of which 100 ran.
+            let holds = |&seed: &u64| {
+                let count = |step| counts[Order::new(plan.len(), seed).at(step) as usize];
+                let mut sample = Sample::default();
+                (0..100).for_each(|step| sample.add(count(step)));
+                let [low, _, high] = sample.share_with_interval(400, plan.len(), (365_596.0, 0.0));
+                (low..=high).contains(&(0..400).map(count).sum())
+            };
+            let shards = (0..2000).filter(holds).count();
+            assert!((1820..=1960).contains(&shards), "{recipe:?}: {shards} of 2000");
         }
     }
 

@@ -1,4 +1,4 @@
-//! The longest task, and the advice for a cluster.
+//! The count, the longest task, and the advice for a cluster.
 
 use crate::run;
 
@@ -36,6 +36,29 @@ fn a_limit_shorter_than_a_task_is_a_warning_and_new_columns_go_last() {
     assert!(outcome.err.contains("ask for a longer limit"), "{outcome:?}");
     let heading = "n,solutions,solutions_low,solutions_high,core_seconds,wall_seconds,peak_bytes,method,kernel,threads,\
                    tasks,sampled_tasks,shard,longest_task_seconds,cores,time_limit_seconds,shards,job_cores,\
-                   job_memory_bytes,job_seconds,run_seconds,fits_time_limit\n";
-    assert!(outcome.out.starts_with(heading) && outcome.out.ends_with(",false\n"), "{outcome:?}");
+                   job_memory_bytes,job_seconds,run_seconds,fits_time_limit,small_shards\n";
+    assert!(outcome.out.starts_with(heading) && outcome.out.ends_with(",false,1\n"), "{outcome:?}");
+}
+
+#[test]
+fn the_count_is_within_5_percent_however_few_tasks_ran() {
+    for (size, total) in [(21, 314_666_222_712.0), (22, 2_691_008_701_644.0)] {
+        let estimate = run(&format!("estimate {size} --seconds 0.01 --seed 1 --format json")).json();
+        let [low, expected, high] = ["solutions_low", "solutions", "solutions_high"]
+            .map(|name| estimate[name].as_str().unwrap().parse::<f64>().unwrap() / total);
+        assert!(
+            (0.95..1.05).contains(&expected) && (0.85..1.0).contains(&low) && (1.0..1.15).contains(&high),
+            "{estimate}"
+        );
+    }
+}
+
+#[test]
+fn a_job_reserves_room_for_the_scheduler_and_a_long_run_gets_small_shards() {
+    let text = run("estimate 23 --method dfs --seconds 0.1 --cores 16 --job-cores 1").result();
+    let number = |label: &str| {
+        let rest = text.lines().find_map(|line| line.strip_prefix(label)).unwrap();
+        rest.split_whitespace().find_map(|word| word.parse::<u32>().ok()).unwrap()
+    };
+    assert!(number("job memory") > 230 && number("some machines") >= 50, "{text}");
 }
