@@ -28,8 +28,13 @@ fn checked_out_commit() -> Option<String> {
         let output = Command::new("git").arg("--no-optional-locks").args(args).output().ok()?;
         output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
     };
-    for name in ["HEAD", "logs/HEAD"] {
-        if let Some(path) = git(&["rev-parse", "--git-path", name]).filter(|path| Path::new(path).exists()) {
+    // A commit changes the log of HEAD, if one is kept, and the file of the branch. With reftable it changes only the
+    // list of tables, of which a worktree has one of its own beside the common one.
+    let branch = git(&["symbolic-ref", "--quiet", "HEAD"]);
+    let names = ["HEAD", "logs/HEAD", "reftable/tables.list"].into_iter().chain(branch.as_deref());
+    let common = git(&["rev-parse", "--git-common-dir"]).map(|folder| format!("{folder}/reftable/tables.list"));
+    for path in names.filter_map(|name| git(&["rev-parse", "--git-path", name])).chain(common) {
+        if Path::new(&path).exists() {
             println!("cargo::rerun-if-changed={path}");
         }
     }
