@@ -5,19 +5,19 @@ use crate::Board;
 use crate::simd::slices::{Head, LANES};
 
 #[derive(Debug)]
-pub(super) struct Grid {
-    pub(super) rows: Lines,
-    pub(super) columns: Lines,
+pub(crate) struct Grid {
+    pub(crate) rows: Lines,
+    pub(crate) columns: Lines,
     /// By row: the columns of its open squares.
-    pub(super) open: [Set; LANES],
+    pub(crate) open: [Set; LANES],
     /// By row and column: a queen on that square.
-    pub(super) queens: [[Head; LANES]; LANES],
+    pub(crate) queens: [[Head; LANES]; LANES],
     /// By column: the two diagonals of its top square. Each square below it has the next two.
-    pub(super) first_diagonals: [[u8; 2]; LANES],
+    pub(crate) first_diagonals: [[u8; 2]; LANES],
 }
 
 impl Grid {
-    pub(super) fn new(board: &Board, row_parity: usize, column_parity: usize) -> Self {
+    pub(crate) fn new(board: &Board, row_parity: usize, column_parity: usize) -> Self {
         let size = board.size();
         let (rows, columns) = (Lines::new(size, row_parity), Lines::new(size, column_parity));
         let mut grid =

@@ -3,60 +3,60 @@
 use crate::bits;
 
 /// A set of [`Lines`]: bit `i` is the `i`-th from the edge inwards.
-pub(super) type Set = u16;
+pub(crate) type Set = u16;
 
 /// The members of `set`, in rising order.
 #[inline(always)]
-pub(super) fn members(set: Set) -> impl Iterator<Item = usize> + Clone {
+pub(crate) fn members(set: Set) -> impl Iterator<Item = usize> + Clone {
     bits::members(set.into())
 }
 
 /// Each set that is `set` less two members.
 #[inline(always)]
-pub(super) fn stems(set: Set) -> impl Iterator<Item = Set> {
+pub(crate) fn stems(set: Set) -> impl Iterator<Item = Set> {
     members(set).flat_map(move |high| members(set & ((1 << high) - 1)).map(move |low| set ^ 1 << high ^ 1 << low))
 }
 
 /// The rows, or the columns, of one parity. They are numbered from the edge inwards, and the lower of two at the same
 /// distance first. On an even board, a line and its mirror image then have the same number in their two parities.
 #[derive(Clone, Debug)]
-pub(super) struct Lines {
+pub(crate) struct Lines {
     positions: Vec<usize>,
 }
 
 impl Lines {
-    pub(super) fn new(size: usize, parity: usize) -> Self {
+    pub(crate) fn new(size: usize, parity: usize) -> Self {
         let mut positions: Vec<usize> = (parity..size).step_by(2).collect();
         positions.sort_by_key(|&position| position.min(size - 1 - position));
         Self { positions }
     }
 
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.positions.len()
     }
 
-    pub(super) fn all(&self) -> Set {
+    pub(crate) fn all(&self) -> Set {
         bits::first(self.len()) as Set
     }
 
     /// Where `line` is on the board.
     #[inline(always)]
-    pub(super) fn position(&self, line: usize) -> usize {
+    pub(crate) fn position(&self, line: usize) -> usize {
         self.positions[line]
     }
 
     /// `set` as a mask of positions on the board.
-    pub(super) fn spread(&self, set: Set) -> u32 {
+    pub(crate) fn spread(&self, set: Set) -> u32 {
         members(set).map(|line| 1 << self.position(line)).sum()
     }
 
     /// Those of the lines that are in a mask of `positions`.
-    pub(super) fn among(&self, positions: u32) -> Set {
+    pub(crate) fn among(&self, positions: u32) -> Set {
         members(self.all()).filter(|&line| positions >> self.position(line) & 1 == 1).map(|line| 1 << line).sum()
     }
 
     /// The mirror image of `set`, on an odd board: neighbouring lines swap, and one on the centre stays.
-    pub(super) fn mirrored(&self, set: Set) -> Set {
+    pub(crate) fn mirrored(&self, set: Set) -> Set {
         let paired = bits::first(self.len() / 2 * 2) as Set;
         (set & paired & 0x5555) << 1 | (set & 0xAAAA) >> 1 | set & !paired
     }

@@ -13,37 +13,24 @@
 //! Here a = {0, 2}, b = {0, 4}, c = {3} and d = {1}. Black queens stand on a×b and c×d, and white ones on c′×b′ and
 //! a′×d′, where ′ is the complement.
 //!
-//! Visiting each placement of each colour would be slow. So the queens on the even columns are enumerated (`roots`),
-//! some of the others are added to whole lists of those at a time (`lists`), and the last two or three are only
-//! counted, for 16 sets of rows at once (`groups`, `tails`). Then the two colours' tallies are multiplied (`products`).
+//! `plan` deals the cells out to tasks, and is part of the checkpoint format. `tally` counts the placements of one
+//! colour, for many cells at once, and knows no task. `task` has it do so for both colours, and multiplies.
 
-mod block;
-mod columns;
-mod families;
 mod grid;
-mod groups;
-mod limits;
 mod lines;
-mod lists;
-mod plain;
 mod plan;
-mod products;
-mod roots;
-mod scatter;
-mod search;
-mod sieves;
 #[cfg(feature = "bench-internals")]
 pub mod stages;
-mod sweep;
-mod symmetry;
-mod tails;
+mod tally;
+mod task;
 #[cfg(test)]
 mod tests;
 
-use limits::Limits;
 use plan::Cell;
 pub(crate) use plan::Plan;
-pub(crate) use search::Search;
+pub(crate) use task::Search;
+use task::limits::{self, Limits};
+use task::plain;
 
 use super::Tasks;
 use crate::cancel::{Cancel, Stopped};

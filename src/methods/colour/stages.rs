@@ -2,15 +2,16 @@
 
 use std::hint::black_box;
 
-use super::columns::Columns;
-use super::groups::cover;
-use super::lists::Level;
+use super::Plan;
 use super::plan::Task;
-use super::roots::{Part, Roots};
-use super::sieves::Batch;
-use super::symmetry::D;
-use super::tails::{Lanes, Tails};
-use super::{Plan, products};
+use super::plan::symmetry::D;
+use super::tally::columns::Columns;
+use super::tally::groups::cover;
+use super::tally::level::Level;
+use super::tally::roots::{Part, Roots};
+use super::tally::sieves::Batch;
+use super::tally::tails::{Lanes, Tails};
+use super::task::products;
 use crate::simd::kernel::dispatch;
 use crate::simd::slices::{SLACK, Sliced, Slices, Tally};
 use crate::{Board, Cancel, Kernel};

@@ -1,15 +1,16 @@
 //! Each part of the search against a slow and obvious version.
 
-use super::super::columns::Columns;
 use super::super::grid::Grid;
-use super::super::groups::cover;
 use super::super::lines::{Set, members};
-use super::super::lists::{Level, Room};
-use super::super::roots::{Part, Roots};
-use super::super::sieves::Batch;
-use super::super::symmetry::{A, B, C, D};
-use super::super::tails::{Lanes, Tails};
-use super::super::{Plan, families, products, scatter};
+use super::super::plan::symmetry::{A, B, C, D};
+use super::super::plan::{Plan, families};
+use super::super::tally::columns::Columns;
+use super::super::tally::groups::cover;
+use super::super::tally::level::{Level, Room};
+use super::super::tally::roots::{Part, Roots};
+use super::super::tally::sieves::Batch;
+use super::super::tally::tails::{Lanes, Tails};
+use super::super::task::{products, scatter};
 use crate::random::Random;
 use crate::simd::kernel::{Backend, dispatch};
 use crate::simd::slices::{Head, LANES, Sliced, Slices, Tally};

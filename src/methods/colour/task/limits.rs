@@ -1,13 +1,13 @@
 //! Keeping a search within its memory. Tight limits make it slower, and never change a count.
 
-use super::groups::Group;
+use crate::methods::colour::tally::groups::Group;
 use crate::simd::slices::{Head, LANES, Tally};
 
 /// What a worker needs besides its lists and blocks: its tables by set of columns at n=32, and its stack.
 const FIXED_BYTES: usize = 4 << 20;
 
 /// As much as the join needs, so that a cap which holds one method holds the other.
-pub(super) const LEAST_BYTES: usize = 8 << 20;
+pub(crate) const LEAST_BYTES: usize = 8 << 20;
 
 /// Longer levels, larger blocks and more sets on a side of one gain under 3%, and would crowd a shared cache.
 const MOST_HEADS: usize = 1 << 20;
@@ -22,18 +22,18 @@ const SPARSEST: usize = 4;
 
 /// What a search may use.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Limits {
+pub(crate) struct Limits {
     /// Heads in one level of lists.
-    pub(super) heads: usize,
+    pub(crate) heads: usize,
     /// Bytes of tallies, strips and endings.
-    pub(super) block_bytes: usize,
+    pub(crate) block_bytes: usize,
     /// A tally that reaches this may have lost count.
-    pub(super) tally: u16,
+    pub(crate) tally: u16,
 }
 
 impl Limits {
     /// `bytes` is at least [`LEAST_BYTES`].
-    pub(super) fn within(bytes: usize) -> Self {
+    pub(crate) fn within(bytes: usize) -> Self {
         let half = (bytes - FIXED_BYTES) / 2;
         // There is a level for each row at most, and the roots and the sieves take as much as two more.
         let heads = half / ((LANES + 2) * size_of::<Head>());
@@ -41,12 +41,12 @@ impl Limits {
     }
 
     /// The most sets d that are counted together: those for which a block of one group by one fits.
-    pub(super) fn most_columns(self) -> usize {
+    pub(crate) fn most_columns(self) -> usize {
         (self.block_bytes / bytes_per_set(LANES)).max(1)
     }
 
     /// The most sets of rows on each side of a block with `width` sets d.
-    pub(super) fn block_side(self, width: usize) -> usize {
+    pub(crate) fn block_side(self, width: usize) -> usize {
         (LANES..=MOST_SIDE).rfind(|&side| width * bytes_per_set(side) <= self.block_bytes).unwrap_or(LANES)
     }
 }
@@ -57,7 +57,7 @@ fn bytes_per_set(side: usize) -> usize {
 }
 
 /// Runs of `groups` that have at most `side` sets, and are about equal.
-pub(super) fn blocks(mut groups: &[Group], side: usize) -> impl Iterator<Item = &[Group]> {
+pub(crate) fn blocks(mut groups: &[Group], side: usize) -> impl Iterator<Item = &[Group]> {
     let size = |group: &Group| group.sets.len().max(SPARSEST);
     std::iter::from_fn(move || {
         let (left, mut taken) = (groups.iter().map(size).sum::<usize>(), 0);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::lines::{Lines, Set, members};
+use crate::methods::colour::lines::{Lines, Set, members};
 use crate::simd::slices::{LANES, RUN};
 
 /// In the table, a set that is no part of any wanted one.
@@ -11,14 +11,14 @@ const UNWANTED: u16 = u16::MAX;
 /// A step in the tails of one list: a new column, and then each [`Ending`] that has it as its rightmost. Here columns
 /// are numbered from the left.
 #[derive(Clone, Copy)]
-pub(super) struct Step {
-    pub(super) column: u8,
-    pub(super) endings: u8,
+pub(crate) struct Step {
+    pub(crate) column: u8,
+    pub(crate) endings: u8,
 }
 
 /// The columns of the last queens, which complete a wanted set.
 #[derive(Clone, Copy)]
-pub(super) struct Ending {
+pub(crate) struct Ending {
     tally: u16,
     others: u8,
     shape: u8,
@@ -27,36 +27,36 @@ pub(super) struct Ending {
 impl Ending {
     /// The number of the wanted set's tally.
     #[inline(always)]
-    pub(super) fn tally(&self) -> usize {
+    pub(crate) fn tally(&self) -> usize {
         self.tally.into()
     }
 
     /// The one or two columns left of the step's, nearest first.
     #[inline(always)]
-    pub(super) fn others(&self) -> [usize; 2] {
+    pub(crate) fn others(&self) -> [usize; 2] {
         [usize::from(self.others) / LANES, usize::from(self.others) % LANES]
     }
 
     /// The [`shape`] of three columns.
     #[inline(always)]
-    pub(super) fn shape(&self) -> usize {
+    pub(crate) fn shape(&self) -> usize {
         self.shape.into()
     }
 }
 
 /// Numbers the shapes of three columns by the distances from the rightmost to the other two.
-pub(super) fn shape(near: usize, far: usize) -> usize {
+pub(crate) fn shape(near: usize, far: usize) -> usize {
     (far - 1) * (far - 2) / 2 + near - 1
 }
 
 #[derive(Default)]
-pub(super) struct Columns {
+pub(crate) struct Columns {
     /// The wanted sets. The tally of each has its number in this list.
-    pub(super) wanted: Vec<Set>,
+    pub(crate) wanted: Vec<Set>,
     /// The number of last queens, which are counted and not listed.
-    pub(super) tail: usize,
+    pub(crate) tail: usize,
     /// By size: the subsets of the wanted sets, in rising order.
-    pub(super) levels: Vec<Vec<Set>>,
+    pub(crate) levels: Vec<Vec<Set>>,
     /// By set: for a wanted one the number of its tally.
     table: Vec<u16>,
     /// For each set of the last level of lists, and after them: its first step and its first ending.
@@ -68,7 +68,7 @@ pub(super) struct Columns {
 impl Columns {
     /// `wanted` are sets of `lines`, all of one size, and there is at least one. `tail` is 2 or 3, and is cut down to
     /// that size.
-    pub(super) fn reset(&mut self, lines: &Lines, wanted: impl Iterator<Item = Set>, tail: usize) {
+    pub(crate) fn reset(&mut self, lines: &Lines, wanted: impl Iterator<Item = Set>, tail: usize) {
         self.wanted.clear();
         self.wanted.extend(wanted);
         let size = self.wanted[0].count_ones() as usize;
@@ -133,7 +133,7 @@ impl Columns {
 
     /// The steps and the endings of each of the sets `numbers` of the last level of lists.
     #[inline(always)]
-    pub(super) fn tails(&self, numbers: Range<usize>) -> impl Iterator<Item = (&[Step], &[Ending])> {
+    pub(crate) fn tails(&self, numbers: Range<usize>) -> impl Iterator<Item = (&[Step], &[Ending])> {
         let (steps, endings) = (self.steps.as_slice(), self.endings.as_slice());
         self.firsts[numbers.start..=numbers.end].windows(2).map(move |firsts| {
             let range = |part: usize| firsts[0][part] as usize..firsts[1][part] as usize;
@@ -142,16 +142,16 @@ impl Columns {
     }
 
     /// The number of queens in a wanted set.
-    pub(super) fn queens(&self) -> usize {
+    pub(crate) fn queens(&self) -> usize {
         self.levels.len() - 1
     }
 
     /// The number of tallies, in whole runs.
-    pub(super) fn width(&self) -> usize {
+    pub(crate) fn width(&self) -> usize {
         self.wanted.len().next_multiple_of(RUN)
     }
 
-    pub(super) fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         size_of_val(&self.table[..]) + size_of_val(&self.steps[..]) + self.endings.capacity() * size_of::<Ending>()
     }
 }

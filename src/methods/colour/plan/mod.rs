@@ -1,11 +1,13 @@
 //! Numbering the tasks. A task is one set b, with some of the sets a and c and all the sets d that symmetry leaves
 //! beside it. It is made from its number alone. This numbering is part of the checkpoint format.
 
-use super::families;
+pub(crate) mod families;
+pub(crate) mod symmetry;
+
 use super::grid::Grid;
 use super::lines::{Lines, Set};
-use super::symmetry::{A, B, C, D, Symmetries};
 use crate::Board;
+use symmetry::{A, B, C, D, Symmetries};
 
 /// About the most pairs of sets a, and of sets c, in a task. More fill the lanes better, and make fewer and longer
 /// tasks: n=20 needs enough for 256 workers, and from n=27 one should end within a minute or so.
@@ -28,35 +30,35 @@ fn most_pairs(size: usize, b: Set) -> [usize; 2] {
 
 #[derive(Debug)]
 pub(crate) struct Plan {
-    pub(super) board: Board,
+    pub(crate) board: Board,
     /// By the parity of their rows, and of their columns.
-    pub(super) grids: [[Grid; 2]; 2],
-    pub(super) symmetries: Symmetries,
+    pub(crate) grids: [[Grid; 2]; 2],
+    pub(crate) symmetries: Symmetries,
     /// For each of a, b, c and d, by the size of b: the sets that the board allows, in rising order.
     sets: [Vec<Vec<Set>>; 4],
     /// Each set b that has tasks, after the number of its first.
     firsts: Vec<(u64, Set)>,
-    pub(super) len: u64,
+    pub(crate) len: u64,
 }
 
 /// The cells with one set b, and any of some sets a, c and d. None of those lists is empty.
 #[derive(Clone)]
-pub(super) struct Task<'a> {
-    pub(super) plan: &'a Plan,
-    pub(super) a: Vec<Set>,
-    pub(super) b: Set,
-    pub(super) c: Vec<Set>,
-    pub(super) d: &'a [Set],
+pub(crate) struct Task<'a> {
+    pub(crate) plan: &'a Plan,
+    pub(crate) a: Vec<Set>,
+    pub(crate) b: Set,
+    pub(crate) c: Vec<Set>,
+    pub(crate) d: &'a [Set],
 }
 
 /// One cell of a task.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Cell {
+pub(crate) struct Cell {
     /// The sets a and c.
-    pub(super) rows: [Set; 2],
-    pub(super) d: Set,
+    pub(crate) rows: [Set; 2],
+    pub(crate) d: Set,
     /// With no weight.
-    pub(super) solutions: u128,
+    pub(crate) solutions: u128,
 }
 
 impl Plan {
@@ -84,7 +86,7 @@ impl Plan {
     }
 
     /// The lines that a, b, c or d is a set of.
-    pub(super) fn lines(&self, place: usize) -> &Lines {
+    pub(crate) fn lines(&self, place: usize) -> &Lines {
         &self.grids[place / 2][0].rows
     }
 
@@ -127,7 +129,7 @@ impl Plan {
         self.firsts.iter().map(cells).sum()
     }
 
-    pub(super) fn task(&self, index: u64) -> Task<'_> {
+    pub(crate) fn task(&self, index: u64) -> Task<'_> {
         let (first, b) = self.firsts[self.firsts.partition_point(|&(first, _)| first <= index) - 1];
         let ([a_parts, c_parts], number) = (self.parts(b), (index - first) as usize);
         // White has its last queens on the rows that a leaves.

@@ -3,19 +3,20 @@
 //! Black sweeps over c with roots from a, and white over a with roots from c. So one colour's strips are stored for the
 //! whole block, and multiplied as the other's arrive.
 
-use super::grid::Grid;
-use super::groups::Group;
-use super::lines::Set;
-use super::plan::{Cell, Task};
-use super::roots::{Part, Roots};
-use super::sweep::{Lists, Sweep};
-use super::symmetry::A;
-use super::tails::Lanes;
-use super::{plain, products};
+use super::plain;
+use super::products;
 use crate::cancel::Stopped;
+use crate::methods::colour::grid::Grid;
+use crate::methods::colour::lines::Set;
+use crate::methods::colour::plan::symmetry::A;
+use crate::methods::colour::plan::{Cell, Task};
+use crate::methods::colour::tally::groups::Group;
+use crate::methods::colour::tally::roots::{Part, Roots};
+use crate::methods::colour::tally::sweep::{Lists, Sweep};
+use crate::methods::colour::tally::tails::Lanes;
 use crate::simd::slices::{Slices, Tally};
 
-pub(super) struct Memory {
+pub(crate) struct Memory {
     lists: Lists,
     /// All zero between sweeps.
     tallies: Vec<Tally>,
@@ -24,11 +25,11 @@ pub(super) struct Memory {
 }
 
 /// One colour of a task.
-pub(super) struct Colour<'a, L: Slices> {
-    pub(super) sweep: Sweep<'a, L>,
-    pub(super) root_grid: &'a Grid,
-    pub(super) root_columns: Set,
-    pub(super) is_white: bool,
+pub(crate) struct Colour<'a, L: Slices> {
+    pub(crate) sweep: Sweep<'a, L>,
+    pub(crate) root_grid: &'a Grid,
+    pub(crate) root_columns: Set,
+    pub(crate) is_white: bool,
 }
 
 /// Why a block has no count.
@@ -42,17 +43,17 @@ enum Failure {
 }
 
 /// Some groups of each colour.
-pub(super) struct Block<'a, 'b, L: Slices> {
-    pub(super) task: &'a Task<'a>,
-    pub(super) colours: &'a mut [Colour<'b, L>; 2],
-    pub(super) groups: [&'a [Group]; 2],
-    pub(super) tally: u16,
+pub(crate) struct Block<'a, 'b, L: Slices> {
+    pub(crate) task: &'a Task<'a>,
+    pub(crate) colours: &'a mut [Colour<'b, L>; 2],
+    pub(crate) groups: [&'a [Group]; 2],
+    pub(crate) tally: u16,
 }
 
 impl<L: Slices> Block<'_, '_, L> {
     /// If a tally fills up, the roots of its colour are divided into more parts, which makes the tallies of each
     /// smaller. Also counts those of `cells` that are in the block.
-    pub(super) fn count(&mut self, memory: &mut Memory, cells: &mut [Cell]) -> Result<u128, Stopped> {
+    pub(crate) fn count(&mut self, memory: &mut Memory, cells: &mut [Cell]) -> Result<u128, Stopped> {
         let mut parts = [1, 1];
         loop {
             let mut counted = cells.to_vec();
@@ -142,11 +143,11 @@ impl<L: Slices> Block<'_, '_, L> {
 
 impl Memory {
     /// `heads` is the most in one level of lists.
-    pub(super) fn new(heads: usize) -> Self {
+    pub(crate) fn new(heads: usize) -> Self {
         Self { lists: Lists::new(heads), tallies: Vec::new(), strips: Vec::new() }
     }
 
-    pub(super) fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         self.lists.bytes() + size_of_val(self.tallies.as_slice()) + size_of_val(self.strips.as_slice())
     }
 

@@ -1,17 +1,17 @@
 //! A sweep: the tallies of one colour for two sets of roots, some groups of rows, and all the wanted sets of columns.
 
 use super::columns::Columns;
-use super::grid::Grid;
-use super::lines::Set;
-use super::lists::{Level, Room};
+use super::level::{Level, Room};
 use super::roots::Roots;
 use super::sieves::Batch;
 use super::tails::{self, Lanes, Tails};
 use crate::cancel::{Cancel, Stopped};
+use crate::methods::colour::grid::Grid;
+use crate::methods::colour::lines::Set;
 use crate::simd::slices::{Head, LANES, Slices, Span, Tally};
 
 /// The memory of a sweep.
-pub(super) struct Lists {
+pub(crate) struct Lists {
     levels: [Level; LANES],
     roots: Vec<Head>,
     shared: Shared,
@@ -26,18 +26,18 @@ struct Shared {
 }
 
 /// What a sweep extends its roots over.
-pub(super) struct Sweep<'a, L: Slices> {
-    pub(super) slices: L,
-    pub(super) grid: &'a Grid,
-    pub(super) columns: &'a Columns,
-    pub(super) cancel: &'a Cancel,
+pub(crate) struct Sweep<'a, L: Slices> {
+    pub(crate) slices: L,
+    pub(crate) grid: &'a Grid,
+    pub(crate) columns: &'a Columns,
+    pub(crate) cancel: &'a Cancel,
     /// Those of the grid, ready to sift with.
     queens: [[L::Queen; LANES]; LANES],
     tails: Tails<L>,
 }
 
 impl Lists {
-    pub(super) fn new(limit: usize) -> Self {
+    pub(crate) fn new(limit: usize) -> Self {
         assert!(limit >= 2, "a level must hold a root of each twin");
         Self {
             levels: Default::default(),
@@ -46,14 +46,14 @@ impl Lists {
         }
     }
 
-    pub(super) fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         let heads = self.levels.iter().map(|level| level.rack.len()).sum::<usize>() + self.roots.capacity();
         heads * size_of::<Head>() + size_of_val(&self.shared.spans[..]) + self.shared.batch.bytes()
     }
 }
 
 impl<'a, L: Slices> Sweep<'a, L> {
-    pub(super) fn new(slices: L, grid: &'a Grid, columns: &'a Columns, cancel: &'a Cancel) -> Self {
+    pub(crate) fn new(slices: L, grid: &'a Grid, columns: &'a Columns, cancel: &'a Cancel) -> Self {
         let tails = slices.enter(
             #[inline(always)]
             || Tails::new(slices, grid),
@@ -62,7 +62,7 @@ impl<'a, L: Slices> Sweep<'a, L> {
     }
 
     /// Adds to `tallies`, which has [`Columns::width`] for each of `lanes`. Returns the most roots that a twin had.
-    pub(super) fn run(
+    pub(crate) fn run(
         &mut self,
         mut twins: [Roots; 2],
         lanes: &[Lanes<L>],

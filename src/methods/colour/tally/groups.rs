@@ -6,7 +6,7 @@
 
 use std::cmp::Reverse;
 
-use super::lines::{Lines, Set, members, stems};
+use crate::methods::colour::lines::{Lines, Set, members, stems};
 use crate::random::Random;
 use crate::simd::slices::LANES;
 
@@ -17,16 +17,16 @@ const STEM_COST: [usize; 2] = [12, 4];
 const MOST_TRIES: usize = 3000;
 
 #[derive(Clone, Debug)]
-pub(super) struct Group {
+pub(crate) struct Group {
     /// The shared rows, in the order in which they get their queens.
-    pub(super) stem: Vec<u8>,
+    pub(crate) stem: Vec<u8>,
     /// The set of rows of each lane.
-    pub(super) sets: Vec<Set>,
+    pub(crate) sets: Vec<Set>,
 }
 
 impl Group {
     /// The rows of each lane that are not in the stem.
-    pub(super) fn tails(&self) -> impl Iterator<Item = Set> {
+    pub(crate) fn tails(&self) -> impl Iterator<Item = Set> {
         let stem: Set = self.stem.iter().map(|row| 1 << row).sum();
         self.sets.iter().map(move |set| set ^ stem)
     }
@@ -34,7 +34,7 @@ impl Group {
 
 /// Divides `sets`, which are of one size, into groups with `tail` last rows, and makes `tries` at improving them.
 /// No set has fewer rows than that. Neighbouring groups start their stems alike.
-pub(super) fn cover(rows: &Lines, sets: &[Set], tail: usize, tries: usize) -> Vec<Group> {
+pub(crate) fn cover(rows: &Lines, sets: &[Set], tail: usize, tries: usize) -> Vec<Group> {
     if tail < 2 {
         return sets.chunks(LANES).map(|sets| Group { stem: Vec::new(), sets: sets.to_vec() }).collect();
     }

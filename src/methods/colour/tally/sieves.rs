@@ -3,8 +3,8 @@
 //! Most lists are then a line or two, so a loop over each would mispredict at every turn, and then wait for the cache.
 //! Instead the work for many sets is first written down, a [`Sieve`] for each line of heads, and done in one long loop.
 
-use super::lines::{Set, members};
-use super::lists::{Level, Room, Spans};
+use super::level::{Level, Room, Spans};
+use crate::methods::colour::lines::{Set, members};
 use crate::simd::slices::{LANES, Slices, Span};
 
 /// The sieves of a list that are written at once, needed or not.
@@ -43,7 +43,7 @@ impl Sieve {
 
 /// The work of making the lists of some sets.
 #[derive(Default)]
-pub(super) struct Batch {
+pub(crate) struct Batch {
     sieves: Vec<Sieve>,
     len: usize,
     /// For each set, the number of sieves up to the end of each twin's list.
@@ -53,13 +53,13 @@ pub(super) struct Batch {
 }
 
 impl Batch {
-    pub(super) fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         size_of_val(&self.sieves[..]) + size_of_val(&self.ends[..])
     }
 
     /// [`Level::add`], in lines of `line` heads.
     #[inline(always)]
-    pub(super) fn add<L: Slices>(
+    pub(crate) fn add<L: Slices>(
         &mut self,
         (slices, line): (L, usize),
         level: &mut Level,

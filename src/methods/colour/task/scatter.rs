@@ -7,10 +7,10 @@
 //!
 //! This only bites where one colour has far more queens, and those cells have the most roots.
 
-use super::lines::Set;
-use super::plan::Task;
-use super::symmetry::{A, B, C, D};
 use crate::bits;
+use crate::methods::colour::lines::Set;
+use crate::methods::colour::plan::Task;
+use crate::methods::colour::plan::symmetry::{A, B, C, D};
 
 /// Sums over some lines.
 #[derive(Clone, Copy)]
@@ -33,7 +33,7 @@ impl Moments {
 }
 
 /// Those sets d of `task` with which the colour that has more queens might have a placement in some cell.
-pub(super) fn possible_columns(task: &Task) -> Vec<Set> {
+pub(crate) fn possible_columns(task: &Task) -> Vec<Set> {
     let (size, black) = (task.plan.board.size(), (task.b.count_ones() + task.d[0].count_ones()) as usize);
     let (queens, is_white) = (black.max(size - black), 2 * black < size);
     let moments = |place: usize, set: Set| {

@@ -1,15 +1,20 @@
 //! Counting a task, one block of its sets a and c at a time.
 
-use super::block::{Block, Colour, Memory};
-use super::columns::Columns;
-use super::groups::cover;
-use super::limits::{Limits, blocks};
+mod block;
+pub(crate) mod limits;
+pub(crate) mod plain;
+pub(crate) mod products;
+pub(crate) mod scatter;
+
+use super::plan::symmetry::{A, B, D};
 use super::plan::{Cell, Task};
-use super::scatter;
-use super::sweep::Sweep;
-use super::symmetry::{A, B, D};
+use super::tally::columns::Columns;
+use super::tally::groups::cover;
+use super::tally::sweep::Sweep;
 use crate::cancel::{Cancel, Stopped};
 use crate::simd::slices::Slices;
+use block::{Block, Colour, Memory};
+use limits::{Limits, blocks};
 
 /// A try at improving the groups takes about as long as 1% of this many cells.
 const CELLS_PER_TRY: usize = 100_000;
@@ -26,7 +31,7 @@ pub(crate) struct Search {
 }
 
 impl Search {
-    pub(super) fn new(limits: Limits) -> Self {
+    pub(crate) fn new(limits: Limits) -> Self {
         Self { limits, columns: Default::default(), memory: Memory::new(limits.heads) }
     }
 
@@ -35,7 +40,7 @@ impl Search {
     }
 
     /// The number of solutions that `task` stands for. Each of `cells` gets its own count on the way.
-    pub(super) fn count<L: Slices>(
+    pub(crate) fn count<L: Slices>(
         &mut self,
         slices: L,
         task: &Task,

@@ -12,11 +12,11 @@
 use std::ops::Range;
 
 use super::columns::{Columns, Ending, Step, shape};
-use super::grid::Grid;
 use super::groups::Group;
-use super::lines::members;
-use super::lists::Spans;
+use super::level::Spans;
 use crate::bits;
+use crate::methods::colour::grid::Grid;
+use crate::methods::colour::lines::members;
 use crate::simd::slices::{Head, LANES, Rack, Slices, Span, Tally};
 
 /// By word and last row, and then by column: the heads that leave the square free.
@@ -26,8 +26,8 @@ type Free<L> = [[<L as Slices>::Heads; LANES]; 16];
 const ORDERS: [[usize; 3]; 6] = [[0, 1, 2], [1, 0, 2], [0, 2, 1], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
 
 /// A group, with its last rows in the form that the vectors need.
-pub(super) struct Lanes<'a, L: Slices> {
-    pub(super) group: &'a Group,
+pub(crate) struct Lanes<'a, L: Slices> {
+    pub(crate) group: &'a Group,
     rows: [L::Rows; 3],
     /// With two last rows, by 16 less the distance between two columns: the lanes in which queens there are at peace.
     pairs: [L::Mask; 2 * LANES],
@@ -37,7 +37,7 @@ pub(super) struct Lanes<'a, L: Slices> {
 
 impl<'a, L: Slices> Lanes<'a, L> {
     #[inline(always)]
-    pub(super) fn new(slices: L, grid: &Grid, group: &'a Group, tail: usize) -> Self {
+    pub(crate) fn new(slices: L, grid: &Grid, group: &'a Group, tail: usize) -> Self {
         let mut rows = [[0; LANES]; 3];
         // By two of the last rows and a distance: the lanes in which they are that far apart.
         let mut apart = [[[0u16; LANES]; 3]; 3];
@@ -67,7 +67,7 @@ impl<'a, L: Slices> Lanes<'a, L> {
 }
 
 /// What the tails of every group on one grid share.
-pub(super) struct Tails<L: Slices> {
+pub(crate) struct Tails<L: Slices> {
     slices: L,
     shelf: Box<Shelf<L>>,
 }
@@ -82,7 +82,7 @@ struct Shelf<L: Slices> {
 
 impl<L: Slices> Tails<L> {
     #[inline(always)]
-    pub(super) fn new(slices: L, grid: &Grid) -> Self {
+    pub(crate) fn new(slices: L, grid: &Grid) -> Self {
         let (mut first_diagonals, mut open) = ([[0; 2]; LANES], [slices.mask(0); LANES]);
         for column in members(grid.columns.all()) {
             let rows = members(grid.rows.all()).filter(|&row| grid.open[row] >> column & 1 == 1);
@@ -94,7 +94,7 @@ impl<L: Slices> Tails<L> {
     }
 
     /// Adds the tails of the lists of the last level's sets `numbers`, for each of `lanes`, which have one stem.
-    pub(super) fn count(
+    pub(crate) fn count(
         &mut self,
         lists: (&Rack, &Spans),
         sets: (&Columns, Range<usize>),
@@ -225,7 +225,7 @@ fn count_triples<L: Slices, const ROWS: usize, const WORDS: usize>(
 }
 
 /// The tallies of a group whose sets have fewer than two rows.
-pub(super) fn count_short<L: Slices>(
+pub(crate) fn count_short<L: Slices>(
     grid: &Grid,
     group: &Group,
     twins: [&[Head]; 2],

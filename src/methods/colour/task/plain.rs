@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::lines::Set;
-use super::plan::{Cell, Task};
-use super::symmetry::{A, B, C, D};
 use crate::cancel::{Cancel, Stopped};
+use crate::methods::colour::lines::Set;
+use crate::methods::colour::plan::symmetry::{A, B, C, D};
+use crate::methods::colour::plan::{Cell, Task};
 use crate::{Board, bits};
 
 /// The placements of one colour on some rows of a board.
@@ -60,12 +60,12 @@ fn cells(task: &Task, [a, c]: [Set; 2], d: &[Set], cancel: &Cancel) -> Result<Ve
     Ok(columns.into_iter().map(|set| count(&black, set) * count(&white, set ^ all)).collect())
 }
 
-pub(super) fn cell(task: &Task, cell: &Cell, cancel: &Cancel) -> Result<u128, Stopped> {
+pub(crate) fn cell(task: &Task, cell: &Cell, cancel: &Cancel) -> Result<u128, Stopped> {
     Ok(cells(task, cell.rows, &[cell.d], cancel)?[0])
 }
 
 /// What the cells of `task` with any of the sets `a` and `c` stand for.
-pub(super) fn rectangle(task: &Task, a: &[Set], c: &[Set], cancel: &Cancel) -> Result<u128, Stopped> {
+pub(crate) fn rectangle(task: &Task, a: &[Set], c: &[Set], cancel: &Cancel) -> Result<u128, Stopped> {
     let mut solutions = 0;
     for (&a, &c) in a.iter().flat_map(|a| c.iter().map(move |c| (a, c))) {
         for (cell, &d) in cells(task, [a, c], task.d, cancel)?.into_iter().zip(task.d) {

@@ -6,11 +6,11 @@
 
 use std::cmp::Reverse;
 
-use super::lines::{Lines, Set, stems};
+use crate::methods::colour::lines::{Lines, Set, stems};
 
 /// Part `part` of `parts` of `sets`, in rising order. The sets are of one size, and at least as many as the parts. They
 /// have their stems once the lines `flipped` are added or taken out.
-pub(super) fn part(lines: &Lines, (sets, flipped): (&[Set], Set), [part, parts]: [usize; 2]) -> Vec<Set> {
+pub(crate) fn part(lines: &Lines, (sets, flipped): (&[Set], Set), [part, parts]: [usize; 2]) -> Vec<Set> {
     if parts == 1 {
         return sets.to_vec();
     }

@@ -3,9 +3,9 @@
 //! A depth-first search would mispredict at every queen. So partial placements are extended a batch at a time, with no
 //! branch that depends on them. The deepest batch goes first, which bounds the memory.
 
-use super::grid::Grid;
-use super::lines::{Set, members};
 use crate::cancel::{Cancel, Stopped};
+use crate::methods::colour::grid::Grid;
+use crate::methods::colour::lines::{Set, members};
 use crate::simd::slices::{Head, LANES};
 
 /// The most partial placements that are extended at once.
@@ -13,17 +13,17 @@ const BATCH: usize = 256;
 
 /// Every `of`-th root, from number `index`. Tallies are sums over roots, so they can be counted a part at a time.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Part {
-    pub(super) index: u64,
-    pub(super) of: u64,
+pub(crate) struct Part {
+    pub(crate) index: u64,
+    pub(crate) of: u64,
 }
 
 impl Part {
-    pub(super) const ALL: Self = Self { index: 0, of: 1 };
+    pub(crate) const ALL: Self = Self { index: 0, of: 1 };
 }
 
 /// A search that can pause, since there may be millions of roots.
-pub(super) struct Roots<'a> {
+pub(crate) struct Roots<'a> {
     grid: &'a Grid,
     /// By the number of columns left: the next row. Central rows go first, since they rule out the most.
     rows: [u8; LANES + 1],
@@ -34,19 +34,19 @@ pub(super) struct Roots<'a> {
 
 impl<'a> Roots<'a> {
     /// `rows` and `columns` are as many.
-    pub(super) fn new(grid: &'a Grid, rows: Set, columns: Set, part: Part) -> Self {
+    pub(crate) fn new(grid: &'a Grid, rows: Set, columns: Set, part: Part) -> Self {
         let mut roots = Self { stack: vec![(0, columns)], part, ..Self::none(grid) };
         roots.rows[1..].iter_mut().zip(members(rows)).for_each(|(place, row)| *place = row as u8);
         roots
     }
 
-    pub(super) fn none(grid: &'a Grid) -> Self {
+    pub(crate) fn none(grid: &'a Grid) -> Self {
         Self { grid, rows: [0; LANES + 1], stack: Vec::new(), part: Part::ALL }
     }
 
     /// Appends the next roots to `found`, until it has `most` or they run out.
     #[inline(always)]
-    pub(super) fn fill(&mut self, found: &mut Vec<Head>, most: usize, cancel: &Cancel) -> Result<(), Stopped> {
+    pub(crate) fn fill(&mut self, found: &mut Vec<Head>, most: usize, cancel: &Cancel) -> Result<(), Stopped> {
         while let Some(&(head, columns)) = self.stack.last().filter(|_| found.len() < most) {
             if columns != 0 {
                 cancel.check()?;

@@ -10,14 +10,14 @@
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
-use super::lines::{Lines, Set};
 use crate::Board;
+use crate::methods::colour::lines::{Lines, Set};
 
 /// The places of a, b, c and d in an array of four.
-pub(super) const A: usize = 0;
-pub(super) const B: usize = 1;
-pub(super) const C: usize = 2;
-pub(super) const D: usize = 3;
+pub(crate) const A: usize = 0;
+pub(crate) const B: usize = 1;
+pub(crate) const C: usize = 2;
+pub(crate) const D: usize = 3;
 
 /// A symmetry other than the identity, as it acts on the cells of an even board. Transposing does the same on any.
 #[derive(Clone, Copy, Debug)]
@@ -28,7 +28,7 @@ struct Image {
 }
 
 #[derive(Debug)]
-pub(super) struct Symmetries {
+pub(crate) struct Symmetries {
     images: Vec<Image>,
     /// On an odd board: whether a set a stands for its mirror image too, and whether a set b does.
     mirrors: [bool; 2],
@@ -38,7 +38,7 @@ pub(super) struct Symmetries {
 }
 
 impl Symmetries {
-    pub(super) fn new(board: &Board) -> Self {
+    pub(crate) fn new(board: &Board) -> Self {
         let (flip, mirror, turn) = (board.has_flip(), board.has_mirror(), board.has_half_turn());
         let (all, is_even) = (board.has_all_symmetries(), board.size().is_multiple_of(2));
         let images = [
@@ -61,7 +61,7 @@ impl Symmetries {
 
     /// How many sets `set` stands for in `place`: 0 if its mirror image stands for it.
     #[inline(always)]
-    pub(super) fn mirror_weight(&self, place: usize, set: Set) -> u8 {
+    pub(crate) fn mirror_weight(&self, place: usize, set: Set) -> u8 {
         if place > B || !self.mirrors[place] {
             return 1;
         }
@@ -70,7 +70,7 @@ impl Symmetries {
     }
 
     /// The sets that may stand in `place` beside `b`. For the place of b itself, that says whether `b` counts at all.
-    pub(super) fn bounds(&self, place: usize, b: Set) -> RangeInclusive<Set> {
+    pub(crate) fn bounds(&self, place: usize, b: Set) -> RangeInclusive<Set> {
         let (mut least, mut greatest, complement) = (0, Set::MAX, b ^ self.lines.all());
         for image in &self.images {
             match (image.swaps_colours, complement.count_ones().cmp(&b.count_ones())) {
@@ -85,13 +85,13 @@ impl Symmetries {
 
     /// Whether a symmetry might put `set` in the place of `b` and leave that unchanged, so that the other sets decide.
     #[inline(always)]
-    pub(super) fn ties(&self, set: Set, b: Set) -> bool {
+    pub(crate) fn ties(&self, set: Set, b: Set) -> bool {
         self.is_even && (set == b || set == b ^ self.lines.all())
     }
 
     /// The number of cells that `cell`, which is within the bounds, stands for.
     #[inline(always)]
-    pub(super) fn weight(&self, cell: [Set; 4]) -> u8 {
+    pub(crate) fn weight(&self, cell: [Set; 4]) -> u8 {
         let order = self.images.len() as u8 + 1;
         if !self.is_even {
             let transposes = if cell[A] == cell[B] { 1 } else { order };

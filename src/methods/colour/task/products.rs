@@ -5,15 +5,15 @@
 
 use std::ops::Range;
 
-use super::lines::Set;
-use super::plan::Task;
-use super::tails::Lanes;
+use crate::methods::colour::lines::Set;
+use crate::methods::colour::plan::Task;
+use crate::methods::colour::tally::tails::Lanes;
 use crate::simd::slices::{RUN, Slices, Tally};
 
 /// Moves the tallies of `groups` to `strips`, and leaves zeros. `strips` has one twin's strips, lane after lane, and
 /// then the other's. Returns the greatest count.
 #[inline(always)]
-pub(super) fn unload<L: Slices>(slices: L, groups: &[Lanes<L>], tallies: &mut [Tally], strips: &mut [u16]) -> u16 {
+pub(crate) fn unload<L: Slices>(slices: L, groups: &[Lanes<L>], tallies: &mut [Tally], strips: &mut [u16]) -> u16 {
     let (width, mut greatest) = (tallies.len() / groups.len(), Tally::default());
     let (runs, strips) = (width / RUN, strips.as_chunks_mut::<RUN>().0);
     let (mut first, per_twin) = (0, strips.len() / 2);
@@ -35,7 +35,7 @@ pub(super) fn unload<L: Slices>(slices: L, groups: &[Lanes<L>], tallies: &mut [T
 }
 
 /// The ranges of a task's sets d that have one weight, unless a or c ties with b: each d that ties is a range alone.
-pub(super) fn ranges(task: &Task) -> Vec<Range<usize>> {
+pub(crate) fn ranges(task: &Task) -> Vec<Range<usize>> {
     let (is_plain, mut end) = (|&d: &Set| !task.plan.symmetries.ties(d, task.b), 0);
     let range = |sets: &[Set]| {
         end += sets.len();
@@ -47,7 +47,7 @@ pub(super) fn ranges(task: &Task) -> Vec<Range<usize>> {
 /// What the cells of `task` with the sets `a` and `c` stand for, given a strip of each colour and its [`ranges`]. A
 /// strip has under 2^14 counts of 16 bits, so that fits.
 #[inline(always)]
-pub(super) fn multiply(task: &Task, [a, c]: [Set; 2], strips: [&[u16]; 2], ranges: &[Range<usize>]) -> u64 {
+pub(crate) fn multiply(task: &Task, [a, c]: [Set; 2], strips: [&[u16]; 2], ranges: &[Range<usize>]) -> u64 {
     let (symmetries, mut total) = (&task.plan.symmetries, 0);
     let is_tie = symmetries.ties(a, task.b) || symmetries.ties(c, task.b);
     for range in ranges {

@@ -1,0 +1,14 @@
+//! Tallying one colour: the number of its placements on each of many sets of rows and columns.
+//!
+//! Visiting each placement would be slow. So the queens on the even columns are enumerated (`roots`), some of the others
+//! are added to whole lists of those at a time (`lists`), and the last two or three are only counted, for 16 sets of rows
+//! at once (`groups`, `tails`). A `sweep` does all that.
+
+pub(crate) mod columns;
+pub(crate) mod groups;
+pub(crate) mod level;
+pub(crate) mod lists;
+pub(crate) mod roots;
+pub(crate) mod sieves;
+pub(crate) mod sweep;
+pub(crate) mod tails;
