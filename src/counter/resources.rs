@@ -2,10 +2,15 @@
 
 mod copies;
 
+use std::ops::Add;
+
 use super::Counter;
 use crate::cancel::{Cancel, Stopped};
-use crate::plan::Worker;
-use crate::runner::{self, Done, Intake};
+use crate::methods::colour::Blocks;
+use crate::plan::{Plan, Worker};
+use crate::runner::{self, Done, Intake, Jobs, Sharing};
+use crate::simd::kernel::Backend;
+use crate::sums::Sums;
 use crate::{Error, MAX_THREADS, Method, Pinning, Result, machine};
 
 /// The memory of the process apart from its workers.
@@ -86,5 +91,22 @@ impl Counter {
         observe: impl FnMut(&[Done<T>]) -> Result<Intake>,
     ) -> Result<()> {
         runner::run_on(&self.pinned_cpus()?.unwrap_or_default(), workers, jobs, &self.cancel, count, observe)
+    }
+
+    /// Counts `len` jobs, each the `task` of `plan` that it stands for, on `workers` that help each other.
+    pub(super) fn run_tasks(
+        &self,
+        workers: &mut [Worker],
+        (plan, backend): (&Plan, Backend),
+        len: u64,
+        task: impl Fn(u64) -> u64 + Sync,
+        observe: impl FnMut(&[Done<Sums>]) -> Result<Intake>,
+    ) -> Result<()> {
+        let sharing = matches!(plan, Plan::Colour(_)).then_some(Sharing { left: Blocks::left, add: Sums::add });
+        let count = |worker: &mut Worker, job: u64, blocks: &Blocks, cancel: &Cancel| {
+            worker.count_share(plan, task(job), blocks, backend, cancel)
+        };
+        let cpus = self.pinned_cpus()?.unwrap_or_default();
+        runner::run_shared(&cpus, workers, Jobs { len, sharing }, &self.cancel, count, observe)
     }
 }

@@ -7,7 +7,7 @@ pub(crate) mod join;
 use crate::cancel::{Cancel, Stopped};
 use crate::simd::kernel::Backend;
 
-/// The plan of a method for one board.
+/// The plan for one board of a method whose tasks are counted whole, and have only a subtotal.
 pub(crate) trait Tasks {
     /// The memory of one worker, kept from task to task.
     type Search;

@@ -39,7 +39,7 @@ impl Method {
         match self {
             Self::Dfs => dfs::Plan::LEAST_BYTES,
             Self::Join => join::Plan::LEAST_BYTES,
-            Self::Colour => colour::Plan::LEAST_BYTES,
+            Self::Colour => colour::LEAST_BYTES,
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::{Method, Plan};
 use crate::cancel::{Cancel, Stopped};
+use crate::methods::colour::Blocks;
 use crate::methods::{Tasks, colour, dfs, join};
 use crate::random::Random;
 use crate::simd::kernel::Backend;
@@ -28,7 +29,7 @@ impl Worker {
             + self.colour.as_ref().map_or(0, |colour| colour.bytes())
     }
 
-    /// The number of solutions that task `index` of `plan` stands for. `method` need not be the plan's own.
+    /// What task `index` of `plan` stands for. `method` need not be the plan's own.
     pub(crate) fn count(
         &mut self,
         plan: &Plan,
@@ -38,20 +39,43 @@ impl Worker {
         cancel: &Cancel,
     ) -> Result<Sums, Stopped> {
         let call = Call { share: self.share, backend, cancel };
-        match (plan, method) {
+        let solutions = match (plan, method) {
+            (Plan::Colour(plan), Method::Colour) => {
+                return plan.count(index, &Blocks::default(), self.colour(), backend, cancel);
+            }
+            (Plan::Colour(plan), _) => return plan.count_plainly(index, cancel),
             (Plan::Dfs(plan), Method::Dfs) => call.task(plan, index, &mut self.dfs),
-            (Plan::Join(plan), Method::Join) => call.task(&**plan, index, &mut self.join),
             (Plan::Dfs(plan), Method::Join) => {
                 plan.count_with(index, |board| call.all(&join::Plan::new(board), &mut self.join))
             }
-            (Plan::Colour(plan), Method::Colour) => call.task(&**plan, index, &mut self.colour),
-            (Plan::Dfs(plan), Method::Colour) => {
-                plan.count_with(index, |board| call.all(&colour::Plan::new(board), &mut self.colour))
-            }
-            (Plan::Colour(plan), _) => plan.count_plainly(index, cancel),
+            (Plan::Dfs(plan), Method::Colour) => plan.count_with(index, |board| {
+                let plan = colour::Plan::new(board);
+                let count = |index| plan.count(index, &Blocks::default(), self.colour(), backend, cancel);
+                Ok((0..plan.len()).map(count).sum::<Result<Sums, Stopped>>()?.solutions)
+            }),
+            (Plan::Join(plan), Method::Join) => call.task(&**plan, index, &mut self.join),
             (Plan::Join(plan), _) => plan.count_plainly(index, cancel),
+        };
+        solutions.map(Sums::from)
+    }
+
+    /// As [`Self::count`] by the plan's own method, but for only those `blocks` of the task that no other worker takes.
+    pub(crate) fn count_share(
+        &mut self,
+        plan: &Plan,
+        index: u64,
+        blocks: &Blocks,
+        backend: Backend,
+        cancel: &Cancel,
+    ) -> Result<Sums, Stopped> {
+        match plan {
+            Plan::Colour(plan) => plan.count(index, blocks, self.colour(), backend, cancel),
+            _ => self.count(plan, index, plan.recipe().method(), backend, cancel),
         }
-        .map(Sums::from)
+    }
+
+    fn colour(&mut self) -> &mut colour::Search {
+        self.colour.get_or_insert_with(|| Box::new(colour::Search::new(colour::Limits::within(self.share))))
     }
 
     /// As [`Self::count`]. The colour split also has a sample of the task's cells counted by its second route, and this
@@ -66,11 +90,7 @@ impl Worker {
         cancel: &Cancel,
     ) -> Result<(Sums, usize), Stopped> {
         match (plan, method) {
-            (Plan::Colour(plan), Method::Colour) => {
-                let search = self.colour.get_or_insert_with(|| Box::new(plan.search(self.share)));
-                plan.audit(index, sample, search, backend, cancel)
-                    .map(|(subtotal, differing)| (subtotal.into(), differing))
-            }
+            (Plan::Colour(plan), Method::Colour) => plan.audit(index, sample, self.colour(), backend, cancel),
             _ => Ok((self.count(plan, index, method, backend, cancel)?, 0)),
         }
     }

@@ -2,18 +2,21 @@
 //!
 //! Each worker takes the next number from one atomic counter, so uneven jobs even out. It leaves its results in a tray
 //! of its own, which the calling thread empties many times a second. Progress, checkpoints and timing all work from
-//! those results, and no worker ever waits for them.
+//! those results, and no worker ever waits for them. Where jobs come in pieces, a worker that finds none left to start
+//! helps with those under way (`crew`).
 
+mod crew;
 mod order;
 mod pool;
 mod shard;
 mod steps;
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
+use crew::Crew;
+pub(crate) use crew::Sharing;
 pub(crate) use order::Order;
 pub(crate) use pool::pool;
 pub use shard::Shard;
@@ -25,7 +28,10 @@ use crate::{Error, Result, machine};
 /// The time between two looks at the trays and at the caller's wish to cancel.
 const TICK: Duration = Duration::from_millis(40);
 
-/// When a task ran, and on which thread.
+/// No more threads are started than this many for each job, since few jobs have more pieces.
+const MOST_HANDS: u64 = 64;
+
+/// When a thread worked on a task.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct TaskTime {
@@ -33,15 +39,22 @@ pub struct TaskTime {
     pub worker: usize,
     /// From the start of the run to the start of the task.
     pub start: Duration,
-    /// How long the task took.
+    /// How long the thread worked on it.
     pub duration: Duration,
+    /// The CPU time that it used for that.
+    pub cpu: Duration,
+    /// Whether another thread began the task. Threads with no task left to start help with those of
+    /// [`Method::Colour`](crate::Method::Colour).
+    pub is_help: bool,
 }
 
 pub(crate) struct Done<T> {
     pub(crate) job: u64,
     pub(crate) count: T,
+    /// That of the worker that began it.
     pub(crate) time: TaskTime,
-    /// The CPU time that the job took.
+    pub(crate) help: Vec<TaskTime>,
+    /// The CPU time that the job took, with any help.
     pub(crate) cpu: Duration,
 }
 
@@ -76,29 +89,48 @@ pub(crate) fn run_on<W: Send, T: Send>(
     jobs: u64,
     cancel: &Cancel,
     count: impl Fn(&mut W, u64, &Cancel) -> Result<T, Stopped> + Sync,
+    observe: impl FnMut(&[Done<T>]) -> Result<Intake>,
+) -> Result<()> {
+    let count = |worker: &mut W, job: u64, (): &(), cancel: &Cancel| count(worker, job, cancel);
+    run_shared(cpus, workers, Jobs { len: jobs, sharing: None }, cancel, count, observe)
+}
+
+/// The jobs `0..len`. The workers of one job share a `P`, from which they take its pieces.
+pub(crate) struct Jobs<P, T> {
+    pub(crate) len: u64,
+    /// Nothing if each job must be counted whole.
+    pub(crate) sharing: Option<Sharing<P, T>>,
+}
+
+/// [`run_on`], where `count` takes pieces of its job until there are none left, and returns the sum of those.
+pub(crate) fn run_shared<W: Send, P: Default + Send + Sync, T: Send>(
+    cpus: &[usize],
+    workers: &mut [W],
+    Jobs { len: jobs, sharing }: Jobs<P, T>,
+    cancel: &Cancel,
+    count: impl Fn(&mut W, u64, &P, &Cancel) -> Result<T, Stopped> + Sync,
     mut observe: impl FnMut(&[Done<T>]) -> Result<Intake>,
 ) -> Result<()> {
     if cancel.is_cancelled() {
         return Err(Error::Cancelled);
     }
-    let threads = workers.len().min(jobs.try_into().unwrap_or(usize::MAX));
+    let most_hands = jobs.saturating_mul(if sharing.is_some() { MOST_HANDS } else { 1 });
+    let threads = workers.len().min(most_hands.try_into().unwrap_or(usize::MAX));
     if threads == 0 {
         return Ok(());
     }
-    let (started, next, stop) = (Instant::now(), AtomicU64::new(0), Cancel::new());
+    let (started, crew, stop) = (Instant::now(), Crew::new(threads, jobs, sharing), Cancel::new());
     let trays: Vec<Mutex<Vec<Done<T>>>> = (0..threads).map(|_| Mutex::default()).collect();
     let work = |index: usize, worker: &mut W| -> Result<(), Stopped> {
-        loop {
-            let (job, start) = (next.fetch_add(1, Relaxed), started.elapsed());
-            if job >= jobs {
-                return Ok(());
-            }
+        while let Some(turn) = crew.take(index) {
             stop.check()?;
-            let clock = cpu_time::ThreadTime::now();
-            let count = count(worker, job, &stop)?;
-            let time = TaskTime { worker: index, start, duration: started.elapsed() - start };
-            lock(&trays[index]).push(Done { job, count, time, cpu: clock.elapsed() });
+            let (start, clock) = (started.elapsed(), cpu_time::ThreadTime::now());
+            let count = count(worker, turn.job(), turn.pieces(), &stop)?;
+            let (duration, cpu) = (started.elapsed() - start, clock.elapsed());
+            let time = TaskTime { worker: index, start, duration, cpu, is_help: turn.is_help };
+            lock(&trays[index]).extend(crew.hand_in(turn, count, time));
         }
+        Ok(())
     };
     // Nothing is sent: the channel closes when the last worker is done.
     let ((at_work, all_done), refusal) = (channel::<()>(), OnceLock::new());
@@ -124,7 +156,7 @@ pub(crate) fn run_on<W: Send, T: Send>(
             done.clear();
             trays.iter().for_each(|tray| done.append(&mut lock(tray)));
             if observe(&done)? == Intake::Closed {
-                next.fetch_max(jobs, Relaxed);
+                crew.close();
             }
             if is_over {
                 return if stop.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) };

@@ -29,36 +29,34 @@ mod tests;
 use plan::Cell;
 pub(crate) use plan::Plan;
 pub(crate) use task::Search;
-use task::limits::{self, Limits};
+pub(crate) use task::layout::Blocks;
+pub(crate) use task::limits::{LEAST_BYTES, Limits};
 use task::plain;
 
-use super::Tasks;
 use crate::cancel::{Cancel, Stopped};
 use crate::random::Random;
 use crate::simd::kernel::{Backend, dispatch};
 use crate::simd::slices::Sliced;
-
-impl Tasks for Plan {
-    type Search = Search;
-    const VERSION: u32 = 1;
-    const LEAST_BYTES: usize = limits::LEAST_BYTES;
-
-    fn len(&self) -> u64 {
-        self.len
-    }
-
-    fn search(&self, bytes: usize) -> Search {
-        Search::new(Limits::within(bytes))
-    }
-
-    fn count(&self, index: u64, search: &mut Search, backend: Backend, cancel: &Cancel) -> Result<u128, Stopped> {
-        dispatch!(backend, simd => search.count(simd.slices(), &self.task(index), cancel, &mut []))
-    }
-}
+use crate::sums::Sums;
 
 impl Plan {
+    /// The version of the numbering of tasks, which stored checkpoints depend on.
+    pub(crate) const VERSION: u32 = 1;
+
+    /// Counts those `blocks` of task `index` that no other worker takes.
+    pub(crate) fn count(
+        &self,
+        index: u64,
+        blocks: &Blocks,
+        search: &mut Search,
+        backend: Backend,
+        cancel: &Cancel,
+    ) -> Result<Sums, Stopped> {
+        dispatch!(backend, simd => search.count(simd.slices(), &self.task(index), blocks, cancel, &mut []))
+    }
+
     /// Counts task `index`, and compares what the search finds in a sample of `cells` of its cells with plain
-    /// enumeration. Returns the subtotal, and the number of those cells that differ.
+    /// enumeration. Also returns the number of those cells that differ.
     pub(crate) fn audit(
         &self,
         index: u64,
@@ -66,23 +64,23 @@ impl Plan {
         search: &mut Search,
         backend: Backend,
         cancel: &Cancel,
-    ) -> Result<(u128, usize), Stopped> {
-        let task = self.task(index);
+    ) -> Result<(Sums, usize), Stopped> {
+        let (task, blocks) = (self.task(index), Blocks::default());
         let mut draw = || {
             let rows = [&task.a, &task.c].map(|sets| sets[random.below(sets.len())]);
             Cell { rows, d: task.d[random.below(task.d.len())], solutions: 0 }
         };
         let mut cells: Vec<Cell> = (0..cells).map(|_| draw()).collect();
-        let (subtotal, mut differing) =
-            (dispatch!(backend, simd => search.count(simd.slices(), &task, cancel, &mut cells))?, 0);
+        let (sums, mut differing) =
+            (dispatch!(backend, simd => search.count(simd.slices(), &task, &blocks, cancel, &mut cells))?, 0);
         for cell in &cells {
             differing += usize::from(plain::cell(&task, cell, cancel)? != cell.solutions);
         }
-        Ok((subtotal, differing))
+        Ok((sums, differing))
     }
 
     /// Counts task `index` one placement at a time, with none of the search's machinery.
-    pub(crate) fn count_plainly(&self, index: u64, cancel: &Cancel) -> Result<u128, Stopped> {
+    pub(crate) fn count_plainly(&self, index: u64, cancel: &Cancel) -> Result<Sums, Stopped> {
         let task = self.task(index);
         plain::rectangle(&task, &task.a, &task.c, cancel)
     }

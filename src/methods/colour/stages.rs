@@ -10,8 +10,10 @@ use super::tally::groups::cover;
 use super::tally::level::Level;
 use super::tally::roots::{Part, Roots};
 use super::tally::sieves::Batch;
+use super::tally::strips;
 use super::tally::tails::{Lanes, Tails};
 use super::task::products;
+use super::task::weights::Weights;
 use crate::simd::kernel::dispatch;
 use crate::simd::slices::{SLACK, Sliced, Slices, Tally};
 use crate::{Board, Cancel, Kernel};
@@ -34,7 +36,7 @@ pub enum Stage {
 /// Gives `time` a function that does `stage` once. Panics if the CPU lacks `kernel`.
 pub fn with_stage(size: usize, kernel: Kernel, stage: Stage, time: impl FnOnce(&mut dyn FnMut())) {
     let plan = Plan::new(&Board::new(size).unwrap());
-    dispatch!(kernel.backend().unwrap(), simd => run(simd.slices(), &plan.task(plan.len - 1), stage, time));
+    dispatch!(kernel.backend().unwrap(), simd => run(simd.slices(), &plan.task(plan.len() - 1), stage, time));
 }
 
 fn run<L: Slices>(slices: L, task: &Task, stage: Stage, time: impl FnOnce(&mut dyn FnMut())) {
@@ -80,14 +82,14 @@ fn run<L: Slices>(slices: L, task: &Task, stage: Stage, time: impl FnOnce(&mut d
     if stage != Stage::Products {
         return time(&mut || tails.count((&levels[0].rack, &spans), (&columns, 0..sets), &lanes, &mut tallies));
     }
-    let (mut strips, ranges) = (vec![0; 2 * group.sets.len() * columns.width()], products::ranges(task));
+    let (mut strips, mut weights) = (vec![0; 2 * group.sets.len() * columns.width()], Weights::new(task));
     time(&mut || {
         slices.enter(
             #[inline(always)]
             || {
-                products::unload(slices, &lanes, &mut tallies, &mut strips);
+                strips::unload(slices, &lanes, &mut tallies, &mut strips);
                 for strip in strips.chunks(columns.width()) {
-                    black_box(products::multiply(task, [task.a[0], task.c[0]], [&strips, strip], &ranges));
+                    black_box(products::multiply([&strips, strip], weights.of([task.a[0], task.c[0]])));
                 }
             },
         );

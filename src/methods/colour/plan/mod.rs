@@ -38,7 +38,7 @@ pub(crate) struct Plan {
     sets: [Vec<Vec<Set>>; 4],
     /// Each set b that has tasks, after the number of its first.
     firsts: Vec<(u64, Set)>,
-    pub(crate) len: u64,
+    len: u64,
 }
 
 /// The cells with one set b, and any of some sets a, c and d. None of those lists is empty.
@@ -57,7 +57,7 @@ pub(crate) struct Cell {
     /// The sets a and c.
     pub(crate) rows: [Set; 2],
     pub(crate) d: Set,
-    /// With no weight.
+    /// What it stands for, so with its weight.
     pub(crate) solutions: u128,
 }
 
@@ -80,6 +80,10 @@ impl Plan {
         plan
     }
 
+    pub(crate) fn len(&self) -> u64 {
+        self.len
+    }
+
     /// A colour can slide only where every square is open.
     pub(crate) fn has_slide_sums(&self) -> bool {
         self.board.is_whole() && self.board.size() >= 2
@@ -88,6 +92,16 @@ impl Plan {
     /// The lines that a, b, c or d is a set of.
     pub(crate) fn lines(&self, place: usize) -> &Lines {
         &self.grids[place / 2][0].rows
+    }
+
+    /// A set of even lines and one of odd lines, as a mask of their positions on the board.
+    pub(crate) fn spread(&self, [even, odd]: [Set; 2]) -> u32 {
+        self.lines(A).spread(even) | self.lines(C).spread(odd)
+    }
+
+    /// The grids of a colour: the one with the even columns, and the one with the odd.
+    pub(crate) fn grids_of(&self, is_white: bool) -> [&Grid; 2] {
+        [&self.grids[usize::from(is_white)][0], &self.grids[usize::from(!is_white)][1]]
     }
 
     /// A line with no open white square must be in the set, and one with no open black square must not.
@@ -111,7 +125,7 @@ impl Plan {
     }
 
     /// The sets that symmetry leaves in `place` beside `b`.
-    fn beside(&self, place: usize, b: Set) -> &[Set] {
+    pub(crate) fn beside(&self, place: usize, b: Set) -> &[Set] {
         let (sets, bounds) = (&self.sets[place][b.count_ones() as usize], self.symmetries.bounds(place, b));
         &sets[sets.partition_point(|set| set < bounds.start())..sets.partition_point(|set| set <= bounds.end())]
     }

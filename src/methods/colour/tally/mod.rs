@@ -2,7 +2,7 @@
 //!
 //! Visiting each placement would be slow. So the queens on the even columns are enumerated (`roots`), some of the others
 //! are added to whole lists of those at a time (`lists`), and the last two or three are only counted, for 16 sets of rows
-//! at once (`groups`, `tails`). A `sweep` does all that.
+//! at once (`groups`, `tails`). A `sweep` does all that, and leaves the tallies in `strips`.
 
 pub(crate) mod columns;
 pub(crate) mod groups;
@@ -10,5 +10,6 @@ pub(crate) mod level;
 pub(crate) mod lists;
 pub(crate) mod roots;
 pub(crate) mod sieves;
+pub(crate) mod strips;
 pub(crate) mod sweep;
 pub(crate) mod tails;

@@ -20,6 +20,10 @@ pub(crate) struct Part {
 
 impl Part {
     pub(crate) const ALL: Self = Self { index: 0, of: 1 };
+
+    pub(crate) fn all(of: u64) -> impl Iterator<Item = Self> {
+        (0..of).map(move |index| Self { index, of })
+    }
 }
 
 /// A search that can pause, since there may be millions of roots.

@@ -1,9 +1,11 @@
 //! A sweep: the tallies of one colour for two sets of roots, some groups of rows, and all the wanted sets of columns.
 
 use super::columns::Columns;
+use super::groups::Group;
 use super::level::{Level, Room};
-use super::roots::Roots;
+use super::roots::{Part, Roots};
 use super::sieves::Batch;
+use super::strips;
 use super::tails::{self, Lanes, Tails};
 use crate::cancel::{Cancel, Stopped};
 use crate::methods::colour::grid::Grid;
@@ -11,7 +13,13 @@ use crate::methods::colour::lines::Set;
 use crate::simd::slices::{Head, LANES, Slices, Span, Tally};
 
 /// The memory of a sweep.
-pub(crate) struct Lists {
+pub(crate) struct Scratch {
+    /// All zero between sweeps.
+    tallies: Vec<Tally>,
+    lists: Lists,
+}
+
+struct Lists {
     levels: [Level; LANES],
     roots: Vec<Head>,
     shared: Shared,
@@ -25,10 +33,21 @@ struct Shared {
     limit: usize,
 }
 
+/// What a sweep says of its tallies.
+pub(crate) struct Swept {
+    pub(crate) greatest: u16,
+    /// The most roots that one set of rows had.
+    pub(crate) roots: usize,
+}
+
 /// What a sweep extends its roots over.
 pub(crate) struct Sweep<'a, L: Slices> {
     pub(crate) slices: L,
-    pub(crate) grid: &'a Grid,
+    /// Where the roots stand, and their columns.
+    root_grid: &'a Grid,
+    root_columns: Set,
+    /// Where the other queens stand.
+    grid: &'a Grid,
     pub(crate) columns: &'a Columns,
     pub(crate) cancel: &'a Cancel,
     /// Those of the grid, ready to sift with.
@@ -36,33 +55,90 @@ pub(crate) struct Sweep<'a, L: Slices> {
     tails: Tails<L>,
 }
 
-impl Lists {
+impl Scratch {
+    /// `limit` is about the most heads in a level.
     pub(crate) fn new(limit: usize) -> Self {
         assert!(limit >= 2, "a level must hold a root of each twin");
-        Self {
-            levels: Default::default(),
-            roots: Vec::new(),
-            shared: Shared { spans: Vec::new(), batch: Batch::default(), limit },
-        }
+        let shared = Shared { spans: Vec::new(), batch: Batch::default(), limit };
+        Self { tallies: Vec::new(), lists: Lists { levels: Default::default(), roots: Vec::new(), shared } }
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        let heads = self.levels.iter().map(|level| level.rack.len()).sum::<usize>() + self.roots.capacity();
-        heads * size_of::<Head>() + size_of_val(&self.shared.spans[..]) + self.shared.batch.bytes()
+        let Lists { levels, roots, shared } = &self.lists;
+        let heads = levels.iter().map(|level| level.rack.len()).sum::<usize>() + roots.capacity();
+        heads * size_of::<Head>()
+            + size_of_val(&shared.spans[..])
+            + shared.batch.bytes()
+            + size_of_val(&self.tallies[..])
     }
 }
 
 impl<'a, L: Slices> Sweep<'a, L> {
-    pub(crate) fn new(slices: L, grid: &'a Grid, columns: &'a Columns, cancel: &'a Cancel) -> Self {
+    pub(crate) fn new(
+        slices: L,
+        [root_grid, grid]: [&'a Grid; 2],
+        root_columns: Set,
+        columns: &'a Columns,
+        cancel: &'a Cancel,
+    ) -> Self {
         let tails = slices.enter(
             #[inline(always)]
             || Tails::new(slices, grid),
         );
-        Self { slices, grid, columns, cancel, queens: grid.queens.map(|row| row.map(L::queen)), tails }
+        Self {
+            slices,
+            root_grid,
+            root_columns,
+            grid,
+            columns,
+            cancel,
+            queens: grid.queens.map(|row| row.map(L::queen)),
+            tails,
+        }
+    }
+
+    pub(crate) fn lanes<'g>(&self, groups: &'g [Group]) -> Vec<Lanes<'g, L>> {
+        let lanes = |group| {
+            self.slices.enter(
+                #[inline(always)]
+                || Lanes::new(self.slices, self.grid, group, self.columns.tail),
+            )
+        };
+        groups.iter().map(lanes).collect()
+    }
+
+    /// Fills `strips` with a strip for each of one or two sets of `rows` of the roots, and each set of `lanes`.
+    pub(crate) fn run(
+        &mut self,
+        rows: &[Set],
+        part: Part,
+        lanes: &[Lanes<L>],
+        scratch: &mut Scratch,
+        strips: &mut [u16],
+    ) -> Result<Swept, Stopped> {
+        let (Scratch { tallies, lists }, len) = (scratch, lanes.len() * self.columns.width());
+        if tallies.len() < len {
+            // The old buffer goes first, so that the two are never held at once.
+            *tallies = Vec::new();
+            *tallies = vec![Tally::default(); len];
+        }
+        let twins = [0, 1].map(|twin| match rows.get(twin) {
+            Some(&rows) => Roots::new(self.root_grid, rows, self.root_columns, part),
+            None => Roots::none(self.root_grid),
+        });
+        let (roots, slices) = (self.count(twins, lanes, lists, &mut tallies[..len]), self.slices);
+        // Also after a stop, so that the next task finds zeros.
+        let greatest = slices.enter(
+            #[inline(always)]
+            || strips::unload(slices, lanes, &mut tallies[..len], strips),
+        );
+        #[cfg(test)]
+        crate::methods::colour::tests::slide::strike(strips);
+        Ok(Swept { greatest, roots: roots? })
     }
 
     /// Adds to `tallies`, which has [`Columns::width`] for each of `lanes`. Returns the most roots that a twin had.
-    pub(crate) fn run(
+    fn count(
         &mut self,
         mut twins: [Roots; 2],
         lanes: &[Lanes<L>],

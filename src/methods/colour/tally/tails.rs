@@ -20,7 +20,10 @@ use crate::methods::colour::lines::members;
 use crate::simd::slices::{Head, LANES, Rack, Slices, Span, Tally};
 
 /// By word and last row, and then by column: the heads that leave the square free.
-type Free<L> = [[<L as Slices>::Heads; LANES]; 16];
+type Free<L> = [[<L as Slices>::Heads; LANES]; SHELVED];
+
+/// The most words of a pass, times its last rows.
+const SHELVED: usize = 16;
 
 /// Which of three last rows goes to each column of an ending, from the right.
 const ORDERS: [[usize; 3]; 6] = [[0, 1, 2], [1, 0, 2], [0, 2, 1], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
@@ -89,6 +92,7 @@ impl<L: Slices> Tails<L> {
             let across = grid.columns.position(column) / 2;
             open[across] = slices.mask(rows.map(|row| 1 << (grid.rows.position(row) / 2)).sum());
             first_diagonals[across] = grid.first_diagonals[column];
+            assert!(first_diagonals[across][1] < 16, "only the odd columns have all their falling planes in reach");
         }
         Self { slices, shelf: Box::new(Shelf { first_diagonals, open, free: [[slices.no_heads(); LANES]; _] }) }
     }
@@ -155,6 +159,7 @@ impl<L: Slices> Tails<L> {
         lanes: &[Lanes<L>],
         (mut tallies, width): (&mut [Tally], usize),
     ) {
+        const { assert!(L::WORDS[ROWS - 2] <= 8 && L::WORDS[ROWS - 2] * ROWS <= SHELVED, "the words must fit the shelf") };
         let slices = self.slices;
         let mut planes = [slices.planes(rack, twins, 0); WORDS];
         for (word, planes) in planes.iter_mut().enumerate().skip(1) {

@@ -1,7 +1,9 @@
 //! Keeping a search within its memory. Tight limits make it slower, and never change a count.
 
+use std::ops::Range;
+
 use crate::methods::colour::tally::groups::Group;
-use crate::simd::slices::{Head, LANES, Tally};
+use crate::simd::slices::{Head, LANES, RUN, Tally};
 
 /// What a worker needs besides its lists and blocks: its tables by set of columns at n=32, and its stack.
 const FIXED_BYTES: usize = 4 << 20;
@@ -12,7 +14,7 @@ pub(crate) const LEAST_BYTES: usize = 8 << 20;
 /// Longer levels, larger blocks and more sets on a side of one gain under 3%, and would crowd a shared cache.
 const MOST_HEADS: usize = 1 << 20;
 const MOST_BLOCK_BYTES: usize = 32 << 20;
-const MOST_SIDE: usize = 80;
+pub(super) const MOST_SIDE: usize = 80;
 
 /// The most that the endings of both colours take for one set d.
 const ENDING_BYTES: usize = 1024;
@@ -47,7 +49,9 @@ impl Limits {
 
     /// The most sets of rows on each side of a block with `width` sets d.
     pub(crate) fn block_side(self, width: usize) -> usize {
-        (LANES..=MOST_SIDE).rfind(|&side| width * bytes_per_set(side) <= self.block_bytes).unwrap_or(LANES)
+        (LANES..=MOST_SIDE)
+            .rfind(|&side| width.next_multiple_of(RUN) * bytes_per_set(side) <= self.block_bytes)
+            .unwrap_or(LANES)
     }
 }
 
@@ -56,18 +60,19 @@ fn bytes_per_set(side: usize) -> usize {
     size_of::<u16>() * side * (side + 3) + size_of::<Tally>() * side / SPARSEST + ENDING_BYTES
 }
 
-/// Runs of `groups` that have at most `side` sets, and are about equal.
-pub(crate) fn blocks(mut groups: &[Group], side: usize) -> impl Iterator<Item = &[Group]> {
-    let size = |group: &Group| group.sets.len().max(SPARSEST);
-    std::iter::from_fn(move || {
-        let (left, mut taken) = (groups.iter().map(size).sum::<usize>(), 0);
-        let aim = left.div_ceil(left.div_ceil(side).max(1));
+/// Cuts `groups` into ranges that have at most `side` sets, and are about equal.
+pub(crate) fn cuts(groups: &[Group], side: usize) -> Vec<Range<usize>> {
+    let (size, mut cuts, mut start) = (|group: &Group| group.sets.len().max(SPARSEST), Vec::new(), 0);
+    while start < groups.len() {
+        let (left, mut taken) = (groups[start..].iter().map(size).sum::<usize>(), 0);
+        let aim = left.div_ceil(left.div_ceil(side));
         let fits = |group: &&Group| {
             let is_short = taken < aim;
             taken += size(group);
             is_short && taken <= side
         };
-        let len = groups.iter().take_while(fits).count();
-        groups.split_off(..len).filter(|block| !block.is_empty())
-    })
+        let end = start + groups[start..].iter().take_while(fits).count();
+        cuts.push(std::mem::replace(&mut start, end)..end);
+    }
+    cuts
 }

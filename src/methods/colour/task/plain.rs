@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 
+use super::slide::mark;
 use crate::cancel::{Cancel, Stopped};
 use crate::methods::colour::lines::Set;
-use crate::methods::colour::plan::symmetry::{A, B, C, D};
 use crate::methods::colour::plan::{Cell, Task};
+use crate::sums::Sums;
 use crate::{Board, bits};
 
 /// The placements of one colour on some rows of a board.
@@ -49,28 +50,30 @@ fn placements(
     placements.visit(0, 0, 0, 0).map(|()| placements.counts)
 }
 
-/// The number of solutions in the cell of `task` with sets `a` and `c` and each of `d`.
-fn cells(task: &Task, [a, c]: [Set; 2], d: &[Set], cancel: &Cancel) -> Result<Vec<u128>, Stopped> {
-    let (plan, all) = (task.plan, task.plan.board.all_columns());
-    let rows = plan.lines(A).spread(a) | plan.lines(C).spread(c);
-    let columns: Vec<u32> = d.iter().map(|&d| plan.lines(B).spread(task.b) | plan.lines(D).spread(d)).collect();
-    let black = placements(&plan.board, 0, rows, columns.iter().fold(0, |any, set| any | set), cancel)?;
-    let white = placements(&plan.board, 1, rows ^ all, columns.iter().fold(0, |any, set| any | set ^ all), cancel)?;
-    let count = |counts: &HashMap<u32, u64>, set: u32| u128::from(counts.get(&set).copied().unwrap_or(0));
-    Ok(columns.into_iter().map(|set| count(&black, set) * count(&white, set ^ all)).collect())
+/// What the cells of `task` with the sets `a` and `c` and any of `d` stand for.
+fn cells(task: &Task, [a, c]: [Set; 2], d: &[Set], cancel: &Cancel) -> Result<Sums, Stopped> {
+    let (plan, size) = (task.plan, task.plan.board.size());
+    let (rows, columns) = (plan.spread([a, c]), Vec::from_iter(d.iter().map(|&d| plan.spread([task.b, d]))));
+    let mut products = Vec::from_iter(d.iter().map(|&d| u128::from(plan.symmetries.weight([a, task.b, c, d]))));
+    let (weights, mut slide) = (products.clone(), plan.has_slide_sums().then_some(0u64));
+    for (colour, flipped) in [0, plan.board.all_columns()].into_iter().enumerate() {
+        let any = columns.iter().fold(0, |any, set| any | set ^ flipped);
+        let counts = placements(&plan.board, colour, rows ^ flipped, any, cancel)?;
+        for ((set, product), &weight) in columns.iter().zip(&mut products).zip(&weights) {
+            let tally = counts.get(&(set ^ flipped)).copied().unwrap_or(0);
+            let marks = || mark(size, rows ^ flipped).wrapping_add(mark(size, set ^ flipped));
+            slide = slide.map(|sum| sum.wrapping_add(marks().wrapping_mul(weight as u64 * tally)));
+            *product *= u128::from(tally);
+        }
+    }
+    Ok(Sums { solutions: products.iter().sum(), slide })
 }
 
 pub(crate) fn cell(task: &Task, cell: &Cell, cancel: &Cancel) -> Result<u128, Stopped> {
-    Ok(cells(task, cell.rows, &[cell.d], cancel)?[0])
+    Ok(cells(task, cell.rows, &[cell.d], cancel)?.solutions)
 }
 
 /// What the cells of `task` with any of the sets `a` and `c` stand for.
-pub(crate) fn rectangle(task: &Task, a: &[Set], c: &[Set], cancel: &Cancel) -> Result<u128, Stopped> {
-    let mut solutions = 0;
-    for (&a, &c) in a.iter().flat_map(|a| c.iter().map(move |c| (a, c))) {
-        for (cell, &d) in cells(task, [a, c], task.d, cancel)?.into_iter().zip(task.d) {
-            solutions += cell * u128::from(task.plan.symmetries.weight([a, task.b, c, d]));
-        }
-    }
-    Ok(solutions)
+pub(crate) fn rectangle(task: &Task, a: &[Set], c: &[Set], cancel: &Cancel) -> Result<Sums, Stopped> {
+    a.iter().flat_map(|&a| c.iter().map(move |&c| cells(task, [a, c], task.d, cancel))).sum()
 }

@@ -1,67 +1,80 @@
-//! Products: multiplying the tallies of one colour by those of the other.
-//!
-//! The lanes of the two colours run over different sets of rows. So each sweep's tallies are turned into a *strip* for
-//! each lane, with a count for each set of columns, and the cells of two sets of rows are a dot product of two strips.
+//! Products: the cells of two sets of rows are a dot product of a strip of each colour.
 
-use std::ops::Range;
-
+use super::limits::MOST_SIDE;
+use super::slide::Slide;
+use super::weights::{Weighted, Weights};
 use crate::methods::colour::lines::Set;
-use crate::methods::colour::plan::Task;
-use crate::methods::colour::tally::tails::Lanes;
-use crate::simd::slices::{RUN, Slices, Tally};
+use crate::methods::colour::plan::{Cell, Task};
+use crate::sums::Sums;
 
-/// Moves the tallies of `groups` to `strips`, and leaves zeros. `strips` has one twin's strips, lane after lane, and
-/// then the other's. Returns the greatest count.
-#[inline(always)]
-pub(crate) fn unload<L: Slices>(slices: L, groups: &[Lanes<L>], tallies: &mut [Tally], strips: &mut [u16]) -> u16 {
-    let (width, mut greatest) = (tallies.len() / groups.len(), Tally::default());
-    let (runs, strips) = (width / RUN, strips.as_chunks_mut::<RUN>().0);
-    let (mut first, per_twin) = (0, strips.len() / 2);
-    for (Lanes { group, .. }, tallies) in groups.iter().zip(tallies.chunks_exact_mut(width)) {
-        for (run, tallies) in tallies.as_chunks_mut::<RUN>().0.iter_mut().enumerate() {
-            let counts = slices.transpose(tallies);
-            for lane in 0..group.sets.len().min(16) {
-                let at = first + lane * runs + run;
-                (strips[at], strips[per_twin + at]) = (counts[L::place(0, lane)], counts[L::place(1, lane)]);
-            }
-            for tally in tallies {
-                greatest.0.iter_mut().zip(tally.0).for_each(|(greatest, count)| *greatest = count.max(*greatest));
-                *tally = Tally::default();
-            }
-        }
-        first += group.sets.len() * runs;
+// A sweep has a strip for each twin and each set of a side.
+const _: () = assert!(2 * MOST_SIDE <= Slide::MOST_STRIPS);
+
+/// Adds up the strips of a block.
+pub(super) struct Products<'a> {
+    task: &'a Task<'a>,
+    /// The sets a and c, each with its rows on the board.
+    rows: [Vec<(Set, u32)>; 2],
+    weights: Weights<'a>,
+    /// Of the first colour and of the second, on a board that has a slide sum.
+    slides: Option<[Slide; 2]>,
+    /// Those that are audited.
+    cells: &'a mut [Cell],
+    pub(super) sums: Sums,
+}
+
+impl<'a> Products<'a> {
+    pub(super) fn new(task: &'a Task, [a, c]: [&[Set]; 2], is_white_first: bool, cells: &'a mut [Cell]) -> Self {
+        let plan = task.plan;
+        let a = a.iter().map(|&a| (a, plan.spread([a, 0]))).collect();
+        let c = c.iter().map(|&c| (c, plan.spread([0, c]))).collect();
+        let slides = plan.has_slide_sums().then(|| [is_white_first, !is_white_first].map(|it| Slide::new(task, it)));
+        let sums = Sums { solutions: 0, slide: slides.as_ref().map(|_| 0) };
+        Self { task, rows: [a, c], weights: Weights::new(task), slides, cells, sums }
     }
-    greatest.0.into_iter().max().unwrap_or(0)
-}
 
-/// The ranges of a task's sets d that have one weight, unless a or c ties with b: each d that ties is a range alone.
-pub(crate) fn ranges(task: &Task) -> Vec<Range<usize>> {
-    let (is_plain, mut end) = (|&d: &Set| !task.plan.symmetries.ties(d, task.b), 0);
-    let range = |sets: &[Set]| {
-        end += sets.len();
-        end - sets.len()..end
-    };
-    task.d.chunk_by(|one, next| is_plain(one) && is_plain(next)).map(range).collect()
-}
-
-/// What the cells of `task` with the sets `a` and `c` stand for, given a strip of each colour and its [`ranges`]. A
-/// strip has under 2^14 counts of 16 bits, so that fits.
-#[inline(always)]
-pub(crate) fn multiply(task: &Task, [a, c]: [Set; 2], strips: [&[u16]; 2], ranges: &[Range<usize>]) -> u64 {
-    let (symmetries, mut total) = (&task.plan.symmetries, 0);
-    let is_tie = symmetries.ties(a, task.b) || symmetries.ties(c, task.b);
-    for range in ranges {
-        let (mut start, step) = (range.start, if is_tie { 1 } else { range.len() });
-        while start < range.end {
-            let mut sum = 0;
-            for (&one, &other) in strips[0][start..start + step].iter().zip(&strips[1][start..start + step]) {
-                sum += u64::from(u32::from(one) * u32::from(other));
+    /// Takes in the strips of the sets a and c with these `numbers`. A `second` that is all zeros may be left out.
+    /// Each that `is_new` joins the slide sum.
+    #[inline(always)]
+    pub(super) fn add(&mut self, numbers: [usize; 2], first: &[u16], second: Option<&[u16]>, is_new: [bool; 2]) {
+        let ((a, even_rows), (c, odd_rows)) = (self.rows[0][numbers[0]], self.rows[1][numbers[1]]);
+        let weights = self.weights.of([a, c]);
+        for ((slide, strip), is_new) in self.slides.iter_mut().flatten().zip([Some(first), second]).zip(is_new) {
+            if let Some(strip) = strip.filter(|_| is_new) {
+                slide.add(even_rows | odd_rows, strip, weights);
             }
-            if sum > 0 {
-                total += sum * u64::from(symmetries.weight([a, task.b, c, task.d[start]]));
-            }
-            start += step;
         }
+        let Some(second) = second else { return };
+        let solutions = multiply([first, second], weights);
+        self.sums.solutions += u128::from(solutions);
+        for cell in self.cells.iter_mut().filter(|cell| cell.rows == [a, c]) {
+            // A cell is what the product loses without it, so an audit covers the multiplication and the weights too.
+            if let Ok(d) = self.task.d.binary_search(&cell.d) {
+                let mut without = second.to_vec();
+                without[d] = 0;
+                cell.solutions += u128::from(solutions.wrapping_sub(multiply([first, &without], weights)));
+            }
+        }
+    }
+
+    /// Brings the slide sum up to date. It is due after each sweep.
+    pub(super) fn settle(&mut self) {
+        for slide in self.slides.iter_mut().flatten() {
+            self.sums += Sums { solutions: 0, slide: Some(slide.settle()) };
+        }
+    }
+}
+
+/// What the cells of a strip of each colour stand for. A strip has under 2^14 counts of 16 bits, so that fits.
+#[inline(always)]
+pub(crate) fn multiply(strips: [&[u16]; 2], weights: &[Weighted]) -> u64 {
+    let mut total = 0;
+    for Weighted { sets, weight } in weights {
+        let mut sum = 0;
+        for (&one, &other) in strips[0][sets.clone()].iter().zip(&strips[1][sets.clone()]) {
+            sum += u64::from(u32::from(one) * u32::from(other));
+        }
+        total += sum * u64::from(*weight);
     }
     total
 }

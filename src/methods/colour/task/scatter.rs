@@ -32,10 +32,10 @@ impl Moments {
     }
 }
 
-/// Those sets d of `task` with which the colour that has more queens might have a placement in some cell.
-pub(crate) fn possible_columns(task: &Task) -> Vec<Set> {
+/// Those sets d of `task` with which a colour might have a placement in some cell, and the others.
+pub(crate) fn divide(task: &Task, is_white: bool) -> (Vec<Set>, Vec<Set>) {
     let (size, black) = (task.plan.board.size(), (task.b.count_ones() + task.d[0].count_ones()) as usize);
-    let (queens, is_white) = (black.max(size - black), 2 * black < size);
+    let queens = if is_white { size - black } else { black };
     let moments = |place: usize, set: Set| {
         let lines = task.plan.lines(place);
         Moments::of(lines.spread(if is_white { set ^ lines.all() } else { set }))
@@ -44,5 +44,5 @@ pub(crate) fn possible_columns(task: &Task) -> Vec<Set> {
     let widest = |a: Moments| c.iter().map(|&c| a.scatter(c)).max().unwrap_or(0);
     let rows = task.a.iter().map(|&a| widest(moments(A, a))).max().unwrap_or(0);
     let needed = (queens.pow(4) - queens.pow(2)) / 3;
-    task.d.iter().copied().filter(|&d| rows + b.scatter(moments(D, d)) >= needed).collect()
+    task.d.iter().partition(|&&d| rows + b.scatter(moments(D, d)) >= needed)
 }

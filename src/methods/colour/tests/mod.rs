@@ -1,14 +1,22 @@
 //! Whole tasks against plain enumeration, under any limits.
 
+mod large;
 mod parts;
+pub(super) mod slide;
 
+use super::plan::Task;
 use super::*;
 use crate::{Board, Square};
 
 const AMPLE: usize = 1 << 30;
 
-fn count(plan: &Plan, index: u64, limits: Limits, backend: Backend) -> u128 {
-    plan.count(index, &mut Search::new(limits), backend, &Cancel::new()).unwrap()
+fn count(task: &Task, limits: Limits, backend: Backend) -> Sums {
+    let (mut search, blocks) = (Search::new(limits), Blocks::default());
+    dispatch!(backend, simd => search.count(simd.slices(), task, &blocks, &Cancel::new(), &mut [])).unwrap()
+}
+
+fn open(size: usize) -> Plan {
+    Plan::new(&Board::new(size).unwrap())
 }
 
 fn fastest() -> Backend {
@@ -24,15 +32,19 @@ fn tightest() -> Limits {
 #[test]
 fn each_task_equals_plain_enumeration_on_every_kernel_and_in_any_memory() {
     for (size, stride) in (0..=11).map(|size| (size, 1)).chain([(12, 5), (13, 11), (16, 97), (17, 293), (18, 401)]) {
-        let (plan, mut solutions) = (Plan::new(&Board::new(size).unwrap()), 0);
+        let (plan, mut solutions) = (open(size), 0);
         for index in (0..plan.len()).step_by(stride) {
             let expected = plan.count_plainly(index, &Cancel::new()).unwrap();
             for backend in Backend::all() {
                 for limits in [Limits::within(AMPLE), tightest()] {
-                    assert_eq!(count(&plan, index, limits, backend), expected, "{backend:?}, n={size}, task {index}");
+                    assert_eq!(
+                        count(&plan.task(index), limits, backend),
+                        expected,
+                        "{backend:?}, n={size}, task {index}"
+                    );
                 }
             }
-            solutions += expected;
+            solutions += expected.solutions;
         }
         assert_eq!(solutions == 0, size == 2 || size == 3, "n={size}");
     }
@@ -42,12 +54,16 @@ fn each_task_equals_plain_enumeration_on_every_kernel_and_in_any_memory() {
 #[test]
 fn a_narrow_tally_is_widened() {
     for (size, total) in [(12, 14_200), (13, 73_712)] {
-        let plan = Plan::new(&Board::new(size).unwrap());
+        let plan = open(size);
         for tally in [1, 2, 3, 5] {
             let mut search = Search::new(Limits { tally, ..Limits::within(AMPLE) });
             let audit = |index| plan.audit(index, (4, Random(index)), &mut search, fastest(), &Cancel::new()).unwrap();
-            let (subtotals, differing): (Vec<u128>, Vec<usize>) = (0..plan.len()).map(audit).unzip();
-            assert_eq!((subtotals.iter().sum(), differing.iter().sum()), (total, 0), "n={size}, tally {tally}");
+            let (subtotals, differing): (Vec<Sums>, Vec<usize>) = (0..plan.len()).map(audit).unzip();
+            assert_eq!(
+                (subtotals.into_iter().sum(), differing.iter().sum()),
+                (Sums { solutions: total, slide: Some(0) }, 0),
+                "n={size}, tally {tally}"
+            );
         }
     }
 }
@@ -71,46 +87,9 @@ fn a_board_of_one_cell_is_one_task_of_one_cell() {
     assert_eq!((plan.len(), task.a.len(), task.c.len(), task.d.len()), (1, 1, 1, 1));
 }
 
-/// Stored checkpoints number their tasks so, and that can never change.
-#[test]
-fn tasks_of_large_boards_stay_as_stored() {
-    let stored = [
-        (20, 10_171, [0x2b, 0x21c, 0x8e], [38, 13, 136]),
-        (21, 6319, [0x2f, 0x439, 0x151], [133, 16, 210]),
-        (22, 2898, [0xf, 0x416, 0xf], [217, 55, 217]),
-        (23, 8006, [0x2f, 0xa4c, 0x55], [278, 64, 330]),
-        (24, 5280, [0xf, 0xc0c, 0xf], [456, 109, 456]),
-        (25, 14_268, [0x3f, 0x21f, 0xe3], [17, 214, 792]),
-        (26, 26_869, [0x2f, 0x1452, 0x9d], [511, 81, 1030]),
-        (27, 112_599, [0xbb, 0x2e18, 0x6b], [629, 110, 1287]),
-        (28, 241_316, [0x3f, 0x1097, 0x8c7], [485, 121, 947]),
-        (29, 2_583_602, [0x2b7, 0x4ae4, 0x3027], [279, 113, 3003]),
-        (30, 6_703_952, [0x927, 0x54a4, 0xa39], [351, 50, 4053]),
-        (31, 40_275_955, [0xe9c, 0xea44, 0x987], [245, 35, 5005]),
-        (32, 99_846_780, [0x1d7, 0x30f4, 0x112f], [246, 22, 2695]),
-    ];
-    for (size, len, firsts, lens) in stored {
-        let plan = Plan::new(&Board::new(size).unwrap());
-        let task = plan.task(plan.len() / 3);
-        let found = (plan.len(), [task.a[0], task.b, task.c[0]], [task.a.len(), task.c.len(), task.d.len()]);
-        assert_eq!(found, (len, firsts, lens), "n={size}");
-    }
-}
-
-#[test]
-fn sampled_cells_of_large_tasks_equal_plain_enumeration() {
-    for (size, share) in [(21, 2), (22, 3), (23, 2), (24, 2)] {
-        let plan = Plan::new(&Board::new(size).unwrap());
-        let (index, mut search) = (plan.len() / share, Search::new(Limits::within(AMPLE)));
-        let (subtotal, differing) = plan.audit(index, (50, Random(1)), &mut search, fastest(), &Cancel::new()).unwrap();
-        assert!(subtotal > 0 && differing == 0, "n={size}");
-        assert_eq!(count(&plan, index, Limits::within(limits::LEAST_BYTES), fastest()), subtotal);
-    }
-}
-
 #[test]
 fn an_audit_notices_a_search_that_is_wrong() {
-    let mut plan = Plan::new(&Board::new(16).unwrap());
+    let mut plan = open(16);
     // Plain enumeration reads the board, and the search its grids.
     plan.grids[1][1].open[3] = 0;
     let mut search = Search::new(Limits::within(AMPLE));
@@ -119,16 +98,13 @@ fn an_audit_notices_a_search_that_is_wrong() {
 }
 
 #[test]
-fn a_stopped_task_leaves_nothing_behind() {
-    let (plan, mut search) = (Plan::new(&Board::new(22).unwrap()), Search::new(Limits::within(AMPLE)));
-    let (index, cancel) = (plan.len() / 2, Cancel::new());
-    std::thread::scope(|scope| {
-        scope.spawn(|| {
-            std::thread::sleep(std::time::Duration::from_millis(5));
-            cancel.cancel();
-        });
-        while plan.count(index, &mut search, fastest(), &cancel).is_ok() {}
-    });
-    let again = plan.count(index, &mut search, fastest(), &Cancel::new());
-    assert_eq!(again, Ok(count(&plan, index, Limits::within(AMPLE), fastest())));
+fn the_sums_of_a_task_do_not_depend_on_who_counts_which_block() {
+    let (plan, limits) = (open(21), Limits { block_bytes: 200_000, ..Limits::within(AMPLE) });
+    for index in [plan.len() / 3, plan.len() - 1] {
+        let blocks = Blocks::default();
+        let share = || plan.count(index, &blocks, &mut Search::new(limits), fastest(), &Cancel::new()).unwrap();
+        let shares = std::thread::scope(|scope| [(); 3].map(|()| scope.spawn(share)).map(|it| it.join().unwrap()));
+        assert_eq!(shares.into_iter().sum::<Sums>(), count(&plan.task(index), Limits::within(AMPLE), fastest()));
+        assert_eq!((blocks.left(), share()), (0, Sums::ZERO));
+    }
 }

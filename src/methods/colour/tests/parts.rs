@@ -9,7 +9,9 @@ use super::super::tally::groups::cover;
 use super::super::tally::level::{Level, Room};
 use super::super::tally::roots::{Part, Roots};
 use super::super::tally::sieves::Batch;
+use super::super::tally::strips;
 use super::super::tally::tails::{Lanes, Tails};
+use super::super::task::weights::Weights;
 use super::super::task::{products, scatter};
 use crate::random::Random;
 use crate::simd::kernel::{Backend, dispatch};
@@ -193,7 +195,7 @@ fn check_tails<L: Slices>(slices: L) {
         Tails::new(slices, &grid).count((&level.rack, &spans), (&columns, 0..1), &lanes, &mut tallies);
 
         let mut strips = vec![0; 2 * rows.len() * columns.width()];
-        let greatest = products::unload(slices, &lanes, &mut tallies, &mut strips);
+        let greatest = strips::unload(slices, &lanes, &mut tallies, &mut strips);
         assert!(tallies.iter().all(|tally| tally.0 == [0; 32]) && Some(&greatest) == strips.iter().max());
         for (index, strip) in strips.chunks(columns.width()).enumerate() {
             let ways =
@@ -217,7 +219,7 @@ fn products_weigh_each_cell_and_hold_the_greatest_tallies() {
     let mut random = Random(4);
     for size in [12, 13, 32] {
         let plan = Plan::new(&Board::new(size).unwrap());
-        let task = plan.task(plan.len - 1);
+        let task = plan.task(plan.len() - 1);
         let [one, other] = [(); 2].map(|()| Vec::from_iter(task.d.iter().map(|_| u16::MAX - random.below(9) as u16)));
         for (a, c) in
             [0, task.a.len() - 1].into_iter().flat_map(|a| [0, task.c.len() - 1].map(|c| (task.a[a], task.c[c])))
@@ -227,7 +229,7 @@ fn products_weigh_each_cell_and_hold_the_greatest_tallies() {
                     * u128::from(other[d])
                     * u128::from(plan.symmetries.weight([a, task.b, c, task.d[d]]))
             };
-            let found = products::multiply(&task, [a, c], [&one, &other], &products::ranges(&task));
+            let found = products::multiply([&one, &other], Weights::new(&task).of([a, c]));
             assert_eq!(u128::from(found), (0..task.d.len()).map(cell).sum(), "n={size}");
         }
     }
@@ -236,17 +238,17 @@ fn products_weigh_each_cell_and_hold_the_greatest_tallies() {
 #[test]
 fn scatter_rules_out_a_colour_that_has_nearly_every_queen() {
     let plan = Plan::new(&Board::new(32).unwrap());
-    let (first, last) = (plan.task(1), plan.task(plan.len - 1));
-    assert!(scatter::possible_columns(&first).is_empty() && scatter::possible_columns(&last) == last.d);
+    let (first, last) = (plan.task(1), plan.task(plan.len() - 1));
+    assert!(scatter::divide(&first, true).0.is_empty() && scatter::divide(&last, true).0 == last.d);
 }
 
 /// The number of cells that all the tasks of `board` stand for.
 fn weighted_cells(board: &Board) -> u128 {
     let (plan, mut cells) = (Plan::new(board), 0);
-    for task in (0..plan.len).map(|index| plan.task(index)) {
-        let (ones, ranges) = (vec![1; task.d.len()], products::ranges(&task));
+    for task in (0..plan.len()).map(|index| plan.task(index)) {
+        let (ones, mut weights) = (vec![1; task.d.len()], Weights::new(&task));
         for (&a, &c) in task.a.iter().flat_map(|a| task.c.iter().map(move |c| (a, c))) {
-            cells += u128::from(products::multiply(&task, [a, c], [&ones; 2], &ranges));
+            cells += u128::from(products::multiply([&ones; 2], weights.of([a, c])));
         }
     }
     cells

@@ -1,0 +1,72 @@
+//! The slide sum, which cancels over a whole run. `docs/checks.md` defines it.
+//!
+//! ```text
+//! B . . . .      . . B . .     Slid along the board, the queens of a colour still do not attack each other. So a run
+//! . . . . .      . . . . .     finds most tallies several times, in different tasks. Each set of lines has a
+//! . . B . .  ->  . . . . B     pseudo-random *mark*, and the marks of its slid copies add up to zero.
+//! ```
+//!
+//! Only sums of tallies are multiplied by marks: that along each strip, and that across the strips for each set d.
+
+use super::weights::Weighted;
+use crate::bits;
+use crate::methods::colour::lines::Set;
+use crate::methods::colour::plan::Task;
+use crate::random::mix;
+
+/// The mark of the rows or columns `lines` of a board of `size`, from 2. Their mirror image has the same.
+#[inline(always)]
+pub(crate) fn mark(size: usize, lines: u32) -> u64 {
+    // On an odd board a colour must keep the parity of its lines.
+    let step = 1 + size % 2;
+    let width = size - step;
+    let skew = |lines: u32| mix(u64::from(lines) + 1).wrapping_sub(mix(u64::from(bits::mirrored(lines, width)) + 1));
+    let forward = if lines >> width == 0 { skew(lines) } else { 0 };
+    let back = if lines & bits::first(step) == 0 { skew(lines >> step) } else { 0 };
+    forward.wrapping_sub(back)
+}
+
+/// The slide sum of one colour's strips.
+pub(super) struct Slide {
+    size: usize,
+    /// Turns black's lines into this colour's.
+    flipped: u32,
+    /// By set d: the mark of the colour's columns, and the weighted tallies that it has yet to multiply.
+    marks: Vec<u64>,
+    waiting: Vec<u32>,
+    sum: u64,
+}
+
+impl Slide {
+    /// The most strips between two calls of [`Self::settle`]. A tally has 16 bits, and a weight is at most 8.
+    pub(super) const MOST_STRIPS: usize = 1 << (32 - 16 - 3);
+
+    pub(super) fn new(task: &Task, is_white: bool) -> Self {
+        let board = &task.plan.board;
+        let (size, flipped) = (board.size(), if is_white { board.all_columns() } else { 0 });
+        let mark = |&d: &Set| mark(size, task.plan.spread([task.b, d]) ^ flipped);
+        Self { size, flipped, marks: task.d.iter().map(mark).collect(), waiting: vec![0; task.d.len()], sum: 0 }
+    }
+
+    /// Takes in the strip of the cells in which black has `rows`.
+    #[inline(always)]
+    pub(super) fn add(&mut self, rows: u32, strip: &[u16], weights: &[Weighted]) {
+        let mut along = 0;
+        for Weighted { sets, weight } in weights {
+            let (mut sum, shift) = (0, weight.trailing_zeros());
+            for (waiting, &tally) in self.waiting[sets.clone()].iter_mut().zip(&strip[sets.clone()]) {
+                *waiting += u32::from(tally) << shift;
+                sum += u32::from(tally);
+            }
+            along += u64::from(sum) << shift;
+        }
+        self.sum = self.sum.wrapping_add(along.wrapping_mul(mark(self.size, rows ^ self.flipped)));
+    }
+
+    /// Gives the sum of the strips since the last call.
+    pub(super) fn settle(&mut self) -> u64 {
+        let across = self.waiting.iter_mut().zip(&self.marks);
+        let across = across.map(|(waiting, mark)| mark.wrapping_mul(std::mem::take(waiting).into()));
+        across.fold(std::mem::take(&mut self.sum), u64::wrapping_add)
+    }
+}
