@@ -107,6 +107,19 @@ fn the_weights_of_the_images_of_a_cell_add_up_to_their_number() {
     }
 }
 
+/// White has 18 queens on outer lines.
+#[test]
+fn a_tally_may_pass_16_bits() {
+    let plan = open(32);
+    let task = Task { plan: &plan, a: vec![0x8F50], b: 0xEB20, c: vec![0x9790], d: &[0xE660] };
+    let expected = plainly(&task);
+    for backend in Backend::all() {
+        slide::GREATEST.set(0);
+        assert_eq!(count(&task, Limits::within(AMPLE), backend), expected, "{backend:?}");
+        assert!(slide::GREATEST.get() == u16::MAX && expected.solutions > 8 << 16);
+    }
+}
+
 #[test]
 fn a_task_that_is_stopped_part_way_leaves_nothing_behind() {
     let (plan, mut search) = (open(30), Search::new(Limits::within(AMPLE)));

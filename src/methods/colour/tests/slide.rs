@@ -78,11 +78,11 @@ fn only_an_open_board_has_a_sum() {
 }
 
 thread_local! {
-    /// The greatest of them.
-    pub(super) static GREATEST: Cell<u16> = const { Cell::new(0) };
     /// The tallies that this thread has swept, and the number of one that is to come out one too high.
     static SWEPT: Cell<usize> = const { Cell::new(0) };
     static VICTIM: Cell<usize> = const { Cell::new(usize::MAX) };
+    /// The greatest of them.
+    pub(super) static GREATEST: Cell<u16> = const { Cell::new(0) };
 }
 
 pub(crate) fn strike(strips: &mut [u16]) {
