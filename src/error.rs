@@ -6,6 +6,10 @@ use std::path::{Path, PathBuf};
 /// The result of a fallible call in this crate.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+const AFTER_WRONG_COUNT: &str = "suspect the hardware, a checkpoint or this program. If the run has checkpoints, \
+    `nqueens verify FILE... --sample all --drop` takes out the wrong batches, and the same count commands then count \
+    only those again. Otherwise count again with another kernel";
+
 /// Why a call gave no result.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -15,7 +19,10 @@ pub enum Error {
     Invalid(String),
 
     /// The operating system refused to start the workers.
-    #[error("cannot start {threads} threads: {cause}; ask for fewer, or raise the process and memory limits")]
+    #[error("cannot start {threads} {}: {cause}; {}raise the process and memory limits",
+        if *threads == 1 { "thread" } else { "threads" },
+        if *threads == 1 { "" } else { "ask for fewer, or " }
+    )]
     #[non_exhaustive]
     Threads {
         /// How many were asked for.
@@ -37,10 +44,7 @@ pub enum Error {
     },
 
     /// A count of a whole board differs from the published one.
-    #[error(
-        "WRONG COUNT for n={size}: counted {counted}, but OEIS {sequence} has {published}; \
-         suspect the hardware, a checkpoint or this program, and count again with another kernel"
-    )]
+    #[error("WRONG COUNT for n={size}: counted {counted}, but OEIS {sequence} has {published}; {AFTER_WRONG_COUNT}")]
     #[non_exhaustive]
     Mismatch {
         /// The size of the board.
@@ -55,8 +59,7 @@ pub enum Error {
 
     /// A total cannot be divided into classes of rotations and reflections, so it is wrong.
     #[error(
-        "WRONG COUNT for n={size}: {counted} solutions do not divide into whole classes under symmetry; \
-         suspect the hardware, a checkpoint or this program, and count again with another kernel"
+        "WRONG COUNT for n={size}: {counted} solutions do not divide into whole classes under symmetry; {AFTER_WRONG_COUNT}"
     )]
     #[non_exhaustive]
     Asymmetric {
@@ -64,6 +67,18 @@ pub enum Error {
         size: usize,
         /// What this run found.
         counted: u128,
+    },
+
+    /// The slide sums of a whole run do not cancel, so some task went wrong, is missing, or was counted twice.
+    #[error("WRONG COUNT for n={size}: the slide sums leave {remainder:016x}, and must cancel; {AFTER_WRONG_COUNT}")]
+    #[non_exhaustive]
+    SlideRemainder {
+        /// The size of the board.
+        size: usize,
+        /// What this run found.
+        counted: u128,
+        /// The sum, which should be 0.
+        remainder: u64,
     },
 
     /// The search of the colour split and plain enumeration differ on a cell, so one of them went wrong.
@@ -130,6 +145,11 @@ impl Error {
         FileFault::Unwritable(cause.kind())
             .at(path, format!("cannot write the {noun}: {cause}; anything saved so far is kept: {remedy}"))
     }
+}
+
+/// "1 task", "2 tasks".
+pub(crate) fn tasks(count: u64) -> String {
+    format!("{count} task{}", if count == 1 { "" } else { "s" })
 }
 
 /// A path for a message, with nothing in it that a terminal would obey.

@@ -14,6 +14,11 @@ pub(crate) struct Sums {
 impl Sums {
     /// Those of no tasks.
     pub(crate) const ZERO: Self = Self { solutions: 0, slide: Some(0) };
+
+    /// Whether both can be right for the same tasks. Slide sums are compared where both have one.
+    pub(crate) fn agrees(self, other: Self) -> bool {
+        self.solutions == other.solutions && self.slide.zip(other.slide).is_none_or(|(one, other)| one == other)
+    }
 }
 
 /// A subtotal with no slide sum.

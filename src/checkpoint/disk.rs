@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::Warn;
-use super::format::End;
+use super::lines::End;
 use crate::error::shown;
 use crate::{Error, FileFault, Result};
 
@@ -19,8 +19,9 @@ const HEAD_BYTES: u64 = 512;
 
 pub(super) struct Held {
     pub(super) path: PathBuf,
-    /// Not opened for appending, since Windows cannot shorten a file through such a handle.
-    pub(super) file: File,
+    /// Not opened for appending, since Windows cannot shorten a file through such a handle. Nothing while another
+    /// file is renamed over it, or if it could not be opened again after that.
+    file: Option<File>,
     /// The file that is locked in its place, where a lock would keep readers out.
     stand_in: Option<(PathBuf, File)>,
     /// The end and the first bytes of the file, as this process last knew them.
@@ -56,11 +57,27 @@ impl Held {
             let (lock_path, lock) = stand_in.as_ref().map_or((path, &file), |(path, file)| (path, file));
             if claim(lock, lock_path, warn) && is_at(&file, path) {
                 let (path, end) = (path.to_owned(), End::default());
-                return Ok(Self { path, file, stand_in, end, head: Vec::new(), can_sync: true });
+                return Ok(Self { path, file: Some(file), stand_in, end, head: Vec::new(), can_sync: true });
             }
             pause();
         }
-        Err(FileFault::InUse.at(path, "another process is using it; wait for that to end, or name another file"))
+        let cause = "another process is using it; wait for that to end, or name another file. If its machine has died, \
+                     NFS may keep the lock for ever: then copy the file, and move the copy into its place";
+        Err(FileFault::InUse.at(path, cause))
+    }
+
+    fn file(&self) -> io::Result<&File> {
+        self.file.as_ref().ok_or_else(|| io::ErrorKind::NotFound.into())
+    }
+
+    /// The file, to be read from its start.
+    pub(super) fn rewound(&self) -> io::Result<&File> {
+        self.file()?.rewind().and_then(|()| self.file())
+    }
+
+    /// Copies the file as it is to a new name, and gives that.
+    pub(super) fn keep_copy(&self, word: &str) -> io::Result<PathBuf> {
+        write_beside(&self.path, word, self.rewound()?)
     }
 
     /// Takes note of what the file was found to hold.
@@ -70,9 +87,8 @@ impl Held {
     }
 
     fn read_head(&self, len: u64) -> io::Result<Vec<u8>> {
-        let (mut file, mut head) = (&self.file, Vec::new());
-        file.rewind()?;
-        file.take(len.min(HEAD_BYTES)).read_to_end(&mut head).map(|_| head)
+        let mut head = Vec::new();
+        self.rewound()?.take(len.min(HEAD_BYTES)).read_to_end(&mut head).map(|_| head)
     }
 
     pub(super) fn len(&self) -> u64 {
@@ -80,19 +96,20 @@ impl Held {
     }
 
     pub(super) fn is_at_its_path(&self) -> bool {
-        is_at(&self.file, &self.path)
+        self.file().is_ok_and(|file| is_at(file, &self.path))
     }
 
     /// Whether the path still leads to this file, and nothing else has cut it, added to it or copied over it.
     pub(super) fn is_untouched(&self) -> bool {
         self.is_at_its_path()
-            && self.file.metadata().is_ok_and(|metadata| metadata.len() == self.end.len)
+            && self.file().and_then(File::metadata).is_ok_and(|metadata| metadata.len() == self.end.len)
             && self.read_head(self.head.len() as u64).is_ok_and(|head| head == self.head)
     }
 
     /// Turns to whatever file the path leads to now.
     pub(super) fn reopen(&mut self, noun: &str, warn: Warn) -> Result<()> {
         self.let_go();
+        self.file = None;
         *self = Self::open(&self.path, noun, warn)?;
         Ok(())
     }
@@ -101,14 +118,14 @@ impl Held {
     pub(super) fn append(&mut self, text: &str, warn: Warn) -> io::Result<()> {
         let End { len, intact_len, is_open } = self.end;
         if intact_len < len {
-            self.file.set_len(intact_len)?;
+            self.file()?.set_len(intact_len)?;
         }
         let text = [if is_open { "\n" } else { "" }, text].concat();
-        self.file.seek(SeekFrom::End(0))?;
-        self.file.write_all(text.as_bytes())?;
+        self.file()?.seek(SeekFrom::End(0))?;
+        self.file()?.write_all(text.as_bytes())?;
         let len = intact_len + text.len() as u64;
         self.end = End { len, intact_len: len, is_open: false };
-        let synced = self.file.sync_data();
+        let synced = self.file()?.sync_data();
         self.excuse(synced, warn)?;
         if intact_len == 0 {
             self.head = text.bytes().take(HEAD_BYTES as usize).collect();
@@ -119,12 +136,21 @@ impl Held {
 
     /// Makes `text` all that a file holds which has nothing worth keeping.
     pub(super) fn restart(&mut self, text: &str, warn: Warn) -> io::Result<()> {
-        self.end = End { len: self.file.metadata()?.len(), ..End::default() };
+        self.end = End { len: self.file()?.metadata()?.len(), ..End::default() };
         self.append(text, warn)
     }
 
     /// Puts a new file that holds `text` in the place of this one, so that a crash leaves one or the other whole.
     pub(super) fn replace(&mut self, text: &str, warn: Warn) -> io::Result<()> {
+        self.replace_with(text, warn, |from, to| fs::rename(from, to))
+    }
+
+    fn replace_with(
+        &mut self,
+        text: &str,
+        warn: Warn,
+        rename: impl Fn(&Path, &Path) -> io::Result<()>,
+    ) -> io::Result<()> {
         let (path, new_path) = (fs::canonicalize(&self.path)?, beside(&self.path, "", ".rewriting")?);
         let mut write = || {
             let mut file = writable(&new_path)?;
@@ -132,15 +158,23 @@ impl Held {
                 let _ = file.try_lock();
             }
             file.set_len(0)?;
-            file.set_permissions(self.file.metadata()?.permissions())?;
+            file.set_permissions(self.file()?.metadata()?.permissions())?;
             file.write_all(text.as_bytes())?;
             self.excuse(file.sync_all(), warn)?;
             if !self.is_at_its_path() {
                 return Err(io::Error::other("another file has taken its place"));
             }
-            fs::rename(&new_path, &path).map(|()| file)
+            if self.stand_in.is_none() {
+                return rename(&new_path, &path).map(|()| self.file = Some(file));
+            }
+            // An SMB client may refuse to rename while either file is open, and remove the target as it fails.
+            drop((file, self.file.take()));
+            let renamed = rename(&new_path, &path)
+                .or_else(|cause| if path.exists() { Err(cause) } else { rename(&new_path, &path) });
+            self.file = Some(writable(&path)?);
+            renamed
         };
-        self.file = write().inspect_err(|_| drop(fs::remove_file(&new_path)))?;
+        write().inspect_err(|_| drop(fs::remove_file(&new_path)))?;
         sync_folder(&path);
         self.found(End { len: text.len() as u64, intact_len: text.len() as u64, is_open: false })
     }
@@ -188,7 +222,25 @@ fn beside(path: &Path, prefix: &str, suffix: &str) -> io::Result<PathBuf> {
     Ok(path.with_file_name(std::ffi::OsString::from_iter(parts)))
 }
 
-pub(crate) fn are_one_file(one: &Path, other: &Path) -> bool {
+/// Writes `bytes` to the first free name of `PATH.WORD-1`, `PATH.WORD-2` and so on, and gives that.
+pub(super) fn write_beside(path: &Path, word: &str, mut bytes: impl Read) -> io::Result<PathBuf> {
+    let mut number = 0u64;
+    let (path, mut file) = loop {
+        number += 1;
+        let mut name = path.as_os_str().to_owned();
+        name.push(format!(".{word}-{number}"));
+        match File::create_new(&name) {
+            Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => {}
+            file => break (PathBuf::from(name), file?),
+        }
+    };
+    let sync = |file: &File| file.sync_all().or_else(|cause| if is_unsupported(&cause) { Ok(()) } else { Err(cause) });
+    io::copy(&mut bytes, &mut file).and_then(|_| sync(&file)).inspect_err(|_| drop(fs::remove_file(&path)))?;
+    sync_folder(&path);
+    Ok(path)
+}
+
+pub(super) fn are_one_file(one: &Path, other: &Path) -> bool {
     one == other || one.is_file() && other.is_file() && same_file::is_same_file(one, other).unwrap_or(false)
 }
 
@@ -249,42 +301,4 @@ fn sync_folder(path: &Path) {
 }
 
 #[cfg(test)]
-mod tests {
-    use std::cell::Cell;
-
-    use super::*;
-
-    #[test]
-    fn a_lock_is_waited_for_while_its_holder_ends() {
-        for needs_stand_in in [|_: &File| false, |_: &File| true] {
-            let folder = tempfile::tempdir().unwrap();
-            let path = folder.path().join("run");
-            let open = |pause: &mut dyn FnMut()| Held::open_with(&path, "", &|_| {}, needs_stand_in, pause);
-            let mut holder = Some(open(&mut || {}).unwrap());
-            assert!(matches!(open(&mut || {}), Err(Error::Checkpoint { fault: FileFault::InUse, .. })));
-            assert!(open(&mut || holder = None).is_ok());
-            assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
-        }
-    }
-
-    #[test]
-    fn where_locks_keep_readers_out_the_file_itself_is_never_locked() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("run");
-        let mut held = Held::open_with(&path, "", &|_| {}, |_| true, || {}).unwrap();
-        assert!(File::open(&path).unwrap().try_lock().is_ok());
-        held.replace("shorter\n", &|_| {}).unwrap();
-        assert!(File::open(&path).unwrap().try_lock().is_ok() && held.is_untouched());
-    }
-
-    #[test]
-    fn a_file_system_that_cannot_sync_gets_one_warning_and_a_failing_one_an_error() {
-        let (file, warnings) = (tempfile::NamedTempFile::new().unwrap(), Cell::new(0));
-        let (mut held, warn) = (Held::open(file.path(), "", &|_| {}).unwrap(), |_: &str| warnings.update(|n| n + 1));
-        #[cfg(unix)]
-        assert!(held.excuse(Err(rustix::io::Errno::OPNOTSUPP.into()), &warn).is_ok());
-        assert!(held.excuse(Err(io::ErrorKind::Unsupported.into()), &warn).is_ok());
-        assert!(held.excuse(Err(io::ErrorKind::StorageFull.into()), &warn).is_err());
-        assert_eq!(warnings.get(), 1);
-    }
-}
+mod tests;

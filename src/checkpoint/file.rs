@@ -5,15 +5,17 @@
 //! in memory, so it can write the file again if that is taken away.
 
 use std::fs::File;
-use std::io::{self, Seek, Write};
+use std::io::{self};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::Warn;
-use super::disk::Held;
-use super::format::{self, Contents, MAX_BYTES, NOUN};
+use super::disk::{Held, write_beside};
+use super::format::{self, Contents, NOUN};
 use super::header::Header;
 use super::ledger::{Ledger, Record};
+use super::lines::MAX_BYTES;
+use super::mend;
 use super::stretch::{self, Stretch, Stretches};
 use crate::error::shown;
 use crate::{Error, FileFault, Kernel, Result};
@@ -43,22 +45,22 @@ pub(crate) struct Checkpoint {
 }
 
 impl Checkpoint {
-    /// The most records that a run may set out to save, which at under 80 bytes each stay within the limit of a file.
+    /// The most records that a run may set out to save, which at under 89 bytes each stay within the limit of a file.
     pub(crate) const MAX_RECORDS: usize = 750_000;
 
-    /// Resumes the file at `path` if `check` accepts its header, or starts one with the header `wanted`. A file that is
-    /// refused is left as it was.
+    /// Resumes the file at `path` if `check` accepts its header, or starts one with the header `wanted`. A damaged file of
+    /// this run is mended. A file that is refused is left as it was.
     pub(crate) fn open(path: &Path, wanted: Header, check: impl Fn(&Header) -> Result<()>, warn: Warn) -> Result<Self> {
-        let (mut held, refusal, contents) = match Held::open(path, NOUN, warn) {
+        let (mut held, refusal, mut contents) = match Held::open(path, NOUN, warn) {
             Ok(held) => {
-                let contents = format::read(path, &held.file)?;
+                let contents = mend::read(&held, &wanted)?;
                 (Some(held), None, contents)
             }
             // A finished file needs no writing, and may well have been made read-only.
             Err(refusal @ Error::Checkpoint { fault: FileFault::Unwritable(_), .. }) => {
                 match File::open(path).ok().map(|file| format::read(path, &file)).transpose()?.flatten() {
-                    Some(contents) => (None, Some(refusal), Some(contents)),
-                    None => return Err(refusal),
+                    Some(contents) if contents.summary.damage.is_none() => (None, Some(refusal), Some(contents)),
+                    _ => return Err(refusal),
                 }
             }
             Err(error) => return Err(error),
@@ -66,12 +68,14 @@ impl Checkpoint {
         contents.iter().try_for_each(|contents| check(&contents.header))?;
         if let Some(held) = &mut held {
             held.tidy();
-            match &contents {
-                Some(Contents { end, .. }) => {
+            match &mut contents {
+                Some(contents) if contents.summary.damage.is_some() => mend::rewrite(held, contents, warn)?,
+                Some(contents) => {
+                    let end = contents.summary.end;
                     if end.intact_len < end.len {
                         warn(&format!("{}: the last record is torn, so its tasks will be counted again", shown(path)));
                     }
-                    held.found(*end).map_err(|cause| Error::unreadable(path, NOUN, cause))?;
+                    held.found(end).map_err(|cause| Error::unreadable(path, NOUN, cause))?;
                 }
                 None => held.restart(&wanted.text(), warn).map_err(|cause| Error::unwritable(path, NOUN, cause))?,
             }
@@ -101,7 +105,8 @@ impl Checkpoint {
         self.refusal.take().map_or(Ok(()), Err)
     }
 
-    pub(crate) fn add(&mut self, record: Record, core_time: Duration) {
+    pub(crate) fn add(&mut self, mut record: Record, core_time: Duration) {
+        record.sums.slide = record.sums.slide.filter(|_| self.header.keeps_slide_sums());
         if let Some(stretch) = &mut self.stretch {
             stretch.tasks += record.len();
             stretch.core_time += core_time;
@@ -156,7 +161,7 @@ impl Checkpoint {
     }
 
     fn text(&self) -> String {
-        self.header.text() + &format::body(&self.header, &self.stretches.clone().into_vec(), &self.saved)
+        format::text(&self.header, &self.stretches, &self.saved)
     }
 
     /// Writes all the work to the path again, unless what is there now would be lost. The error is the reason.
@@ -172,16 +177,18 @@ impl Checkpoint {
         if !held.is_at_its_path() {
             held.reopen(NOUN, warn).map_err(reason)?;
         }
-        held.file.rewind().map_err(unwritable)?;
         let is_ours = |Record { steps, .. }: &Record| {
             steps.clone().all(|step| self.saved.last_overlapping(&(step..step + 1)).is_some())
         };
-        let written = match format::read(&self.path, &held.file).map_err(reason)? {
+        let written = match mend::read(held, &self.header).map_err(reason)? {
             None => held.restart(&self.text(), warn),
             Some(Contents { header, .. }) if !header.is_same_run(&self.header) || header.shard != self.header.shard => {
                 return Err(format!("the file there belongs to another run ({header})"));
             }
-            Some(Contents { ledger, .. }) if ledger.records().all(is_ours) => held.replace(&self.text(), warn),
+            Some(Contents { ledger, summary, .. }) if ledger.records().all(is_ours) => {
+                summary.damage.map(|_| held.keep_copy(mend::DAMAGED)).transpose().map_err(unwritable)?;
+                held.replace(&self.text(), warn)
+            }
             Some(_) => return Err("the file there holds work that this process has not done".to_owned()),
         };
         written.map_err(unwritable)?;
@@ -193,15 +200,7 @@ impl Checkpoint {
 
     /// Saves the work under a new name, and gives the error that says so.
     fn rescue(&self, reason: &str) -> Error {
-        let write = |number: u32| {
-            let mut path = self.path.clone().into_os_string();
-            path.push(format!(".rescued-{number}"));
-            let mut file = File::create_new(&path).ok()?;
-            file.write_all(self.text().as_bytes()).ok()?;
-            let _ = file.sync_all();
-            Some(PathBuf::from(path))
-        };
-        let outcome = match (1..100).find_map(write) {
+        let outcome = match write_beside(&self.path, "rescued", self.text().as_bytes()).ok() {
             Some(path) => format!("the finished work is in {}, so resume with that", shown(&path)),
             None => "the finished work could not be saved beside it either, so count it again".to_owned(),
         };
@@ -231,7 +230,7 @@ mod tests {
         for steps in (0..10).flat_map(|round| [0, 1].map(|first| (4000 * round + first..4000 * (round + 1)).step_by(2)))
         {
             for step in steps {
-                let record = Record { steps: step..step + 1, subtotal: 3, kernels: Kernels::of(Kernel::Scalar) };
+                let record = Record { steps: step..step + 1, sums: 3.into(), kernels: Kernels::of(Kernel::Scalar) };
                 checkpoint.add(record, Duration::from_secs(2));
             }
             checkpoint.save(&|warning| panic!("{warning}")).unwrap();
@@ -240,7 +239,7 @@ mod tests {
         assert!(open().is_err_and(|error| error.to_string().contains("another process")));
         drop(checkpoint);
         let Checkpoint { saved, stretches, .. } = open().unwrap();
-        assert_eq!((saved.tasks_done(), saved.subtotal()), (40_000, 120_000));
+        assert_eq!((saved.tasks_done(), saved.sums().solutions), (40_000, 120_000));
         let [stretch] = &stretches.into_vec()[..] else { panic!("not one stretch") };
         assert_eq!((stretch.tasks, stretch.core_time.as_secs()), (40_000, 80_000));
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);

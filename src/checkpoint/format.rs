@@ -1,61 +1,56 @@
 //! The text of a checkpoint file. `docs/checkpoint-format.md` is its specification.
 
+use std::collections::BTreeSet;
 use std::fs::File;
-use std::io::{self, Read};
 use std::path::Path;
 use std::sync::LazyLock;
 
-use sha2::{Digest, Sha256};
-
-use super::header::{Header, MAGIC, NEW_HEADER, NEWEST_FORMAT, damaged_header, other_version};
+use super::header::{Header, MAGIC, NEWEST_FORMAT, damaged_header, other_version};
 use super::ledger::{Kernels, Ledger, Reconciler, Record};
-use super::lines::{Lines, Seal, field, named, range};
-use super::stretch::{Stretch, Stretches};
-use crate::{Error, FileFault, Kernel, Method, Result};
+use super::lines::{Lines, Seal, Summary, field, named, range};
+use super::stretch::{Stretch, Stretches, WorkLines};
+use crate::sums::Sums;
+use crate::{FileFault, Kernel, Method, Result};
 
 pub(super) const NOUN: &str = "checkpoint";
-
-/// The longest file that is read or written.
-pub(super) const MAX_BYTES: u64 = 64 << 20;
 
 /// Far above any true count, and low enough that no sum of records overflows.
 const MAX_SUBTOTAL: u128 = 1 << 96;
 
-/// What a file holds.
+/// The sound part of a file.
 pub(super) struct Contents {
     pub(super) header: Header,
     pub(super) ledger: Ledger,
     pub(super) stretches: Stretches,
+    /// The number of sound lines after the header.
     pub(super) lines: usize,
-    pub(super) end: End,
-    pub(super) sha256: [u8; 32],
+    pub(super) summary: Summary,
+    /// Whether the damage in the summary is that sound lines contradict each other.
+    pub(super) is_contradictory: bool,
 }
 
-/// How a file ends.
-#[derive(Clone, Copy, Default)]
-pub(super) struct End {
-    pub(super) len: u64,
-    /// The length without a torn last line.
-    pub(super) intact_len: u64,
-    /// Whether the last good line lacks its line end.
-    pub(super) is_open: bool,
-}
-
-/// `A..B SUBTOTAL KERNELS`.
-pub(super) fn record_text(Record { steps, subtotal, kernels }: &Record) -> String {
+/// `A..B SUBTOTAL KERNELS`, and `SLIDE` if it has one.
+pub(super) fn record_text(Record { steps, sums, kernels }: &Record) -> String {
     let kernels: Vec<String> = kernels.iter().map(|kernel| kernel.to_string()).collect();
-    format!("{}..{} {subtotal} {}", steps.start, steps.end, kernels.join("+"))
+    let slide = sums.slide.map_or(String::new(), |slide| format!(" {slide:016x}"));
+    format!("{}..{} {} {}{slide}", steps.start, steps.end, sums.solutions, kernels.join("+"))
 }
 
 pub(super) fn parse_record(text: &str) -> Option<Record> {
     static NAMES: LazyLock<Vec<(Kernel, String)>> =
         LazyLock::new(|| Kernel::ALL.into_iter().map(|kernel| (kernel, kernel.to_string())).collect());
     let mut fields = text.split(' ');
-    let (steps, subtotal) = (range(fields.next()?)?, fields.next()?.parse().ok()?);
+    let (steps, solutions) = (range(fields.next()?)?, fields.next()?.parse().ok()?);
     // A kernel that this release does not know cannot be chosen for a recount either, so it may be left out.
     let kernels = fields.next()?.split('+').filter_map(|name| NAMES.iter().find(|(_, known)| known == name));
     let kernels = kernels.fold(Kernels::default(), |kernels, &(kernel, _)| kernels.union(Kernels::of(kernel)));
-    (subtotal < MAX_SUBTOTAL && fields.next().is_none()).then_some(Record { steps, subtotal, kernels })
+    let sums = Sums { solutions, slide: fields.next().map(|digits| u64::from_str_radix(digits, 16)).transpose().ok()? };
+    (solutions < MAX_SUBTOTAL && fields.next().is_none()).then_some(Record { steps, sums, kernels })
+}
+
+/// A whole file.
+pub(super) fn text(header: &Header, stretches: &Stretches, ledger: &Ledger) -> String {
+    header.text() + &body(header, &stretches.clone().into_vec(), ledger)
 }
 
 /// The lines that follow the header. Format 1 has no place for the stretches.
@@ -68,45 +63,22 @@ pub(super) fn body(header: &Header, stretches: &[Stretch], ledger: &Ledger) -> S
 /// Reads `file`, which was opened at `path`, to its end. Gives nothing if it stops within its header, as when a process
 /// is killed before its first write is through.
 pub(super) fn read(path: &Path, file: &File) -> Result<Option<Contents>> {
-    let mut source = Source { file, len: 0, hasher: Sha256::new() };
-    let too_large = || {
-        let cause = format!("it is longer than {} MiB, the limit for a checkpoint", MAX_BYTES >> 20);
-        FileFault::TooLarge.at(path, format!("{cause}; name another file, or cut off what was added"))
-    };
-    if file.metadata().is_ok_and(|metadata| metadata.len() > MAX_BYTES) {
-        return Err(too_large());
-    }
-    // A pipe has no length to ask for.
-    let contents = parse(path, &mut Lines::new(&mut source));
-    if source.len > MAX_BYTES {
-        return Err(too_large());
-    }
-    Ok(contents?.map(|contents| Contents { sha256: source.hasher.finalize().into(), ..contents }))
+    let mut lines = Lines::new(path, NOUN, file)?;
+    read_header(&mut lines)?.map(|header| read_body(header, lines)).transpose()
 }
 
-/// A file that is hashed as it is read, and that fails once it is past the limit.
-struct Source<'a> {
-    file: &'a File,
-    len: u64,
-    hasher: Sha256,
-}
-
-impl Read for Source<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let len = self.file.read(buffer)?;
-        self.hasher.update(&buffer[..len]);
-        self.len += len as u64;
-        if self.len > MAX_BYTES { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok(len) }
-    }
-}
-
-fn parse_header(path: &Path, lines: &mut Lines<impl Read>) -> Result<Option<Header>> {
-    let unreadable = |cause| Error::unreadable(path, NOUN, cause);
-    let Some(first) = lines.next().map_err(unreadable)? else { return Ok(None) };
+fn read_header(lines: &mut Lines) -> Result<Option<Header>> {
+    let path = lines.path;
+    let Some(first) = lines.next()? else { return Ok(None) };
     if !first.is_ended && MAGIC.as_bytes().starts_with(first.text) {
         return Ok(None);
     }
     let Some(format) = first.text.strip_prefix(MAGIC.as_bytes()) else {
+        // A crash leaves zeros, and a bad disk or wire changes a byte here and there.
+        let strange = first.text.iter().zip(MAGIC.bytes()).filter(|&(&found, byte)| found != 0 && found != byte);
+        if 4 * strange.count() <= first.text.len().min(MAGIC.len()) {
+            return Err(damaged_header(path));
+        }
         let cause = format!("this is not a checkpoint, which is UTF-8 text that starts with \"{MAGIC}\"");
         return Err(FileFault::Foreign.at(path, format!("{cause}; name another file")));
     };
@@ -115,7 +87,7 @@ fn parse_header(path: &Path, lines: &mut Lines<impl Read>) -> Result<Option<Head
         Ok(format) if format > NEWEST_FORMAT => return Err(other_version(path, "format", format, NEWEST_FORMAT)),
         _ => return Err(damaged_header(path)),
     };
-    let Some(second) = lines.next().map_err(unreadable)? else { return Ok(None) };
+    let Some(second) = lines.next()? else { return Ok(None) };
     let Some(run) = Seal::default().open(second.text) else {
         let is_cut = second.text.iter().zip(b"run n=").all(|(found, expected)| found == expected)
             && !second.text.windows(4).any(|word| word == b"done");
@@ -133,57 +105,30 @@ fn parse_header(path: &Path, lines: &mut Lines<impl Read>) -> Result<Option<Head
     }
 }
 
-fn parse(path: &Path, lines: &mut Lines<impl Read>) -> Result<Option<Contents>> {
-    let Some(mut header) = parse_header(path, lines)? else { return Ok(None) };
+/// Takes what is sound under `header` from the remaining `lines`.
+pub(super) fn read_body(mut header: Header, lines: Lines) -> Result<Contents> {
     let (mut seal, mut reconciler) = (header.seal(), Reconciler::new(header.batches()));
-    let (mut stretches, mut good_lines, mut torn_from, mut damaged) = (Stretches::default(), 0, None, None);
-    while let Some(line) = lines.next().map_err(|cause| Error::unreadable(path, NOUN, cause))? {
-        if good_lines == 0 && seal.open(line.text).is_none() {
-            // The remedy for a damaged header gives a file of format 1 the header of a newer one.
-            let older = Header { format: 1, ..header.clone() };
-            if older.seal().open(line.text).is_some() {
-                (seal, reconciler, header) = (older.seal(), Reconciler::new(older.batches()), older);
-            }
+    let mut older = Some(Header { format: 1, ..header.clone() }).map(|older| (older.seal(), older));
+    let (mut work, mut good_lines, mut disputed) = (WorkLines::default(), 0, BTreeSet::new());
+    let mut summary = lines.finish(|line| {
+        // Records of format 1 may stand under a newer header, which has replaced a damaged one.
+        if let Some((its_seal, older)) = older.take_if(|(seal, _)| good_lines == 0 && seal.open(line).is_some()) {
+            (seal, reconciler, header) = (its_seal, Reconciler::new(older.batches()), older);
         }
-        let (text, batches) = (seal.open(line.text).unwrap_or_default(), header.batches());
+        let (text, batches) = (seal.open(line).unwrap_or_default(), header.batches());
         let record = text.strip_prefix("done ").and_then(parse_record).filter(|Record { steps, .. }| {
             steps.end <= header.steps() && batches.of(steps.start) == batches.of(steps.end - 1)
         });
-        if let Some(record) = record {
-            if !reconciler.agrees(&record) {
-                let remedy = format!("delete every line about tasks {:?} to count them again", record.steps);
-                let cause = format!("line {} contradicts an earlier line; {remedy}", line.number);
-                return Err(FileFault::Contradiction.at(path, cause));
-            }
-            good_lines += 1;
-        } else if let Some(stretch) = Stretch::parse(text).filter(|_| header.format > 1) {
-            stretches.add(stretch);
-            good_lines += 1;
-        } else if !line.is_ended {
-            torn_from = Some(line.start);
-        } else {
-            let (_, bad_lines) = damaged.get_or_insert((line.number, 0));
-            *bad_lines += 1;
-        }
-        // Read on only as far as it takes to tell one bad line from a wrong header.
-        if damaged.is_some_and(|(_, bad_lines)| good_lines > 0 || bad_lines > 100) {
-            break;
-        }
+        disputed.extend(record.iter().filter(|record| !reconciler.agrees(record)).map(|it| batches.of(it.steps.start)));
+        let is_good = record.is_some() || header.format > 1 && work.take(text);
+        good_lines += usize::from(is_good);
+        is_good
+    })?;
+    let (mut ledger, is_contradictory) = (reconciler.ledger, !disputed.is_empty());
+    if is_contradictory {
+        // Nothing says which of the lines is right.
+        ledger.retain(|record| !disputed.contains(&header.batches().of(record.steps.start)));
+        summary.damage = Some("a line contradicts an earlier line".to_owned());
     }
-    let cause = match damaged {
-        Some((_, 2..)) if good_lines == 0 => {
-            format!("no record belongs to the run that the header names ({header}); {NEW_HEADER}")
-        }
-        Some((number, _)) => format!(
-            "line {number} is damaged, or is of another run; delete that line to keep the good records, and its tasks \
-             will be counted again"
-        ),
-        None => {
-            let (len, is_open) = (lines.offset, torn_from.is_none() && !lines.is_at_line_start());
-            let end = End { len, intact_len: torn_from.unwrap_or(len), is_open };
-            let (ledger, lines) = (reconciler.ledger, good_lines);
-            return Ok(Some(Contents { header, ledger, stretches, lines, end, sha256: [0; 32] }));
-        }
-    };
-    Err(FileFault::Damaged.at(path, cause))
+    Ok(Contents { header, ledger, stretches: work.into_stretches(), lines: good_lines, summary, is_contradictory })
 }

@@ -12,7 +12,7 @@ use crate::{Board, Error, FileFault, MAX_SPLIT_ROWS, Method, Result, Shard, Squa
 pub(super) const MAGIC: &str = "nqueens checkpoint";
 
 /// The format of a new file. A file keeps its format, so that the release that began it can still go on with it.
-pub(super) const NEWEST_FORMAT: u32 = 2;
+pub(super) const NEWEST_FORMAT: u32 = 3;
 
 /// The most batches in a shard. More would make a batch quicker to recheck, and the file longer. Part of the format.
 pub(super) const BATCHES: u64 = 4096;
@@ -20,8 +20,9 @@ pub(super) const BATCHES: u64 = 4096;
 /// Far above any plan, and low enough that no position overflows.
 const MAX_TASKS: u64 = 1 << 62;
 
-pub(super) const NEW_HEADER: &str = "to keep the records, start the command that made them on a new file, stop it, and \
-                                     put that file's first two lines in place of these";
+/// What to do about a damaged file.
+pub(super) const MEND: &str =
+    "repeat the count command that made it, which keeps what is sound and counts the rest again";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Header {
@@ -47,12 +48,17 @@ impl Header {
         self.shard.len(self.tasks)
     }
 
+    /// Whether its records can hold slide sums.
+    pub(crate) fn keeps_slide_sums(&self) -> bool {
+        self.format >= 3
+    }
+
     /// The positions in a block.
     pub(super) fn block(&self) -> u64 {
         self.tasks.div_ceil(BATCHES).max(1)
     }
 
-    /// Format 2 cuts every shard at the same positions, so that runs with different shards can be compared.
+    /// From format 2, every shard is cut at the same positions, so that runs with different shards can be compared.
     pub(super) fn batches(&self) -> Batches {
         match self.format {
             1 => Batches { shard: Shard::WHOLE, width: self.steps().div_ceil(BATCHES).max(1) },
@@ -225,7 +231,7 @@ impl fmt::Display for Header {
 }
 
 pub(super) fn damaged_header(path: &Path) -> Error {
-    FileFault::Damaged.at(path, format!("the header is damaged; {NEW_HEADER}"))
+    FileFault::Damaged.at(path, format!("the header is damaged; {MEND}"))
 }
 
 pub(super) fn other_version(path: &Path, what: &str, found: u32, known: u32) -> Error {

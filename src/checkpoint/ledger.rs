@@ -6,6 +6,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
+use crate::sums::Sums;
 use crate::{Kernel, Shard};
 
 /// A set of kernels, with a bit for each of [`Kernel::ALL`].
@@ -30,17 +31,21 @@ impl Kernels {
     }
 }
 
-/// The subtotal of consecutive tasks of a shard, all in one batch.
+/// The sums of consecutive tasks of a shard, all in one batch.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Record {
     pub(crate) steps: Range<u64>,
-    pub(crate) subtotal: u128,
+    pub(crate) sums: Sums,
     pub(crate) kernels: Kernels,
 }
 
 impl Record {
     pub(crate) fn len(&self) -> u64 {
         self.steps.end - self.steps.start
+    }
+
+    pub(super) fn overlaps(&self, steps: &Range<u64>) -> bool {
+        self.steps.start < steps.end && steps.start < self.steps.end
     }
 
     pub(crate) fn spans(&self, steps: &Range<u64>) -> bool {
@@ -77,7 +82,7 @@ pub(super) struct Reconciler {
     pub(super) ledger: Ledger,
     /// The records as they came, before any joining. Nearly all come in rising order, and those need no hashing.
     rising: Vec<Record>,
-    others: HashMap<Range<u64>, u128>,
+    others: HashMap<Range<u64>, Sums>,
 }
 
 impl Reconciler {
@@ -89,21 +94,21 @@ impl Reconciler {
     pub(super) fn agrees(&mut self, record: &Record) -> bool {
         let as_first_seen = if self.rising.last().is_none_or(|last| last.steps.start < record.steps.start) {
             self.rising.push(record.clone());
-            record.subtotal
+            record.sums
         } else {
             match self.rising.binary_search_by_key(&record.steps.start, |earlier| earlier.steps.start) {
-                Ok(at) if self.rising[at].steps == record.steps => self.rising[at].subtotal,
-                _ => *self.others.entry(record.steps.clone()).or_insert(record.subtotal),
+                Ok(at) if self.rising[at].steps == record.steps => self.rising[at].sums,
+                _ => *self.others.entry(record.steps.clone()).or_insert(record.sums),
             }
         };
-        as_first_seen == record.subtotal
+        as_first_seen.agrees(record.sums)
             && match self.ledger.last_overlapping(&record.steps) {
                 None => {
                     self.ledger.add(record.clone());
                     true
                 }
-                Some(earlier) if earlier.steps == record.steps => earlier.subtotal == record.subtotal,
-                Some(earlier) => !earlier.spans(&record.steps) || earlier.subtotal >= record.subtotal,
+                Some(earlier) if earlier.steps == record.steps => earlier.sums.agrees(record.sums),
+                Some(earlier) => !earlier.spans(&record.steps) || earlier.sums.solutions >= record.sums.solutions,
             }
     }
 }
@@ -139,7 +144,7 @@ impl Ledger {
         }
         let join = |first: &mut Record, second: Record| {
             first.steps.end = second.steps.end;
-            first.subtotal += second.subtotal;
+            first.sums += second.sums;
             first.kernels = first.kernels.union(second.kernels);
         };
         if !self.batches.starts_at(record.steps.end)
@@ -157,6 +162,10 @@ impl Ledger {
         }
     }
 
+    pub(super) fn retain(&mut self, mut keeps: impl FnMut(&Record) -> bool) {
+        self.records.retain(|_, record| keeps(record));
+    }
+
     pub(crate) fn records(&self) -> impl ExactSizeIterator<Item = &Record> {
         self.records.values()
     }
@@ -165,8 +174,8 @@ impl Ledger {
         self.records().map(Record::len).sum()
     }
 
-    pub(crate) fn subtotal(&self) -> u128 {
-        self.records().map(|record| record.subtotal).sum()
+    pub(crate) fn sums(&self) -> Sums {
+        self.records().map(|record| record.sums).sum()
     }
 
     /// The steps below `len` that no record covers.
@@ -185,7 +194,7 @@ mod tests {
     const TENS: Batches = Batches { shard: Shard::WHOLE, width: 10 };
 
     fn record(steps: Range<u64>, subtotal: u128) -> Record {
-        Record { steps, subtotal, kernels: Kernels::of(Kernel::Scalar) }
+        Record { steps, sums: subtotal.into(), kernels: Kernels::of(Kernel::Scalar) }
     }
 
     #[test]
@@ -197,7 +206,7 @@ mod tests {
         let expected =
             [record(0..10, 10 * big), record(10..13, 3 * big), record(14..20, 6 * big), record(20..25, 5 * big)];
         assert!(ledger.records().eq(&expected));
-        assert_eq!((ledger.subtotal(), ledger.gaps(27)), (24 * big, vec![13..14, 25..27]));
+        assert_eq!((ledger.sums().solutions, ledger.gaps(27)), (24 * big, vec![13..14, 25..27]));
     }
 
     #[test]
@@ -205,7 +214,7 @@ mod tests {
         let reconcile = |last| {
             let mut reconciler = Reconciler::new(TENS);
             let agrees = [record(0..3, 5), record(3..7, 6), last].iter().all(|record| reconciler.agrees(record));
-            agrees.then(|| reconciler.ledger.subtotal())
+            agrees.then(|| reconciler.ledger.sums().solutions)
         };
         for agreeing in [record(0..3, 5), record(0..7, 11), record(2..5, 4), record(5..9, 100)] {
             assert_eq!(reconcile(agreeing), Some(11));

@@ -1,98 +1,80 @@
 //! The log of a verification: which sample it draws, and what it has counted again so far.
 //!
-//! It holds recounts and no verdicts, so a resumed verification compares them with the files afresh.
+//! It holds recounts and no verdicts, so whoever reads it compares them with the files afresh.
+
+mod text;
 
 use std::path::Path;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use sha2::{Digest, Sha256};
+pub(crate) use text::{Logged, Population, Recounted};
+use text::{NOUN, foreign};
 
 use super::Warn;
 use super::disk::{Held, are_one_file};
 use super::file::PAUSES;
-use super::format::{End, parse_record, record_text};
-use super::ledger::Record;
-use super::lines::{Lines, Seal, field};
-use super::saved::SavedRun;
-use super::saved_file::hex;
-use crate::{Error, FileFault, Method, Result, Shard};
+use super::lines::{MAX_BYTES, Seal};
+use super::stretch::{self, Stretch};
+use crate::{Error, FileFault, Kernel, Method, Result, Shard};
 
-const MAGIC: &str = "nqueens verify log 1";
-const NOUN: &str = "log";
+/// The time between two `work` lines. A log is never rewritten, and one such line is as long as four recounts.
+const WORK_PAUSE: Duration = Duration::from_secs(60);
 
-/// The recount of some tasks of one of the batches drawn.
-pub(crate) struct Recounted {
-    /// Which batch of the sample, from 0.
-    pub(crate) draw: u64,
-    pub(crate) shard: Shard,
-    pub(crate) record: Record,
-}
-
+/// A log that this process holds and adds to.
 pub(crate) struct Log {
     held: Held,
+    /// A log keeps its format, so that the release that began it can still go on with it.
+    format: u32,
     seal: Seal,
-    pub(crate) seed: u64,
+    stretch: Option<Stretch>,
     opened: Instant,
     last_save: Instant,
+    last_work_line: Option<Instant>,
 }
 
 impl Log {
-    /// Resumes the log at `path`, or starts one. The seed is `seed`, else the log's, else `new_seed`. Also gives what
-    /// has been recounted, with the number of each line. A file that is refused is left as it was.
+    /// Resumes the log at `path`, or starts one, and gives what it holds. The seed is `seed`, else the log's, else
+    /// `new_seed`. A file that is refused is left as it was.
     pub(crate) fn open(
         path: &Path,
-        saved: &SavedRun,
+        population: &Population,
         method: Method,
+        share: Shard,
         (seed, new_seed): (Option<u64>, u64),
         warn: Warn,
-    ) -> Result<(Self, Vec<(usize, Recounted)>)> {
-        let foreign = || FileFault::Foreign.at(path, "this is not a log of verify; name a new file, or an earlier log");
+    ) -> Result<(Self, Logged)> {
         // Locking a checkpoint could keep its own run from starting.
-        if saved.files().iter().any(|file| are_one_file(path, file.path())) {
-            return Err(foreign());
+        if population.run.files().iter().any(|file| are_one_file(path, file.path())) {
+            return Err(foreign(path));
         }
-        let mut held = Held::open(path, NOUN, warn)?;
-        let (mut lines, unreadable) = (Lines::new(&held.file), |cause| Error::unreadable(path, NOUN, cause));
-        match lines.next().map_err(unreadable)? {
-            Some(line) if line.text == MAGIC.as_bytes() => {}
-            Some(line) if line.is_ended || !MAGIC.as_bytes().starts_with(line.text) => return Err(foreign()),
-            _ => {}
-        }
-        let found = match lines.next().map_err(unreadable)? {
-            Some(line) => match Seal::default().open(line.text) {
-                None if line.is_ended => {
-                    return Err(FileFault::Damaged.at(path, "the log's header is damaged; name a new log"));
-                }
-                text => text.map(str::to_owned),
-            },
-            None => None,
-        };
-        let seed = seed.or_else(|| field(found.as_ref()?, "seed")?.parse().ok()).unwrap_or(new_seed);
-        let wanted = format!("sample {} batches={} recount={method} seed={seed}", saved.definition(), digest(saved));
-        let (seal, mut recounts, mut torn_from) = (Seal::under(&wanted), Vec::new(), None);
-        if let Some(found) = &found {
-            check(path, found, &wanted)?;
-        }
-        while let Some(line) = lines.next().map_err(unreadable)? {
-            match seal.open(line.text).and_then(parse) {
-                Some(recounted) => recounts.push((line.number, recounted)),
-                None if !line.is_ended => torn_from = Some(line.start),
-                None => return Err(Self::damaged(path, line.number)),
+        let (mut held, unreadable) = (Held::open(path, NOUN, warn)?, |cause| Error::unreadable(path, NOUN, cause));
+        let logged = match Logged::parse(path, held.rewound().map_err(unreadable)?, population)? {
+            Some(logged) => {
+                check(&logged, method, share, seed)?;
+                held.found(logged.end).map_err(unreadable)?;
+                logged
             }
-        }
-        let (len, is_open) = (lines.offset, torn_from.is_none() && !lines.is_at_line_start());
-        if found.is_some() {
-            held.found(End { len, intact_len: torn_from.unwrap_or(len), is_open }).map_err(unreadable)?;
-        } else {
-            let text = format!("{MAGIC}\n{}", Seal::default().close(&wanted));
-            held.restart(&text, warn).map_err(|cause| Error::unwritable(path, NOUN, cause))?;
-        }
-        Ok((Self { held, seal, seed, opened: Instant::now(), last_save: Instant::now() }, recounts))
+            None => {
+                let logged = Logged::new(path, method, share, seed.unwrap_or(new_seed));
+                held.restart(&logged.header(population), warn).map_err(|cause| Error::unwritable(path, NOUN, cause))?;
+                logged
+            }
+        };
+        let (format, seal, now) = (logged.format, Seal::under(&logged.sample_line(population)), Instant::now());
+        Ok((Self { held, format, seal, stretch: None, opened: now, last_save: now, last_work_line: None }, logged))
     }
 
-    pub(crate) fn damaged(path: &Path, line: usize) -> Error {
-        let cause = format!("line {line} of the log is damaged; delete that line, and its tasks will be counted again");
-        FileFault::Damaged.at(path, cause)
+    /// Begins a stretch of work.
+    pub(crate) fn begin(&mut self, kernel: Kernel) {
+        self.stretch = (self.format > 1).then(|| Stretch::begin(kernel));
+    }
+
+    /// Takes note of the cost of one task.
+    pub(crate) fn charge(&mut self, core_time: Duration) {
+        if let Some(stretch) = &mut self.stretch {
+            stretch.tasks += 1;
+            stretch.core_time += core_time;
+        }
     }
 
     /// A log is saved as often as a checkpoint is.
@@ -101,49 +83,51 @@ impl Log {
     }
 
     pub(crate) fn save(&mut self, recounts: impl Iterator<Item = Recounted>, warn: Warn) -> Result<()> {
-        let line = |Recounted { draw, shard, record }| format!("recount {draw} {shard} {}", record_text(&record));
-        let (text, path): (String, _) =
-            (recounts.map(|it| self.seal.close(&line(it))).collect(), self.held.path.clone());
+        let text: String = recounts.map(|recounted| self.seal.close(&recounted.line(self.format))).collect();
+        let is_work_due = !text.is_empty() && self.last_work_line.is_none_or(|time| time.elapsed() >= WORK_PAUSE);
+        let work = if is_work_due { self.work_line() } else { String::new() };
+        self.append(&(work + &text), warn)
+    }
+
+    /// The last save, which brings the stretch up to date.
+    pub(crate) fn close(&mut self, recounts: impl Iterator<Item = Recounted>, warn: Warn) -> Result<()> {
+        let work = self.work_line();
+        self.append(&work, warn)?;
+        self.save(recounts, warn)
+    }
+
+    fn work_line(&mut self) -> String {
+        self.last_work_line = Some(Instant::now());
+        let stretch = self.stretch.clone().filter(|stretch| stretch.tasks > 0);
+        stretch.map_or(String::new(), |stretch| self.seal.close(&Stretch { saved: stretch::now(), ..stretch }.line()))
+    }
+
+    fn append(&mut self, text: &str, warn: Warn) -> Result<()> {
+        let path = self.held.path.clone();
         if !self.held.is_untouched() {
             let cause = "the log was deleted or changed during the run; repeat the command";
             return Err(FileFault::Replaced.at(&path, cause));
-        }
-        if !text.is_empty() {
-            self.held.append(&text, warn).map_err(|cause| Error::unwritable(&path, NOUN, cause))?;
+        } else if self.held.len() + text.len() as u64 >= MAX_BYTES {
+            let cause = format!("the log has reached its limit of {} MiB", MAX_BYTES >> 20);
+            return Err(FileFault::TooLarge.at(&path, format!("{cause}; share the sample among logs with --shard")));
+        } else if !text.is_empty() {
+            self.held.append(text, warn).map_err(|cause| Error::unwritable(&path, NOUN, cause))?;
         }
         self.last_save = Instant::now();
         Ok(())
     }
 }
 
-/// Stands for the list of batches that the sample is drawn from.
-fn digest(saved: &SavedRun) -> String {
-    let mut hasher = Sha256::new();
-    for (file, Record { steps, .. }) in saved.batches() {
-        hasher.update(format!("{} {steps:?}\n", file.shard()));
-    }
-    hex(&hasher.finalize()[..8])
-}
-
-/// Fails with the first thing in which two `sample` lines differ.
-fn check(path: &Path, found: &str, wanted: &str) -> Result<()> {
-    let differs = |name| field(found, name).filter(|&value| Some(value) != field(wanted, name));
-    let cause = if found.split(" batches=").next() != wanted.split(" batches=").next() {
-        "the log is of another run; name a new log".to_owned()
-    } else if differs("batches").is_some() {
-        "the log is of other files, or they have changed since; name the same files, or a new log".to_owned()
-    } else if let Some(method) = differs("recount") {
-        format!("the log is of a recount by another method; pass --method {}, or name a new log", method.escape_debug())
-    } else if let Some(seed) = differs("seed") {
-        format!("the log is of a sample with another seed; pass --seed {}, or name a new log", seed.escape_debug())
+/// Fails with the first setting in which the log differs.
+fn check(logged: &Logged, method: Method, share: Shard, seed: Option<u64>) -> Result<()> {
+    let (what, option) = if logged.method != method {
+        ("a recount by another method", format!("--method {}", logged.method))
+    } else if seed.is_some_and(|seed| seed != logged.seed) {
+        ("a sample with another seed", format!("--seed {}", logged.seed))
+    } else if logged.share != share {
+        ("another shard of the sample", format!("--seed {} --shard {}", logged.seed, logged.share))
     } else {
         return Ok(());
     };
-    Err(FileFault::OtherRun.at(path, cause))
-}
-
-fn parse(text: &str) -> Option<Recounted> {
-    let mut fields = text.strip_prefix("recount ")?.splitn(3, ' ');
-    let (draw, shard) = (fields.next()?.parse().ok()?, fields.next()?.parse().ok()?);
-    Some(Recounted { draw, shard, record: parse_record(fields.next()?)? })
+    Err(FileFault::OtherRun.at(&logged.path, format!("the log is of {what}; pass {option}, or name a new log")))
 }

@@ -12,16 +12,18 @@
 //! So each record is an equation in the counts of its tasks, and the equations are solved by elimination over the whole
 //! numbers. That finds the sum if any adding and subtracting of records gives it, and it compares every two ways to
 //! the same sum. Failing that, records that do not overlap are picked, and the other tasks are left to count again.
-//! Whatever shards then count them, the elimination will find the sum.
+//! Whatever shards then count them, the elimination will find the sum. The slide sums go through the same steps.
 
 use std::cmp::Reverse;
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use super::positions::Positions;
+use roaring::RoaringTreemap as Positions;
+
 use super::saved_file::SavedFile;
 use crate::error::shown;
+use crate::sums::Sums;
 use crate::{Error, FileFault, Result};
 
 /// The elimination gives up after this much work for each task of each record, so that no set of files takes hours.
@@ -31,15 +33,16 @@ const MOST_WORK_PER_TERM: u64 = 256;
 const MOST_TURNS: usize = 16;
 
 /// A record, and the file that it is from.
+#[derive(Clone)]
 pub(super) struct Piece<'a> {
     file: &'a SavedFile,
     steps: Range<u64>,
-    pub(super) subtotal: u128,
+    pub(super) sums: Sums,
 }
 
 impl<'a> Piece<'a> {
     pub(super) fn all(file: &'a SavedFile) -> impl Iterator<Item = Self> {
-        file.records().map(move |record| Self { file, steps: record.steps, subtotal: record.subtotal })
+        file.records().map(move |record| Self { file, steps: record.steps, sums: record.sums })
     }
 
     pub(super) fn first(&self) -> u64 {
@@ -62,20 +65,31 @@ impl<'a> Piece<'a> {
 
 pub(super) fn disagreement(file: &SavedFile, steps: &Range<u64>, other: &SavedFile) -> Error {
     let cause = format!("it disagrees with {} about tasks {steps:?} of shard {}", shown(&other.path), file.shard());
-    FileFault::Contradiction.at(&file.path, format!("{cause}; verify each file alone to find the wrong one"))
+    FileFault::Contradiction.at(
+        &file.path,
+        format!("{cause}; to find the wrong one, run `nqueens verify FILE --sample all --drop` on each alone"),
+    )
 }
 
 /// The sum over the tasks of `knot`, each once, and the tasks that had to be left out of it. The pieces come in the
 /// order of their first positions.
-pub(super) fn untie(knot: &[Piece]) -> Result<(u128, Positions)> {
+pub(super) fn untie(knot: &[Piece]) -> Result<(Sums, Positions)> {
     let tasks = |piece: &Piece| (piece.first(), piece.last(), piece.len());
     if knot.iter().all(|piece| tasks(piece) == tasks(&knot[0])) {
-        return match knot.iter().find(|piece| piece.subtotal != knot[0].subtotal) {
-            Some(piece) => Err(disagreement(piece.file, &piece.steps, knot[0].file)),
-            None => Ok((knot[0].subtotal, Positions::default())),
+        let fullest = knot.iter().find(|piece| piece.sums.slide.is_some()).unwrap_or(&knot[0]);
+        return match knot.iter().find(|piece| !piece.sums.agrees(fullest.sums)) {
+            Some(piece) => Err(disagreement(piece.file, &piece.steps, fullest.file)),
+            None => Ok((fullest.sums, Positions::default())),
         };
     }
-    Ok(eliminate(knot)?.map_or_else(|| pick(knot), |subtotal| (subtotal, Positions::default())))
+    let Some(mut sums) = eliminate(knot)? else { return Ok(pick(knot)) };
+    // The pieces that have slide sums may be enough by themselves.
+    let marked = Vec::from_iter(knot.iter().filter(|piece| piece.sums.slide.is_some()).cloned());
+    if !marked.is_empty() && marked.len() < knot.len() {
+        let positions = |pieces: &[Piece]| Positions::from_iter(pieces.iter().flat_map(Piece::positions));
+        sums = eliminate(&marked)?.filter(|_| positions(&marked) == positions(knot)).unwrap_or(sums);
+    }
+    Ok((sums, Positions::default()))
 }
 
 /// Says that the counts of some tasks, each times a factor, add up to `sum`.
@@ -84,6 +98,8 @@ struct Equation<'a> {
     factors: BTreeMap<u64, i64>,
     /// Modulo 2^128, which leaves every true sum as it is.
     sum: i128,
+    /// The same for their slide sums, if every piece that has had a part in it has one.
+    slide: Option<u64>,
     /// The piece that it began as, and another file that has had a part in it since.
     piece: &'a Piece<'a>,
     other: &'a SavedFile,
@@ -92,7 +108,7 @@ struct Equation<'a> {
 impl<'a> Equation<'a> {
     fn of(piece: &'a Piece<'a>) -> Self {
         let factors = piece.positions().map(|position| (position, 1)).collect();
-        Self { factors, sum: piece.subtotal as i128, piece, other: piece.file }
+        Self { factors, sum: piece.sums.solutions as i128, slide: piece.sums.slide, piece, other: piece.file }
     }
 
     fn first(&self) -> Option<u64> {
@@ -121,6 +137,8 @@ impl<'a> Equation<'a> {
         if times != 0 {
             pivot.factors.iter().try_for_each(|(&at, factor)| self.add_term(at, factor.checked_mul(times)?))?;
             self.sum = self.sum.wrapping_add(pivot.sum.wrapping_mul(times.into()));
+            let slides = self.slide.zip(pivot.slide);
+            self.slide = slides.map(|(own, other)| own.wrapping_add(other.wrapping_mul(times as u64)));
             let files = [pivot.piece.file, pivot.other];
             self.other = files.into_iter().find(|&file| !std::ptr::eq(file, self.piece.file)).unwrap_or(self.other);
         }
@@ -130,24 +148,25 @@ impl<'a> Equation<'a> {
     /// Fails if no counts could make it true, since none is below 0.
     fn check(&self) -> Result<()> {
         // With larger factors a true sum might have wrapped around.
-        let is_impossible =
-            self.sum != 0 && self.factors.values().all(|&factor| i128::from(factor) == -self.sum.signum());
+        let is_impossible = self.sum != 0
+            && self.factors.values().all(|&factor| i128::from(factor) == -self.sum.signum())
+            || self.factors.is_empty() && self.slide.is_some_and(|slide| slide != 0);
         if is_impossible { Err(disagreement(self.piece.file, &self.piece.steps, self.other)) } else { Ok(()) }
     }
 }
 
 /// The sum over all the tasks of `knot`, if it follows from the pieces.
-fn eliminate(knot: &[Piece]) -> Result<Option<u128>> {
+fn eliminate(knot: &[Piece]) -> Result<Option<Sums>> {
     // Each task joins the goal when its first piece comes. Once the goal has no terms left, its sum is minus theirs.
-    let mut goal = Some(Equation { factors: BTreeMap::new(), sum: 0, ..Equation::of(&knot[0]) });
-    let (mut pieces, mut entered, start) = (knot.iter().peekable(), Positions::default(), knot[0].first());
+    let mut goal = Some(Equation { factors: BTreeMap::new(), sum: 0, slide: Some(0), ..Equation::of(&knot[0]) });
+    let (mut pieces, mut entered) = (knot.iter().peekable(), Positions::default());
     let mut work_left = MOST_WORK_PER_TERM * knot.iter().map(Piece::len).sum::<u64>();
     // By their first positions.
     let mut waiting: BTreeMap<u64, Vec<Equation>> = BTreeMap::new();
     loop {
         while let Some(piece) = pieces.next_if(|piece| waiting.keys().next().is_none_or(|&next| piece.first() <= next))
         {
-            for position in piece.positions().filter(|position| entered.set(position - start, true)) {
+            for position in piece.positions().filter(|&position| entered.insert(position)) {
                 goal = goal.and_then(|mut goal| goal.add_term(position, 1).map(|()| goal));
             }
             waiting.entry(piece.first()).or_default().push(Equation::of(piece));
@@ -171,33 +190,32 @@ fn eliminate(knot: &[Piece]) -> Result<Option<u128>> {
         goal = goal.filter(|goal| goal.first().is_none_or(|first| first > position));
     }
     let Some(goal) = goal.filter(|goal| goal.factors.is_empty()) else { return Ok(None) };
-    let sum = u128::try_from(goal.sum.wrapping_neg());
-    sum.map(Some).map_err(|_| disagreement(goal.piece.file, &goal.piece.steps, goal.other))
+    let (solutions, slide) = (u128::try_from(goal.sum.wrapping_neg()), goal.slide.map(u64::wrapping_neg));
+    solutions
+        .map(|solutions| Some(Sums { solutions, slide }))
+        .map_err(|_| disagreement(goal.piece.file, &goal.piece.steps, goal.other))
 }
 
 /// The sum of pieces that do not overlap, and the tasks that they leave out. The choice does not depend on the order or
 /// the names of the files, so all shards that skip the same files leave out the same tasks.
-fn pick(knot: &[Piece]) -> (u128, Positions) {
+fn pick(knot: &[Piece]) -> (Sums, Positions) {
     let counts: BTreeSet<u32> = knot.iter().map(|piece| piece.file.shard().count).collect();
     let turn = |first_count: u32| {
         let mut pieces: Vec<&Piece> = knot.iter().collect();
         pieces.sort_by_key(|piece| {
             let count = piece.file.shard().count;
-            (count != first_count, Reverse(piece.len()), count, piece.first())
+            (count != first_count, Reverse(piece.len()), count, piece.first(), piece.sums.slide.is_none())
         });
-        let (mut subtotal, mut taken) = (0, Positions::default());
+        let (mut sums, mut taken) = (Sums::ZERO, Positions::default());
         for piece in pieces {
             if !piece.positions().any(|position| taken.contains(position)) {
-                piece.positions().for_each(|position| _ = taken.set(position, true));
-                subtotal += piece.subtotal;
+                taken.extend(piece.positions());
+                sums += piece.sums;
             }
         }
-        (subtotal, taken)
+        (sums, taken)
     };
     let best = counts.into_iter().take(MOST_TURNS).map(turn).max_by_key(|(_, taken)| taken.len());
-    let ((subtotal, taken), mut left_out) = (best.unwrap_or_default(), Positions::default());
-    for position in knot.iter().flat_map(Piece::positions).filter(|&position| !taken.contains(position)) {
-        left_out.set(position, true);
-    }
-    (subtotal, left_out)
+    let (sums, taken) = best.unwrap_or((Sums::ZERO, Positions::default()));
+    (sums, Positions::from_iter(knot.iter().flat_map(Piece::positions)) - taken)
 }

@@ -2,16 +2,21 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
+use std::io::ErrorKind;
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use super::Warn;
 use super::cover::{Cover, Subtotal};
 use super::file::Checkpoint;
+use super::folder;
 use super::header::Header;
 use super::ledger::{Kernels, Reconciler, Record};
-use super::overlap::disagreement;
+use super::overlap::{Piece, disagreement};
 use super::saved_file::SavedFile;
+use crate::error::shown;
 use crate::plan::Plan;
+use crate::sums::Sums;
 use crate::{Board, Cancel, Error, FileFault, Kernel, Method, Result, Shard};
 
 /// The checkpoint files of one run, read without changing them. They may differ in their formats and shard counts.
@@ -25,38 +30,92 @@ pub struct SavedRun {
     /// For each shard count and index, the numbers of its files. Of files with the same bytes, only the first is here.
     by_shard: BTreeMap<(u32, u32), Vec<usize>>,
     pub(super) cover: Cover,
+    damaged: Vec<DamagedFile>,
+}
+
+/// A file that [`SavedRun::survey`] could read only in part, or not at all.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct DamagedFile {
+    /// The path by which it was named.
+    pub path: PathBuf,
+    /// What is wrong with it, and what to do.
+    pub cause: String,
 }
 
 impl SavedRun {
-    /// Reads `paths`. Fails if one is damaged, if they are of different runs, or if two disagree about the same tasks.
+    /// Reads `paths`, among which a folder stands for the `*.ckpt` in it. Fails if a file is damaged, if they are of
+    /// different runs, or if two disagree about the same tasks.
     pub fn open(paths: &[impl AsRef<Path>]) -> Result<Self> {
-        Self::read(paths, &Cancel::new())?.ok_or_else(|| match paths.first() {
-            Some(path) => FileFault::Unfinished.at(path.as_ref(), "it holds no run yet; run its count first"),
+        Self::open_bearing(paths, |_| false)
+    }
+
+    /// As [`open`](Self::open), but goes on past [damaged files](Self::damaged_files), with whatever records of theirs
+    /// are sound. At least one file must have a sound header.
+    pub fn survey(paths: &[impl AsRef<Path>]) -> Result<Self> {
+        Self::open_bearing(paths, |fault| fault != FileFault::Unreadable(ErrorKind::NotFound))
+    }
+
+    fn open_bearing(paths: &[impl AsRef<Path>], bears: fn(FileFault) -> bool) -> Result<Self> {
+        let paths = folder::expand(paths)?;
+        Self::read(&paths, bears, &Cancel::new())?.ok_or_else(|| match paths.first() {
+            Some(path) => FileFault::Unfinished.at(path, "it holds no run yet; run its count first"),
             None => Error::Invalid("no checkpoint was named; name at least one".to_owned()),
         })
     }
 
-    /// Gives nothing if no file has a header yet.
-    pub(crate) fn read(paths: &[impl AsRef<Path>], cancel: &Cancel) -> Result<Option<Self>> {
+    /// The sound records of the files that a count with the checkpoint `own` skips.
+    pub(crate) fn skipped(paths: &[PathBuf], own: Option<&Path>, cancel: &Cancel, warn: Warn) -> Result<Option<Self>> {
+        let bears = |fault| matches!(fault, FileFault::Damaged | FileFault::Contradiction);
+        let skipped = Self::read(&folder::expand_without(paths, own, warn)?, bears, cancel)?;
+        for DamagedFile { path, .. } in skipped.iter().flat_map(Self::damaged_files) {
+            warn(&format!("{}: it is damaged, so only its sound records are skipped", shown(path)));
+        }
+        Ok(skipped)
+    }
+
+    /// Gives nothing if no file has a header yet. `bears` says which faults of a single file are only noted.
+    fn read(paths: &[PathBuf], bears: fn(FileFault) -> bool, cancel: &Cancel) -> Result<Option<Self>> {
         let (mut files, mut by_shard) = (Vec::<SavedFile>::new(), BTreeMap::<_, Vec<usize>>::new());
-        let (mut names, mut digests) = (HashSet::new(), HashSet::new());
-        for path in paths.iter().map(AsRef::as_ref).filter(|&path| names.insert(path)) {
-            cancel.check().map_err(|_| Error::Cancelled)?;
-            let Some(file) = SavedFile::read(path)? else { continue };
+        let (mut digests, mut copies, mut faults) = (HashSet::new(), Vec::new(), Vec::new());
+        for (path, read) in paths.iter().zip(folder::read_all(paths, cancel)?) {
+            let (file, fault) = match read {
+                Ok(Some((file, fault))) => (Some(file), fault),
+                Ok(None) => continue,
+                Err(fault) => (None, Some(fault)),
+            };
+            match fault {
+                Some(Error::Checkpoint { path, cause, fault }) if bears(fault) => {
+                    faults.push((fault, DamagedFile { path, cause }));
+                }
+                Some(error) => return Err(error),
+                None => {}
+            }
+            let Some(file) = file else { continue };
             if let Some(first) = files.first().filter(|first| !first.header.is_same_run(&file.header)) {
                 return Err(file.header.clash(path, &first.header, &first.path));
             }
             if digests.insert(file.digest) {
                 by_shard.entry((file.shard().count, file.shard().index)).or_default().push(files.len());
+            } else {
+                copies.push(files.len());
             }
             files.push(file);
         }
-        let Some(first) = files.first() else { return Ok(None) };
+        let Some(first) = files.first() else {
+            return faults.pop().map_or(Ok(None), |(fault, file)| Err(fault.at(&file.path, file.cause)));
+        };
         let plan = first.header.plan(&first.path)?;
         let of_shard = |numbers: &Vec<usize>| Vec::from_iter(numbers.iter().map(|&number| &files[number]));
         by_shard.values().filter(|numbers| numbers.len() > 1).try_for_each(|numbers| compare(&of_shard(numbers)))?;
-        let cover = Cover::new(&Vec::from_iter(by_shard.values().flat_map(of_shard)))?;
-        Ok(Some(Self { plan, files, by_shard, cover }))
+        let mut cover = Cover::new(&Vec::from_iter(by_shard.values().flat_map(of_shard)))?;
+        cover.repeated.extend(of_shard(&copies).into_iter().flat_map(Piece::all).flat_map(|piece| piece.positions()));
+        Ok(Some(Self { plan, files, by_shard, cover, damaged: faults.into_iter().map(|(_, file)| file).collect() }))
+    }
+
+    /// What [`survey`](Self::survey) went past. Those with a sound header are among the [`files`](Self::files) too.
+    pub fn damaged_files(&self) -> &[DamagedFile] {
+        &self.damaged
     }
 
     pub(crate) fn header(&self) -> &Header {
@@ -103,9 +162,9 @@ impl SavedRun {
         self.cover.done.len()
     }
 
-    /// The number of tasks that several files hold, apart from exact copies of a file.
+    /// The number of tasks that several files hold.
     pub fn tasks_repeated(&self) -> u64 {
-        self.cover.repeated
+        self.cover.repeated.len()
     }
 
     /// The number of tasks that were saved but are not done, because their subtotal includes some tasks that another
@@ -132,8 +191,8 @@ impl SavedRun {
         self.cover.subtotals()
     }
 
-    pub(crate) fn subtotal(&self) -> u128 {
-        self.cover.subtotal()
+    pub(crate) fn sums(&self) -> Sums {
+        self.cover.sums()
     }
 
     /// Those of `steps` of `shard` that are not done.
@@ -149,18 +208,18 @@ impl SavedRun {
     }
 
     /// The number of tasks that these files and `checkpoint` account for together, and their sum.
-    pub(crate) fn together_with(&self, checkpoint: &Checkpoint) -> Result<(u64, u128)> {
+    pub(crate) fn together_with(&self, checkpoint: &Checkpoint) -> Result<(u64, Sums)> {
         let own = SavedFile::of(checkpoint);
         let cover = Cover::new(&Vec::from_iter(self.files_by_shard().flatten().chain([&own])))?;
-        Ok((cover.done.len(), cover.subtotal()))
+        Ok((cover.done.len(), cover.sums()))
     }
 
     /// Every record once, in an order that does not depend on that of the files.
     pub(crate) fn batches(&self) -> impl Iterator<Item = (&SavedFile, Record)> {
         self.files_by_shard().flat_map(|files| {
             let mut batches = records_of(&files);
-            batches.sort_by_key(|(_, record)| (record.steps.start, record.steps.end));
-            batches.dedup_by_key(|(_, record)| (record.steps.clone(), record.subtotal));
+            batches.sort_by_key(|(_, record)| (record.steps.start, record.steps.end, record.sums.slide.is_none()));
+            batches.dedup_by_key(|(_, record)| (record.steps.clone(), record.sums.solutions));
             batches
         })
     }
@@ -178,7 +237,6 @@ fn compare(files: &[&SavedFile]) -> Result<()> {
     let Some((file, Record { steps, .. })) = records.iter().find(|(_, record)| !reconciler.agrees(record)) else {
         return Ok(());
     };
-    let overlaps = |other: &Record| other.steps.start < steps.end && steps.start < other.steps.end;
-    let other = records.iter().find(|(_, other)| overlaps(other)).map_or(file, |(other, _)| other);
+    let other = records.iter().find(|(_, other)| other.overlaps(steps)).map_or(file, |(other, _)| other);
     Err(disagreement(file, steps, other))
 }

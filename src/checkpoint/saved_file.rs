@@ -6,18 +6,20 @@ use std::time::SystemTime;
 
 use super::file::Checkpoint;
 use super::format::{self, NOUN};
-use super::header::Header;
+use super::header::{Header, MEND};
 use super::ledger::{Kernels, Ledger, Record};
+use super::lines::hex;
 use super::stretch::Stretch;
-use crate::{Error, Result, Shard};
+use crate::sums::Sums;
+use crate::{Error, FileFault, Result, Shard};
 
 /// One of the files of a [`SavedRun`](crate::SavedRun), as it was when it was read.
 #[derive(Clone, Debug)]
 pub struct SavedFile {
     pub(crate) path: PathBuf,
     pub(crate) header: Header,
-    /// For each record, its distance from the one before, its length, its subtotal and its kernels, in groups of seven
-    /// bits. That is about ten bytes, and a run may have millions of records.
+    /// For each record, its distance from the one before, its length, its subtotal, and its kernels with a bit for a
+    /// slide sum, in groups of seven bits; then that sum. That is under 20 bytes, and a run may have millions of records.
     packed: Box<[u8]>,
     tasks_done: u64,
     pub(super) stretches: Vec<Stretch>,
@@ -26,14 +28,19 @@ pub struct SavedFile {
 }
 
 impl SavedFile {
-    /// Takes no lock, so a process that is writing the file never notices. Gives nothing if it has no header yet.
-    pub(super) fn read(path: &Path) -> Result<Option<Self>> {
+    /// Takes no lock, so a process that is writing the file never notices. Gives nothing if it has no header yet. Of a
+    /// file with damaged lines it gives the sound part, and the error that says so.
+    pub(super) fn read(path: &Path) -> Result<Option<(Self, Option<Error>)>> {
         let file = File::open(path).map_err(|cause| Error::unreadable(path, NOUN, cause))?;
-        Ok(format::read(path, &file)?.map(|contents| Self {
-            stretches: contents.stretches.into_vec(),
-            digest: contents.sha256,
-            modified: file.metadata().and_then(|metadata| metadata.modified()).ok(),
-            ..Self::new(path, contents.header, &contents.ledger)
+        Ok(format::read(path, &file)?.map(|contents| {
+            let fault = if contents.is_contradictory { FileFault::Contradiction } else { FileFault::Damaged };
+            let sound = Self {
+                stretches: contents.stretches.into_vec(),
+                digest: contents.summary.sha256,
+                modified: file.metadata().and_then(|metadata| metadata.modified()).ok(),
+                ..Self::new(path, contents.header, &contents.ledger)
+            };
+            (sound, contents.summary.damage.map(|damage| fault.at(path, format!("{damage}; {MEND}"))))
         }))
     }
 
@@ -46,35 +53,37 @@ impl SavedFile {
         let (mut packed, mut end) = (Vec::new(), 0);
         for record in ledger.records() {
             let distance = record.steps.start - std::mem::replace(&mut end, record.steps.end);
-            for mut number in [distance.into(), record.len().into(), record.subtotal, record.kernels.0.into()] {
+            let flags = u128::from(record.kernels.0) << 1 | u128::from(record.sums.slide.is_some());
+            for mut number in [distance.into(), record.len().into(), record.sums.solutions, flags] {
                 while number >= 0x80 {
                     packed.push(number as u8 | 0x80);
                     number >>= 7;
                 }
                 packed.push(number as u8);
             }
+            packed.extend(record.sums.slide.into_iter().flat_map(u64::to_le_bytes));
         }
-        let (path, packed, tasks_done) = (path.to_owned(), packed.into(), ledger.tasks_done());
+        let (path, packed, tasks_done) = (path.to_owned(), packed.as_slice().into(), ledger.tasks_done());
         Self { path, header, packed, tasks_done, stretches: Vec::new(), digest: [0; 32], modified: None }
     }
 
     /// In rising order. No two overlap.
     pub(crate) fn records(&self) -> impl Iterator<Item = Record> {
-        let (mut bytes, mut end) = (self.packed.iter(), 0);
-        let mut number = move || {
-            let mut number = 0;
-            for (shift, &byte) in (0..).step_by(7).zip(&mut bytes) {
-                number |= u128::from(byte & 0x7F) << shift;
-                if byte < 0x80 {
-                    return Some(number);
-                }
-            }
-            None
-        };
+        fn number(bytes: &mut &[u8]) -> Option<u128> {
+            let (groups, rest) = bytes.split_at(bytes.iter().position(|&byte| byte < 0x80)? + 1);
+            *bytes = rest;
+            Some(groups.iter().rfold(0, |number, &byte| number << 7 | u128::from(byte & 0x7F)))
+        }
+        let (mut bytes, mut end) = (&*self.packed, 0);
         std::iter::from_fn(move || {
-            let start = end + number()? as u64;
-            end = start + number()? as u64;
-            Some(Record { steps: start..end, subtotal: number()?, kernels: Kernels(number()? as u8) })
+            let start = end + number(&mut bytes)? as u64;
+            end = start + number(&mut bytes)? as u64;
+            let (solutions, flags, mut slide) = (number(&mut bytes)?, number(&mut bytes)?, None);
+            if flags & 1 == 1 {
+                let (word, rest) = bytes.split_first_chunk()?;
+                (slide, bytes) = (Some(u64::from_le_bytes(*word)), rest);
+            }
+            Some(Record { steps: start..end, sums: Sums { solutions, slide }, kernels: Kernels((flags >> 1) as u8) })
         })
     }
 
@@ -100,7 +109,7 @@ impl SavedFile {
 
     /// The sum over those tasks.
     pub fn subtotal(&self) -> u128 {
-        self.records().map(|record| record.subtotal).sum()
+        self.records().map(|record| record.sums.solutions).sum()
     }
 
     /// The SHA-256 of its bytes, in hex.
@@ -113,8 +122,4 @@ impl SavedFile {
         let modified = self.modified.map(|time| time.clamp(SystemTime::UNIX_EPOCH, super::stretch::now()));
         self.stretches.iter().map(|stretch| stretch.saved).max().or(modified)
     }
-}
-
-pub(super) fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -82,6 +82,18 @@ impl SavedRun {
         statuses
     }
 
+    /// Whether the run has slide sums for all that is done, and will have them for the rest. It will not if a file of an
+    /// older format is resumed.
+    pub(crate) fn has_slide_sums(&self) -> bool {
+        let is_old = |file: &SavedFile| !file.header.keeps_slide_sums();
+        let will_resume_old = |status: &ShardStatus| {
+            status.state == ShardState::Partial && !status.files.is_empty() && status.files.iter().copied().all(is_old)
+        };
+        self.plan.has_slide_sums()
+            && self.sums().slide.is_some()
+            && !(self.files().iter().any(is_old) && self.shard_statuses().iter().any(will_resume_old))
+    }
+
     fn done_by_shard(&self, count: u32) -> Vec<u64> {
         if self.tasks_done() == self.tasks() {
             return (0..count).map(|index| Shard { index, count }.len(self.tasks())).collect();

@@ -13,7 +13,7 @@ pub const COMMIT: Option<&str> = option_env!("NQUEENS_COMMIT");
 /// The characters of a CPU's name that are kept.
 const MAX_CPU_NAME: usize = 128;
 
-/// The work that one process saved in a checkpoint, from its start to its last save.
+/// The work that one process saved in a checkpoint or in the log of a verification, from its start to its last save.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stretch {
@@ -64,7 +64,7 @@ impl Stretch {
         )
     }
 
-    pub(super) fn parse(line: &str) -> Option<Self> {
+    fn parse(line: &str) -> Option<Self> {
         let (fields, cpu_model) = line.strip_prefix("work ")?.split_once(" cpu=")?;
         let time = |name| humantime::parse_rfc3339(field(fields, name)?).ok();
         Some(Self {
@@ -85,6 +85,29 @@ impl Stretch {
 pub(super) fn now() -> SystemTime {
     const YEAR_9000: Duration = Duration::from_secs(7030 * 365 * 86_400);
     SystemTime::now().clamp(SystemTime::UNIX_EPOCH, SystemTime::UNIX_EPOCH + YEAR_9000)
+}
+
+/// For each stretch, its tasks and the line that gives the most. A file may have a line for every record, so only these
+/// are parsed in full.
+#[derive(Default)]
+pub(super) struct WorkLines(BTreeMap<u64, (u64, String)>);
+
+impl WorkLines {
+    /// False if `line` is no `work` line.
+    pub(super) fn take(&mut self, line: &str) -> bool {
+        let id = line.strip_prefix("work ").and_then(|fields| u64::from_str_radix(field(fields, "id")?, 16).ok());
+        let Some((id, tasks)) = id.zip(field(line, "tasks").and_then(|tasks| tasks.parse().ok())) else { return false };
+        let (most, kept) = self.0.entry(id).or_default();
+        if tasks >= *most {
+            *most = tasks;
+            line.clone_into(kept);
+        }
+        true
+    }
+
+    pub(super) fn into_stretches(self) -> Stretches {
+        Stretches(self.0.into_iter().filter_map(|(id, (_, line))| Some((id, Stretch::parse(&line)?))).collect())
+    }
 }
 
 /// The latest word on each stretch.

@@ -1,12 +1,12 @@
 //! `nqueens count`.
 
 use std::path::PathBuf;
-use std::sync::Once;
+use std::sync::{Arc, Mutex, Once};
 use std::time::Duration;
 
 use anyhow::Result;
 use clap::Args;
-use nqueens::{Board, Count, Counter, Progress};
+use nqueens::{Board, Count, Counter, Error, Progress};
 
 use super::args::{Work, with};
 use super::benchmarks::PinArgs;
@@ -15,7 +15,7 @@ use super::console::{Console, shown};
 use super::meter::Meter;
 use super::report::{Checks, Report};
 use super::values::{Format, name};
-use super::{is_interrupt, output, wrong_usage};
+use super::{output, wrong_usage};
 
 /// A run expected to last longer than this is told about checkpoints.
 const LONG_RUN: Duration = Duration::from_secs(600);
@@ -34,7 +34,7 @@ pub struct CountArgs {
     /// Save progress in FILE; resume if it exists
     #[arg(long, value_name = "FILE")]
     pub checkpoint: Option<PathBuf>,
-    /// Leave out the tasks that these checkpoints hold
+    /// Leave out the tasks that these checkpoints, or the *.ckpt in these folders, hold
     #[arg(long, value_name = "FILE", num_args = 1..)]
     pub skip: Vec<PathBuf>,
     /// How to print the result
@@ -50,15 +50,7 @@ pub fn run(args: &CountArgs, counter: Counter, console: Console) -> Result<()> {
     let counter = with(args.checks.apply(args.work.apply(counter)), Counter::checkpoint, args.checkpoint.as_ref());
     let counter = args.pin.apply(counter).skip(&args.skip);
     for (index, board) in boards.iter().enumerate() {
-        let count = count_with_progress(counter.clone(), board, args.checkpoint.is_some(), console).inspect_err(
-            |error| match (is_interrupt(error), &args.checkpoint) {
-                (true, Some(path)) if path.exists() => {
-                    console.say(format_args!("interrupted; saved in {}, so the same command resumes", shown(path)))
-                }
-                (true, _) => console.say("interrupted"),
-                (false, _) => {}
-            },
-        )?;
+        let count = count_with_progress(counter.clone(), board, args, console)?;
         if count.resumed_tasks > 0 {
             let files = if args.skip.is_empty() { "the checkpoint" } else { "the files" };
             console.note(format_args!("resumed: {files} held {} of {} tasks", count.resumed_tasks, count.tasks));
@@ -78,17 +70,36 @@ pub fn run(args: &CountArgs, counter: Counter, console: Console) -> Result<()> {
     Ok(())
 }
 
-fn count_with_progress(counter: Counter, board: &Board, has_checkpoint: bool, console: Console) -> Result<Count> {
-    let (meter, hint) = (Meter::new(console), Once::new());
+fn count_with_progress(counter: Counter, board: &Board, args: &CountArgs, console: Console) -> Result<Count> {
+    let (meter, hint, has_checkpoint) = (Meter::new(console), Once::new(), args.checkpoint.is_some());
+    let last = Arc::new(Mutex::new(None));
+    let latest = Arc::clone(&last);
     let counter = meter.attach(counter).on_progress(move |progress| {
         if !has_checkpoint && will_be_long(progress) {
             let hint_text =
                 "this count will take over ten minutes; with --checkpoint FILE it could be stopped and resumed";
             hint.call_once(|| meter.warn(hint_text));
         }
+        if let (false, Ok(mut latest)) = (progress.checking, latest.lock()) {
+            *latest = Some(*progress);
+        }
         meter.show_tasks(progress);
     });
-    Ok(counter.count(board)?)
+    let outcome = counter.count(board);
+    // The bar goes with the counter.
+    drop(counter);
+    if matches!(outcome, Err(Error::Cancelled)) {
+        console.say(interruption(args, last.lock().ok().and_then(|last| *last)));
+    }
+    Ok(outcome?)
+}
+
+/// `last` is the last progress of the count. All that it reports has been saved.
+fn interruption(args: &CountArgs, last: Option<Progress>) -> String {
+    let Some(path) = args.checkpoint.as_ref().filter(|path| path.exists()) else { return "interrupted".to_owned() };
+    let tasks = last.map_or("nothing new is".to_owned(), |last| format!("{} of {} tasks are", last.done, last.total));
+    let skipped = if args.skip.is_empty() { "" } else { " and the skipped files" };
+    format!("interrupted; {tasks} saved in {}{skipped}, and the same command resumes", shown(path))
 }
 
 /// Takes the tasks under way as done, so that it can tell before any is, and errs on the short side.

@@ -80,9 +80,10 @@ impl Meter {
     }
 
     pub fn warn(&self, message: &str) {
-        match &self.state().bar {
+        let State { bar, search, .. } = &mut *self.state();
+        match bar {
             Some(bar) if self.elapsed() >= FIRST_SHOWN => bar.suspend(|| self.console.warn(message)),
-            _ => self.console.warn(message),
+            _ => search.aside(|| self.console.warn(message)),
         }
     }
 
@@ -105,10 +106,7 @@ impl Meter {
             bar.set_position((share * BAR_STEPS as f64) as u64);
             bar.set_message(message);
         } else {
-            // A log whose reader has stalled must not hold up a signal.
-            state.search.set_running(false);
-            self.console.say(format_args!("progress: {message}"));
-            state.search.set_running(true);
+            state.search.aside(|| self.console.say(format_args!("progress: {message}")));
             state.due = elapsed + elapsed.clamp(LOG_PAUSES.0, LOG_PAUSES.1);
         }
     }

@@ -39,6 +39,11 @@ pub fn claim(count: &Count) -> Option<u128> {
     }
 }
 
+/// As checkpoints have it.
+pub fn slide_sum(sum: u64) -> String {
+    format!("{sum:016x}")
+}
+
 pub struct Report<'a> {
     pub board: &'a Board,
     pub count: &'a Count,
@@ -71,6 +76,7 @@ struct Record<List> {
     #[serde(skip_serializing_if = "Option::is_none")]
     quarter_turn: Option<String>,
     board: Option<List>,
+    slide_sum: Option<String>,
 }
 
 impl Report<'_> {
@@ -158,6 +164,7 @@ impl Report<'_> {
             half_turn: count.half_turn.map(|solutions| solutions.to_string()),
             quarter_turn: count.quarter_turn.map(|solutions| solutions.to_string()),
             board: (!self.board.is_whole()).then_some(rows),
+            slide_sum: count.slide_sum.map(slide_sum),
         }
     }
 

@@ -41,6 +41,14 @@ impl Search {
         Self { is_running: false }
     }
 
+    /// Runs `write`, during which a signal is not held up, since the reader may have stalled.
+    pub fn aside(&mut self, write: impl FnOnce()) {
+        let was_running = self.is_running;
+        self.set_running(false);
+        write();
+        self.set_running(was_running);
+    }
+
     pub fn set_running(&mut self, is_running: bool) {
         match (std::mem::replace(&mut self.is_running, is_running), is_running) {
             (false, true) => _ = RUNNING.fetch_add(1, SeqCst),
@@ -135,8 +143,12 @@ mod system {
 mod system {
     use super::{c_int, exit_if_idle, io};
 
+    /// Returns the further signal to handle, which is Ctrl-Break.
     pub fn prepare() -> io::Result<Vec<c_int>> {
-        Ok(Vec::new())
+        Ok(vec![
+            #[cfg(windows)]
+            signal_hook::consts::SIGBREAK,
+        ])
     }
 
     /// Windows calls a handler on an ordinary thread, which may start another.

@@ -12,6 +12,11 @@ pub fn parse(text: &str) -> Result<Duration, String> {
     time.ok_or_else(|| "this is not a time above 0, such as 90min, 12h, 12:00:00 or 2-00:00:00".to_owned())
 }
 
+/// The same, or a bare number of seconds, for an option that is about seconds.
+pub fn parse_or_seconds(text: &str) -> Result<Duration, String> {
+    if text.trim().parse::<f64>().is_ok() { super::values::seconds(text) } else { parse(text) }
+}
+
 /// `H:M:S`, `D-H`, `D-H:M` or `D-H:M:S`, with a unit after each number.
 fn with_units(text: &str) -> Option<String> {
     let (days, clock) = text.split_once('-').unwrap_or(("0", text));
@@ -29,6 +34,7 @@ mod tests {
     fn a_day_and_a_half_is_read_in_every_form() {
         for text in ["36h", " 36 H\r", "2160M", "1.5 days", "1d 12h", "36:00:00", "1-12", "1-12:00", "1-11:59:60"] {
             assert_eq!(parse(text), Ok(Duration::from_secs(36 * 3600)), "{text}");
+            assert_eq!(parse_or_seconds(text), parse_or_seconds(" 129600"), "{text}");
         }
     }
 

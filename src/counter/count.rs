@@ -1,14 +1,15 @@
 //! Counting a board, or one shard of it, with or without a checkpoint.
 
 use std::ops::Range;
-use std::time::Instant;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
 
 use super::progress::Tracker;
 use super::{Count, Counter};
-use crate::checkpoint::{Checkpoint, Header, Kernels, Record, are_one_file};
-use crate::error::shown;
+use crate::checkpoint::{Checkpoint, Header, Kernels, Record};
+use crate::error::tasks;
 use crate::plan::{Plan, Recipe, Worker};
-use crate::runner::{Done, Intake, Steps};
+use crate::runner::{Done, Intake, Steps, lock};
 use crate::sums::Sums;
 use crate::{Board, Cancel, Error, FileFault, Kernel, Result, SavedRun, Shard};
 
@@ -39,8 +40,9 @@ impl Counter {
         let mut count = Count::new(&plan, shard, kernel, workers.len());
         let todo = Steps::new(steps_left(count.tasks, shard, checkpoint.as_ref(), skipped.as_ref()));
         count.resumed_tasks = count.tasks - todo.len();
+        let mut sums = Sums::ZERO;
         if let Some(checkpoint) = &mut checkpoint {
-            count.solutions = checkpoint.saved.subtotal();
+            sums = checkpoint.saved.sums();
             if let Some(skipped) = skipped.as_ref().filter(|_| checkpoint.saved.tasks_done() > 0) {
                 check_beside_skipped(checkpoint, skipped, todo.len(), count.complete)?;
             }
@@ -48,22 +50,22 @@ impl Counter {
                 checkpoint.begin(kernel)?;
             }
         }
-        let method = count.method;
+        let (method, cut_off) = (count.method, Mutex::new(Vec::new()));
         let count_task = |worker: &mut Worker, job: u64, cancel: &Cancel| {
-            worker.count(&plan, shard.task(plan.len(), todo.get(job).1), method, backend, cancel)
+            let (task, begun) = (shard.task(plan.len(), todo.get(job).1), Instant::now());
+            worker.count(&plan, task, method, backend, cancel).inspect_err(|_| lock(&cut_off).push(begun.elapsed()))
         };
         let (mut tracker, mut timeline) =
             (Tracker::new(self, count.resumed_tasks, count.tasks, workers.len()), Vec::new());
         let outcome = self.run(&mut workers, todo.len(), count_task, |done: &[Done<Sums>]| {
-            count.solutions += done.iter().map(|done| done.count.solutions).sum::<u128>();
+            sums += done.iter().map(|done| done.count).sum();
             if self.timeline {
                 timeline.extend(done.iter().map(|done| (done.job, done.time)));
             }
             if let Some(checkpoint) = &mut checkpoint {
                 for done in done {
                     let (_, step) = todo.get(done.job);
-                    let record =
-                        Record { steps: step..step + 1, subtotal: done.count.solutions, kernels: Kernels::of(kernel) };
+                    let record = Record { steps: step..step + 1, sums: done.count, kernels: Kernels::of(kernel) };
                     checkpoint.add(record, done.cpu);
                 }
                 checkpoint.save_if_due(&warn)?;
@@ -73,19 +75,31 @@ impl Counter {
         });
         // Whatever stopped the run, what it finished is good. A checkpoint that has failed saves no more.
         checkpoint.iter_mut().try_for_each(|checkpoint| checkpoint.save(&warn))?;
+        if checkpoint.is_some() && matches!(outcome, Err(Error::Cancelled)) {
+            self.warn_of_dropped_work(&lock(&cut_off));
+        }
         outcome?;
         if let Some(skipped) = skipped.filter(|_| count.complete) {
-            count.solutions = match &checkpoint {
-                None => count.solutions + skipped.subtotal(),
+            sums = match &checkpoint {
+                None => sums + skipped.sums(),
                 Some(checkpoint) => match skipped.together_with(checkpoint)? {
                     (done, total) if done == count.tasks => total,
                     _ => return Err(tangled(checkpoint)),
                 },
             };
         }
+        count.add(sums);
         timeline.sort_unstable_by_key(|&(job, _)| job);
         count.timeline = timeline.into_iter().map(|(_, time)| time).collect();
-        self.finish(board, count, started)
+        self.finish(board, &plan, count, started)
+    }
+
+    /// `cut_off` has the time that each unfinished task had run.
+    fn warn_of_dropped_work(&self, cut_off: &[Duration]) {
+        if !cut_off.is_empty() {
+            let (tasks, seconds) = (tasks(cut_off.len() as u64), cut_off.iter().sum::<Duration>().as_secs_f64());
+            self.warn(&format!("dropped {seconds:.1} s of work on {tasks} under way; only a finished task is saved"));
+        }
     }
 
     /// Adds up the checkpoints of a run, and checks the total as [`count`](Self::count) does. Gives nothing while
@@ -98,8 +112,9 @@ impl Counter {
         }
         let kernel = saved.kernels().pop().unwrap_or(Kernel::Scalar);
         let mut count = Count::new(&saved.plan, Shard::WHOLE, kernel, self.thread_count()?);
-        (count.solutions, count.resumed_tasks) = (saved.subtotal(), count.tasks);
-        self.finish(saved.board(), count, started).map(Some)
+        count.add(saved.sums());
+        count.resumed_tasks = count.tasks;
+        self.finish(saved.board(), &saved.plan, count, started).map(Some)
     }
 
     /// Whether the run `saved` may stand for the one that the settings come to. A saved run keeps its own plan wherever
@@ -115,11 +130,8 @@ impl Counter {
     }
 
     fn read_skipped(&self, asked: &Header) -> Result<Option<SavedRun>> {
-        if let Some(path) = self.checkpoint.as_ref().filter(|own| self.skip.iter().any(|it| are_one_file(own, it))) {
-            let cause = format!("{} is both the checkpoint and a file to skip", shown(path));
-            return Err(Error::Invalid(format!("{cause}; leave it out of those, or name a new checkpoint")));
-        }
-        let Some(skipped) = SavedRun::read(&self.skip, &self.cancel)? else { return Ok(None) };
+        let (own, warn) = (self.checkpoint.as_deref(), |message: &str| self.warn(message));
+        let Some(skipped) = SavedRun::skipped(&self.skip, own, &self.cancel, &warn)? else { return Ok(None) };
         if self.allows(asked, skipped.header())? {
             Ok(Some(skipped))
         } else {
@@ -144,9 +156,10 @@ impl Counter {
             Some(skipped) if !saved.is_same_run(skipped.header()) => {
                 Err(saved.clash(path, skipped.header(), skipped.files()[0].path()))
             }
-            _ => Ok(()),
+            _ if saved.is_same_run(&new) => Ok(()),
+            _ => saved.plan(path).map(drop),
         };
-        Checkpoint::open(path, new, check, &|message| self.warn(message)).map(Some)
+        Checkpoint::open(path, new.clone(), check, &|message| self.warn(message)).map(Some)
     }
 }
 

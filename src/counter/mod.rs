@@ -15,11 +15,11 @@ use std::sync::Arc;
 
 pub use estimate::{Advice, Estimate};
 use outcome::Checks;
-pub use outcome::{Agreement, Check, Count};
+pub use outcome::{Agreement, Check, Count, PlannedChecks};
 pub use progress::Progress;
 use resources::Resources;
 use verify::Audit;
-pub use verify::{Difference, Verification};
+pub use verify::{Difference, LoggedVerification, Verification, VerifyLog};
 
 use crate::{Cancel, Kernel, Method, Shard, Symmetry};
 
@@ -91,14 +91,16 @@ impl Counter {
         Self { shard: Some(shard), ..self }
     }
 
-    /// Saves progress in this file, and resumes from it if it exists.
+    /// Saves progress in this file, and resumes from it if it exists. If it is damaged, a copy is kept beside it, and
+    /// the tasks that it has lost are counted again.
     pub fn checkpoint(self, path: impl Into<PathBuf>) -> Self {
         Self { checkpoint: Some(path.into()), ..self }
     }
 
     /// Leaves out of a [`count`](Self::count) the tasks that these checkpoints hold, and takes their method and split
     /// where those are open. The tasks count among [`Count::resumed_tasks`]. The total of a whole run includes them,
-    /// but the subtotal of one shard of several does not, since a saved batch may reach into other shards.
+    /// but the subtotal of one shard of several does not, since a saved batch may reach into other shards. A folder
+    /// stands for the `*.ckpt` in it, without the count's own [`checkpoint`](Self::checkpoint).
     pub fn skip(self, paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
         Self { skip: paths.into_iter().map(Into::into).collect(), ..self }
     }

@@ -1,13 +1,16 @@
 //! A finished count, and the checks that it must pass.
 
+mod planned;
 mod symmetry;
 
 use std::time::{Duration, Instant};
 
+pub use planned::PlannedChecks;
 pub use symmetry::Check;
 
 use super::Counter;
 use crate::plan::{Plan, Recipe};
+use crate::sums::Sums;
 use crate::{Board, Error, Kernel, Method, Result, Shard, Symmetry, TaskTime, published};
 
 #[derive(Clone, Debug, Default)]
@@ -53,8 +56,11 @@ pub struct Count {
     pub matches_published: bool,
     /// How the total compares with a published or claimed one.
     pub agreement: Agreement,
-    /// The checks by symmetry that were applied. All passed, for otherwise the count is an error.
+    /// The checks that were applied. All passed, for otherwise the count is an error.
     pub checks: Vec<Check>,
+    /// The slide sum of the tasks in `solutions`, which is 0 for a whole run. Only [`Method::Colour`] on an open board
+    /// from n=2 has one, and not if some tasks come from a checkpoint of format 1 or 2.
+    pub slide_sum: Option<u64>,
     /// The method that ran.
     pub method: Method,
     /// The rows that [`Method::Dfs`] split.
@@ -99,8 +105,16 @@ impl Counter {
         Ok(())
     }
 
-    pub(super) fn finish(&self, board: &Board, mut count: Count, started: Instant) -> Result<Count> {
+    pub(super) fn finish(&self, board: &Board, plan: &Plan, mut count: Count, started: Instant) -> Result<Count> {
+        if plan.has_slide_sums() && count.slide_sum.is_none() {
+            self.warn(
+                "this result has no slide check: some of its tasks were saved in format 1 or 2, without slide sums",
+            );
+        }
         if count.complete {
+            if let Some(remainder @ 1..) = count.slide_sum {
+                return Err(Error::SlideRemainder { size: board.size(), counted: count.solutions, remainder });
+            }
             count.matches_published = published::TOTALS.check(board, count.solutions)?;
             count.agreement = match published::claimed_total(board) {
                 _ if count.matches_published => Agreement::MatchesPublished,
@@ -109,6 +123,7 @@ impl Counter {
                 None => Agreement::NothingToCompare,
             };
             self.check_symmetry(board, &mut count)?;
+            count.checks.extend(count.slide_sum.map(|_| Check::Slide));
         } else if self.checks.half_turn == Some(true) {
             self.warn("the half-turn check needs a total; ask for it when the shards are merged");
         }
@@ -117,6 +132,11 @@ impl Counter {
 }
 
 impl Count {
+    pub(super) fn add(&mut self, sums: Sums) {
+        Sums { solutions: self.solutions, slide: self.slide_sum } =
+            Sums { solutions: self.solutions, slide: self.slide_sum } + sums;
+    }
+
     /// A count with nothing counted yet.
     pub(super) fn new(plan: &Plan, shard: Shard, kernel: Kernel, threads: usize) -> Self {
         let (split_rows, symmetry) = match plan.recipe() {
@@ -132,6 +152,7 @@ impl Count {
             matches_published: false,
             agreement: Agreement::NothingToCompare,
             checks: Vec::new(),
+            slide_sum: plan.has_slide_sums().then_some(0),
             method: plan.recipe().method(),
             split_rows,
             symmetry,

@@ -1,89 +1,44 @@
 //! Recounting a sample of saved batches by another route.
 
+mod findings;
+mod logged;
+mod route;
 mod sample;
 
-use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
-use sample::{Batch, Sample};
+pub use findings::{Difference, Verification};
+pub use logged::{LoggedVerification, VerifyLog};
+use sample::Sample;
 
 use super::Counter;
 use super::progress::Tracker;
 use crate::cancel::Stopped;
-use crate::checkpoint::{Kernels, Log};
-use crate::error::shown;
+use crate::checkpoint::{Kernels, Log, Population, Record};
 use crate::plan::Worker;
 use crate::random::{Random, mix};
 use crate::runner::{Intake, Steps};
-use crate::{Cancel, Error, FileFault, Kernel, Method, Result, SavedRun};
+use crate::simd::kernel::Backend;
+use crate::sums::Sums;
+use crate::{Cancel, Error, FileFault, Kernel, Method, Result, SavedRun, Shard};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Audit {
     log: Option<PathBuf>,
     time_limit: Option<Duration>,
     cells: Option<usize>,
+    share: Option<Shard>,
 }
 
-/// The cells of each task of the colour split that the second route counts, unless the caller says otherwise.
-const CELLS: usize = 8;
-
-/// The most cells of one task. Each costs a little for every strip of the task.
-const MAX_CELLS: usize = 10_000;
-
-/// What [`Counter::verify`] found.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Verification {
-    /// The number of batches, whole or partial, in the files. One that several files hold counts once.
-    pub saved_batches: usize,
-    /// The number in the sample.
-    pub drawn_batches: usize,
-    /// The number that were counted again: all that were drawn, unless the time ran out.
-    pub checked_batches: usize,
-    /// How many of those the log already held.
-    pub resumed_batches: usize,
-    /// The cells of [`Method::Colour`] that this call also counted by plain enumeration. All agreed with the search,
-    /// for otherwise the call is an error.
-    pub checked_cells: u64,
-    /// The seed that draws this sample again.
-    pub seed: u64,
-    /// The method of the recount.
-    pub method: Method,
-    /// The kernels of the recount.
-    pub kernels: Vec<Kernel>,
-    /// The batches whose recount differs. Empty if all is well.
-    pub differences: Vec<Difference>,
-    /// The draws before the first unfinished one. Later ones that finished are the quick ones, and no fair sample.
-    fair_batches: usize,
-}
-
-/// A saved subtotal that a recount does not bear out.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Difference {
-    /// The file that holds it.
-    pub path: PathBuf,
-    /// Its tasks, as the file numbers them.
-    pub tasks: Range<u64>,
-    /// What the file says.
-    pub saved: u128,
-    /// What the recount found.
-    pub recounted: u128,
-}
-
-impl Verification {
-    /// The fewest wrong batches of which a sample of this size catches one, with a chance of at least `confidence`.
-    /// Nothing if the sample is empty.
-    pub fn wrong_batches_caught(&self, confidence: f64) -> Option<usize> {
-        let (all, drawn, mut missed) = (self.saved_batches, self.fair_batches, 1.0);
-        // The chance that each further wrong batch, too, is among those not drawn.
-        (1..=all).filter(|_| drawn > 0).find(|&wrong| {
-            missed *= (all + 1 - wrong).saturating_sub(drawn) as f64 / (all + 1 - wrong) as f64;
-            missed <= 1.0 - confidence
-        })
-    }
+/// A task to count again.
+struct Job {
+    task: u64,
+    method: Method,
+    /// How many to count by the second route too, and what draws them.
+    cells: (usize, Random),
+    backend: Backend,
 }
 
 impl Counter {
@@ -107,13 +62,37 @@ impl Counter {
         self
     }
 
+    /// Makes [`verify`](Self::verify) recount only every M-th batch of its sample, so that M machines can share one.
+    /// All need the same files, sample size and [seed](Self::seed).
+    pub fn verify_shard(mut self, share: Shard) -> Self {
+        self.audit.share = Some(share);
+        self
+    }
+
     /// Counts `sample` random batches of `saved` again, or all if there are fewer. Unless a kernel is set, each gets
     /// the fastest that had no part in it. If the method is set and is not the run's own, the recount is far slower,
     /// and shares no search with it.
     pub fn verify(&self, saved: &SavedRun, sample: usize) -> Result<Verification> {
+        self.verify_by(saved, sample, |worker, Job { task, method, cells, backend }, cancel| {
+            worker.audit(&saved.plan, task, method, cells, backend, cancel)
+        })
+    }
+
+    /// `audit` gives the sums of a task, and the number of its cells on which the two routes differ.
+    fn verify_by(
+        &self,
+        saved: &SavedRun,
+        sample: usize,
+        audit: impl Fn(&mut Worker, Job, &Cancel) -> Result<(Sums, usize), Stopped> + Sync,
+    ) -> Result<Verification> {
         let (started, warn) = (Instant::now(), |message: &str| self.warn(message));
         if sample == 0 {
             return Err(Error::Invalid("a sample of 0 batches checks nothing; choose 1 or more".to_owned()));
+        }
+        if self.audit.share.is_some() && self.seed.is_none() {
+            return Err(Error::Invalid(
+                "the shards of a verification must draw one sample; give each the same --seed".to_owned(),
+            ));
         }
         let (method, cells) = self.route(saved)?;
         let mut workers = self.workers(method)?;
@@ -123,37 +102,45 @@ impl Counter {
         {
             return Err(FileFault::Unfinished.at(file.path(), "it holds no finished task yet; verify it later"));
         }
-        let (mut sample, mut log, seed) = self.draw(saved, sample, method)?;
+        let population = Population::of(saved);
+        let (mut sample, mut log, seed) = self.draw(&population, sample, method)?;
         let resumed_batches = sample.finished().count();
 
+        // Any other task than a subtree is searched one queen at a time, with no vectors.
+        let is_plain = saved.method() != Method::Dfs && method == Method::Dfs;
         let kernels = Vec::from_iter(sample.batches.iter().map(|batch| self.kernel_other_than(batch.saved.kernels)));
-        let is_same_route =
-            |(batch, &kernel): (&Batch, _)| !batch.is_finished() && batch.saved.kernels.contains(kernel);
-        if method == saved.method() && cells == 0 && sample.batches.iter().zip(&kernels).any(is_same_route) {
-            warn("some batches are recounted with the kernel that counted them; another method is a better check");
+        let left = Vec::from_iter(sample.batches.iter().zip(&kernels).filter(|(batch, _)| !batch.is_finished()));
+        if !is_plain {
+            let pairs = left.iter().map(|&(batch, &kernel)| (batch.saved.kernels, kernel));
+            self.warn_of_kernels(saved.method(), method, &Vec::from_iter(pairs));
+        }
+        if let Some((log, &(_, &kernel))) = log.as_mut().zip(left.first()) {
+            log.begin(if is_plain { Kernel::Scalar } else { kernel });
         }
         let backends: Vec<_> = kernels.iter().map(|kernel| kernel.backend()).collect::<Result<_>>()?;
         let (todo, steps) = (Steps::new(sample.gaps()), sample.steps());
         let shards = Vec::from_iter(sample.batches.iter().map(|batch| batch.file.shard()));
-        let (wrong_task, mut checked_cells) = (OnceLock::new(), 0);
-        let recount_task = |worker: &mut Worker, job: u64, cancel: &Cancel| -> Result<u128, Stopped> {
+        let wrong_task = OnceLock::new();
+        let recount_task = |worker: &mut Worker, job: u64, cancel: &Cancel| -> Result<Sums, Stopped> {
             let (draw, step) = steps.get(todo.get(job).1);
             let task = shards[draw].task(saved.tasks(), step);
-            let sample = (cells, Random(seed ^ mix(task)));
-            let (subtotal, differing) = worker.audit(&saved.plan, task, method, sample, backends[draw], cancel)?;
+            let job = Job { task, method, cells: (cells, Random(seed ^ mix(task))), backend: backends[draw] };
+            let (sums, differing) = audit(worker, job, cancel)?;
             if differing > 0 {
                 // The task stays out of the log, so that a resumed verification meets it again.
                 wrong_task.get_or_init(|| (task, kernels[draw]));
                 return Err(Stopped);
             }
-            Ok(subtotal.solutions)
+            Ok(sums)
         };
         let mut tracker = Tracker::new(self, steps.len() - todo.len(), steps.len(), workers.len());
         let is_late = || self.audit.time_limit.is_some_and(|limit| started.elapsed() >= limit);
         let outcome = self.run(&mut workers, todo.len(), recount_task, |done| {
             for done in done {
                 let (draw, step) = steps.get(todo.get(done.job).1);
-                sample.add(draw, step, done.count, kernels[draw], log.is_some());
+                let record = Record { steps: step..step + 1, sums: done.count, kernels: Kernels::of(kernels[draw]) };
+                sample.add(draw, record, cells as u64, log.is_some());
+                log.iter_mut().for_each(|log| log.charge(done.cpu));
             }
             if let Some(log) = log.as_mut().filter(|log| log.is_due()) {
                 log.save(sample.take_unlogged(), &warn)?;
@@ -161,100 +148,75 @@ impl Counter {
             if let Some(&(task, kernel)) = wrong_task.get() {
                 return Err(Error::RoutesDiffer { task, kernel });
             }
-            checked_cells += (cells * done.len()) as u64;
             tracker.advance(done.len());
             // Closing the intake would wait for the tasks under way, which may take hours.
             if is_late() { Err(Error::Cancelled) } else { Ok(Intake::Open) }
         });
         if let (Some(log), Ok(()) | Err(Error::Cancelled)) = (&mut log, &outcome) {
-            log.save(sample.take_unlogged(), &warn)?;
+            log.close(sample.take_unlogged(), &warn)?;
         }
         match outcome {
             Err(Error::Cancelled) if !self.cancel.is_cancelled() => {}
             Err(error) => {
-                for Difference { path, tasks, saved, recounted } in sample.differences() {
-                    warn(&format!("{}: tasks {tasks:?} differ: saved {saved}, recounted {recounted}", shown(&path)));
-                }
+                sample.differences().iter().for_each(|difference| warn(&difference.to_string()));
                 return Err(error);
             }
             Ok(()) => {}
         }
 
         let used = sample.finished().fold(Kernels::default(), |used, batch| used.union(batch.recounted_with));
-        // Any other task than a subtree is searched one queen at a time, with no vectors.
-        let is_scalar = saved.method() != Method::Dfs && method == Method::Dfs;
         Ok(Verification {
-            saved_batches: sample.population,
+            saved_batches: population.len,
             drawn_batches: sample.batches.len(),
             checked_batches: sample.finished().count(),
             resumed_batches,
-            checked_cells,
+            checked_cells: sample.cells,
             seed,
             method,
-            kernels: if is_scalar { vec![Kernel::Scalar] } else { used.iter().collect() },
+            kernels: if is_plain { vec![Kernel::Scalar] } else { used.iter().collect() },
             differences: sample.differences(),
-            fair_batches: sample.batches.iter().take_while(|batch| batch.is_finished()).count(),
+            fair_batches: sample.fair_batches(),
         })
     }
 
-    /// The method of the recount, and the cells of each task that are checked beside it.
-    fn route(&self, saved: &SavedRun) -> Result<(Method, usize)> {
-        let (own, cells) = (saved.method(), self.audit.cells.unwrap_or(CELLS));
-        if cells > MAX_CELLS {
-            return Err(Error::Invalid(format!("{cells} cells of each task are too many; choose 0 to {MAX_CELLS}")));
-        }
-        let mut method = self.asked_method()?.unwrap_or(own);
-        if method != own && own != Method::Dfs && method != Method::Dfs {
-            self.warn(&format!("{method} cannot count a task of {own}, so the recount is by dfs"));
-            method = Method::Dfs;
-        }
-        Ok((method, if (own, method) == (Method::Colour, Method::Colour) { cells } else { 0 }))
-    }
-
     /// The sample with what the log holds of it, the log, and the seed.
-    fn draw<'a>(&self, saved: &'a SavedRun, len: usize, method: Method) -> Result<(Sample<'a>, Option<Log>, u64)> {
-        let seed = self.sample_seed();
-        let Some(path) = &self.audit.log else { return Ok((Sample::draw(saved, len, seed), None, seed)) };
-        let (log, recounts) = Log::open(path, saved, method, (self.seed, seed), &|message| self.warn(message))?;
-        let (mut sample, seed) = (Sample::draw(saved, len, log.seed), log.seed);
-        match recounts.into_iter().find(|(_, recounted)| !sample.resume(recounted)) {
-            Some((line, _)) => Err(Log::damaged(path, line)),
-            None => Ok((sample, Some(log), seed)),
-        }
-    }
-
-    fn kernel_other_than(&self, used: Kernels) -> Kernel {
-        let other = || Kernel::usable().into_iter().rfind(|&kernel| !used.contains(kernel));
-        self.kernel.or_else(other).unwrap_or_else(Kernel::best)
+    fn draw<'a>(
+        &self,
+        population: &Population<'a>,
+        len: usize,
+        method: Method,
+    ) -> Result<(Sample<'a>, Option<Log>, u64)> {
+        let (seed, share) = (self.sample_seed(), self.audit.share.unwrap_or(Shard::WHOLE));
+        let draw = |seed| Sample::new(&sample::draw(population.run, population.len, len, seed), share);
+        let Some(path) = &self.audit.log else { return Ok((draw(seed), None, seed)) };
+        let warn = |message: &str| self.warn(message);
+        let (log, logged) = Log::open(path, population, method, share, (self.seed, seed), &warn)?;
+        let mut sample = draw(logged.seed);
+        logged.replay(|recounted| sample.resume(recounted), &warn);
+        Ok((sample, Some(log), logged.seed))
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Board;
 
     #[test]
-    fn what_a_sample_catches_follows_from_drawing_without_replacement() {
-        let caught = |saved_batches, fair_batches| {
-            let (drawn_batches, checked_batches, kernels, differences) = (0, 0, Vec::new(), Vec::new());
-            let (resumed_batches, seed, method) = (0, 0, Method::Dfs);
-            Verification {
-                saved_batches,
-                drawn_batches,
-                checked_batches,
-                resumed_batches,
-                checked_cells: 0,
-                seed,
-                method,
-                kernels,
-                differences,
-                fair_batches,
-            }
-            .wrong_batches_caught(0.95)
-        };
-        // Of 10, a sample of 5 misses three wrong ones in 21 of 252 cases, and four in 6.
-        assert_eq!([caught(10, 5), caught(10, 10), caught(10, 1), caught(10, 0)], [Some(4), Some(1), Some(10), None]);
-        // The rule of three.
-        assert!((9900..10_000).contains(&caught(1_000_000, 300).unwrap()));
+    fn a_cell_on_which_the_routes_differ_is_a_wrong_count_and_stays_out_of_the_log() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, counter) = (folder.path().join("run"), Counter::new().verify_log(folder.path().join("log")));
+        Counter::new().method(Method::Colour).checkpoint(&path).count(&Board::new(10).unwrap()).unwrap();
+        let saved = SavedRun::open(&[path]).unwrap();
+        for _ in 0..2 {
+            let outcome = counter.verify_by(&saved, usize::MAX, |worker, job, cancel| {
+                let (sums, _) = worker.audit(&saved.plan, job.task, job.method, job.cells, job.backend, cancel)?;
+                Ok((sums, usize::from(job.task == 3)))
+            });
+            let error = outcome.unwrap_err();
+            assert!(
+                matches!(error, Error::RoutesDiffer { task: 3, .. }) && error.to_string().starts_with("WRONG COUNT")
+            );
+        }
     }
 }

@@ -43,6 +43,15 @@ impl Kernel {
         })
     }
 
+    /// The kernel whose code this one runs in the colour split on this CPU.
+    pub(crate) fn in_colour_split(self) -> Self {
+        match self.backends().next() {
+            #[cfg(target_arch = "x86_64")]
+            Some(Backend::Avx512(_)) => Self::Avx2,
+            _ => self,
+        }
+    }
+
     /// The builds of this kernel that the CPU can run, fastest first.
     pub(crate) fn backends(self) -> impl Iterator<Item = Backend> {
         let builds = match self {

@@ -1,29 +1,51 @@
 //! `nqueens merge`.
 
 use anyhow::{Result, bail};
-use nqueens::{Counter, SavedRun};
+use nqueens::{Counter, LoggedVerification, SavedRun};
 
-use super::record::{Destination, Record};
+use super::destination::Destination;
+use super::record::Record;
 use super::{MergeArgs, resubmit};
-use crate::cli::console::Console;
+use crate::cli::console::{Console, shown};
 use crate::cli::human;
 use crate::cli::meter::Meter;
 use crate::cli::report::Report;
 
 pub fn run(args: &MergeArgs, counter: Counter, console: Console) -> Result<()> {
     let destination = args.report.as_deref().map(|path| Destination::check(path, &args.files)).transpose()?;
-    let saved = SavedRun::open(&args.files)?;
-    let merged = Meter::new(console).attach(args.checks.apply(counter)).merge(&saved)?;
-    let Some(count) = merged else { bail!(gap(&saved)) };
-    if let Some(destination) = destination {
-        destination.write(&Record::new(&saved, &count))?;
+    let saved = SavedRun::survey(&args.files)?;
+    if let [first, others @ ..] = saved.damaged_files() {
+        let others = if others.is_empty() { String::new() } else { format!(" (and {} more)", others.len()) };
+        let gap = if saved.tasks_done() < saved.tasks() { format!(". Also, {}", gap(&saved)) } else { String::new() };
+        bail!("{}{others}: {}; `nqueens status` gives the commands{gap}", shown(&first.path), first.cause);
+    } else if saved.tasks_done() < saved.tasks() {
+        bail!(gap(&saved));
     }
+    let counter = Meter::new(console).attach(args.checks.apply(counter));
+    let verified = (!args.verified.is_empty()).then(|| counter.verified(&saved, &args.verified)).transpose()?;
+    verified.iter().try_for_each(refuse_differences)?;
+    let Some(count) = counter.merge(&saved)? else { bail!(gap(&saved)) };
+    if let Some(destination) = destination {
+        destination.write(&Record::new(&saved, &count, &counter.planned_checks_of(&saved), verified.as_ref()))?;
+    }
+    // The bar goes with the counter.
+    drop(counter);
     let report = Report { board: saved.board(), count: &count, shard: None };
     report.print(args.format, false, true)?;
     report.warn(console);
     let files = human::plural(saved.files().len(), "file");
     console.summary(format_args!("n={}, {files}, {}; {}", saved.board().size(), count.method, report.check()));
     Ok(())
+}
+
+fn refuse_differences(verified: &LoggedVerification) -> Result<()> {
+    let Some(first) = verified.differences.first() else { return Ok(()) };
+    bail!(
+        "the logs differ from the files in {} of {} batches, so there is no total ({first}); repeat the verify command \
+         with --drop, and then the count commands",
+        verified.differences.len(),
+        verified.checked_batches
+    )
 }
 
 /// What is missing, and what to do about it.

@@ -1,19 +1,15 @@
 //! `merge --report`: the record of a finished run, for a referee.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use anyhow::{Context, Result};
-use nqueens::{Count, SavedFile, SavedRun, Stretch};
+use nqueens::{Check, Count, LoggedVerification, PlannedChecks, SavedFile, SavedRun, Stretch, VerifyLog};
 use serde::Serialize;
 
 use super::date;
-use crate::cli::console::shown;
-use crate::cli::report::claim;
-use crate::cli::{human, wrong_usage};
+use super::verify::{CONFIDENCE, difference_json};
+use crate::cli::human;
+use crate::cli::report::{claim, slide_sum};
 
 /// Counts are strings, as in all other JSON.
 #[derive(Serialize)]
@@ -31,6 +27,9 @@ pub struct Record {
     matches_claim: Option<bool>,
     run: Run,
     checks: Vec<String>,
+    checks_left_out: Vec<String>,
+    slide_sum: Option<String>,
+    verification: Option<Verified>,
     merged: Merged,
     core_seconds: Option<f64>,
     untimed_tasks: u64,
@@ -55,6 +54,32 @@ struct Merged {
     date: String,
     version: &'static str,
     commit: Option<&'static str>,
+}
+
+#[derive(Serialize)]
+struct Verified {
+    saved_batches: usize,
+    checked_batches: usize,
+    checked_cells: u64,
+    differences: Vec<serde_json::Value>,
+    /// Nothing if the logs differ in theirs.
+    seed: Option<String>,
+    confidence: f64,
+    wrong_batches_caught: Option<usize>,
+    wrong_share_caught: Option<f64>,
+    logs: Vec<LogRow>,
+}
+
+#[derive(Serialize)]
+struct LogRow {
+    file: String,
+    sha256: String,
+    format: u32,
+    seed: String,
+    shard: String,
+    method: String,
+    checked_batches: usize,
+    cost: Vec<Cost>,
 }
 
 /// The work of one kind of machine with one build.
@@ -91,7 +116,12 @@ struct SubtotalRow {
 }
 
 impl Record {
-    pub fn new(saved: &SavedRun, count: &Count) -> Self {
+    pub fn new(
+        saved: &SavedRun,
+        count: &Count,
+        planned: &PlannedChecks,
+        verified: Option<&LoggedVerification>,
+    ) -> Self {
         let file = |file: &SavedFile| FileRow {
             file: file.path().to_string_lossy().into_owned(),
             sha256: file.sha256(),
@@ -125,6 +155,9 @@ impl Record {
                 tasks: count.tasks,
             },
             checks: checks_passed(count),
+            checks_left_out: Vec::from_iter(planned.lacks_slide_sums.then(|| Check::Slide.to_string())),
+            slide_sum: count.slide_sum.map(slide_sum),
+            verification: verified.map(Verified::new),
             merged: Merged {
                 date: date(SystemTime::now()),
                 version: env!("CARGO_PKG_VERSION"),
@@ -136,6 +169,35 @@ impl Record {
             cost: costs(&saved.stretches()),
             files: saved.files().iter().map(file).collect(),
             subtotals: subtotals.collect(),
+        }
+    }
+}
+
+impl Verified {
+    fn new(verified: &LoggedVerification) -> Self {
+        let LoggedVerification { saved_batches, checked_batches, checked_cells, ref logs, .. } = *verified;
+        let row = |log: &VerifyLog| LogRow {
+            file: log.path.to_string_lossy().into_owned(),
+            sha256: log.sha256.clone(),
+            format: log.format,
+            seed: log.seed.to_string(),
+            shard: log.shard.to_string(),
+            method: log.method.to_string(),
+            checked_batches: log.checked_batches,
+            cost: costs(&log.stretches),
+        };
+        let seed = logs.first().map(|log| log.seed).filter(|&seed| logs.iter().all(|log| log.seed == seed));
+        let caught = verified.wrong_batches_caught(CONFIDENCE);
+        Self {
+            saved_batches,
+            checked_batches,
+            checked_cells,
+            differences: verified.differences.iter().map(difference_json).collect(),
+            seed: seed.map(|seed| seed.to_string()),
+            confidence: CONFIDENCE,
+            wrong_batches_caught: caught,
+            wrong_share_caught: caught.map(|wrong| wrong as f64 / saved_batches as f64),
+            logs: logs.iter().map(row).collect(),
         }
     }
 }
@@ -166,61 +228,4 @@ fn costs(stretches: &[Stretch]) -> Vec<Cost> {
         last_saved: group.iter().map(|stretch| stretch.saved).max().map(date),
     });
     costs.collect()
-}
-
-/// A path that a report can be written to.
-pub struct Destination<'a>(&'a Path);
-
-impl<'a> Destination<'a> {
-    /// Changes no file, and leaves none behind.
-    pub fn check(path: &'a Path, inputs: &[PathBuf]) -> Result<Self> {
-        // `--report *.ckpt` takes the first checkpoint for the report.
-        let mut start = Vec::new();
-        if path.is_file() {
-            let _ = File::open(path).and_then(|file| file.take(64).read_to_end(&mut start));
-        }
-        let is_ours =
-            String::from_utf8_lossy(&start).trim_start_matches('\u{feff}').trim_start().starts_with("nqueens ");
-        if is_ours || inputs.iter().any(|input| input == path) {
-            let cause = format!("{} is a checkpoint or a log, which the report would replace", shown(path));
-            return Err(wrong_usage(format!("{cause}; name another file for it")));
-        }
-        let destination = Self(path);
-        let probe = || {
-            if path.is_file() || path.is_dir() {
-                File::options().write(true).open(path)?;
-            }
-            destination.draft()?.map_or(Ok(()), |(draft, _)| File::create(&draft).and_then(|_| fs::remove_file(draft)))
-        };
-        probe().with_context(|| destination.failure())?;
-        Ok(destination)
-    }
-
-    /// Where to write first, so that a full disk spares an earlier report, and the name to give that. Nothing for a
-    /// device or a pipe.
-    fn draft(&self) -> io::Result<Option<(PathBuf, PathBuf)>> {
-        let target = match fs::metadata(self.0) {
-            Ok(metadata) if !metadata.is_file() => return Ok(None),
-            Ok(_) => fs::canonicalize(self.0)?,
-            Err(_) => self.0.to_owned(),
-        };
-        let mut draft = target.clone().into_os_string();
-        draft.push(format!(".{}.part", std::process::id()));
-        Ok(Some((draft.into(), target)))
-    }
-
-    pub fn write(&self, record: &Record) -> Result<()> {
-        let text = serde_json::to_string_pretty(record)? + "\n";
-        let write = || match self.draft()? {
-            None => File::options().write(true).open(self.0)?.write_all(text.as_bytes()),
-            Some((draft, target)) => fs::write(&draft, &text)
-                .and_then(|()| fs::rename(&draft, target))
-                .inspect_err(|_| drop(fs::remove_file(&draft))),
-        };
-        write().with_context(|| self.failure())
-    }
-
-    fn failure(&self) -> String {
-        format!("{}: cannot write the report; check the folder, its permissions and its free space", shown(self.0))
-    }
 }

@@ -1,12 +1,11 @@
 //! The commands that finish a run.
 
-use std::collections::HashMap;
-use std::ffi::OsStr;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use nqueens::{SavedFile, SavedRun};
 
-use crate::cli::console::is_unprintable;
+use super::shell::{quoted, words};
 use crate::cli::human;
 
 /// Rising numbers as `sbatch --array=` takes them, such as `1,4-6`.
@@ -39,35 +38,62 @@ pub fn tangle(saved: &SavedRun) -> Option<String> {
 }
 
 /// Lines for a shell, which may run one after another or side by side.
-pub fn commands(saved: &SavedRun) -> Vec<String> {
-    let (unfinished, shards) = (saved.unfinished_shards(), saved.shards());
-    let count = format!("nqueens count {}", saved.arguments().join(" "));
-    if unfinished.is_empty() {
-        return Vec::new();
-    }
-    if needs_skip(saved) {
-        // One loop, since the list of files may be long.
-        let name = |round: u32, index: &str| {
-            saved.files()[0].path().with_file_name(format!("rest{round}-{index}-of-{shards}.ckpt"))
-        };
-        let is_free = |&round: &u32| unfinished.iter().all(|index| !name(round, &index.to_string()).exists());
-        let round = (1..).find(is_free).unwrap_or(0);
-        let stem = quoted(&saved.files()[0].path().with_file_name(format!("rest{round}")));
-        let files = Vec::from_iter(saved.files().iter().map(|file| quoted(file.path()))).join(" ");
-        let command = format!("{count} --shard $i/{shards} --checkpoint {stem}-$i-of-{shards}.ckpt --skip {files}");
-        return vec![format!("for i in {}; do {command} || break; done", human::names(&unfinished).join(" "))];
-    }
-    let (own, pattern) = (fullest_files(saved), Pattern::of(saved.files()));
-    let command = |index: u32| {
-        let path = match (own.get(&index), &pattern) {
+pub struct Commands {
+    /// Those that finish the run.
+    pub all: Vec<String>,
+    /// One to begin with.
+    pub next: Option<String>,
+}
+
+/// `named` are the paths that `saved` was read from. `unfinished` are its unfinished shards, the most pressing first.
+pub fn commands(saved: &SavedRun, named: &[PathBuf], unfinished: &[u32]) -> Commands {
+    let (shards, run) = (saved.shards(), format!("nqueens count {}", saved.arguments().join(" ")));
+    let count = |index: u32, shards: u32, path: &Path| {
+        let shard = if shards > 1 { format!(" --shard {index}/{shards}") } else { String::new() };
+        format!("{run}{shard} --checkpoint {}", quoted(path))
+    };
+    let flagged: HashSet<&Path> = saved.damaged_files().iter().map(|file| &*file.path).collect();
+    let damaged = saved.files().iter().filter(|file| flagged.contains(file.path()));
+    let mend = |file: &SavedFile| count(file.shard().index(), file.shard().count(), file.path());
+    let mut rising = unfinished.to_vec();
+    rising.sort_unstable();
+
+    if !needs_skip(saved) {
+        let (own, pattern) = (fullest_files(saved), Pattern::of(saved.files()));
+        let path = |index: u32| match (own.get(&index), &pattern) {
             (Some(file), _) => file.path().to_owned(),
             (None, Some(pattern)) => pattern.path(index),
             (None, None) => saved.files()[0].path().with_file_name(format!("shard-{index}-of-{shards}.ckpt")),
         };
-        let shard = if shards > 1 { format!(" --shard {index}/{shards}") } else { String::new() };
-        format!("{count}{shard} --checkpoint {}", quoted(&path))
+        let resume = |&index: &u32| count(index, shards, &path(index));
+        let mends = Vec::from_iter(damaged.map(mend));
+        let next = mends.first().cloned().or_else(|| unfinished.first().map(resume));
+        let mut seen = HashSet::new();
+        let all = mends.into_iter().chain(rising.iter().map(resume)).filter(|line| seen.insert(line.clone()));
+        return Commands { all: all.collect(), next };
+    }
+
+    // A folder takes in the new files as they come. Where tasks are tangled, every shard must skip the very same ones.
+    let is_tangled = saved.tasks_tangled() > 0;
+    let has_folders = named.iter().all(|path| path.is_dir()) && !is_tangled;
+    let skip = |own: Option<&Path>| {
+        let others = saved.files().iter().map(SavedFile::path).filter(|&path| Some(path) != own);
+        if has_folders { words(named) } else { words(others) }
     };
-    unfinished.into_iter().map(command).collect()
+    // What is left may depend on what these count, so they come by themselves.
+    let mends = Vec::from_iter(damaged.map(|file| format!("{} --skip {}", mend(file), skip(Some(file.path())))));
+    if !mends.is_empty() || rising.is_empty() {
+        return Commands { next: mends.first().cloned(), all: mends };
+    }
+    let beside = |name: String| saved.files()[0].path().with_file_name(name);
+    let rest = |round: u32, index: u32| beside(format!("rest{round}-{index}-of-{shards}.ckpt"));
+    let round = (1..).find(|&round| rising.iter().all(|&index| !rest(round, index).exists())).unwrap_or(0);
+    // One loop, since the list of files may be long.
+    let (stem, skip) = (quoted(&beside(format!("rest{round}"))), skip(None));
+    let command = format!("{run} --shard $i/{shards} --checkpoint {stem}-$i-of-{shards}.ckpt --skip {skip}");
+    let all = format!("for i in {}; do {command} || break; done", human::names(&rising).join(" "));
+    let first = format!("{} --skip {skip}", count(unfinished[0], shards, &rest(round, unfinished[0])));
+    Commands { next: Some(if is_tangled { all.clone() } else { first }), all: vec![all] }
 }
 
 /// How the files of a run are named after their shards, as in `q20-007.ckpt`.
@@ -96,18 +122,6 @@ impl<'a> Pattern<'a> {
 
     fn path(&self, index: u32) -> PathBuf {
         self.folder.join(format!("{}{index:0digits$}{}", self.before, self.after, digits = self.digits))
-    }
-}
-
-/// `path` as one word of a shell command, which no program takes for an option.
-fn quoted(path: &Path) -> String {
-    let is_like_option = path.as_os_str().as_encoded_bytes().starts_with(b"-");
-    let path = if is_like_option { Path::new(".").join(path) } else { path.to_owned() };
-    let is_plain = |letter: char| letter.is_ascii_alphanumeric() || "_-./+,:@".contains(letter);
-    match path.to_str() {
-        Some(text) if text.chars().all(is_plain) => text.to_owned(),
-        Some(text) if !text.chars().any(is_unprintable) => format!("'{}'", text.replace('\'', r"'\''")),
-        _ => format!("$'{}'", OsStr::as_encoded_bytes(path.as_ref()).escape_ascii()),
     }
 }
 

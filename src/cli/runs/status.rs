@@ -1,16 +1,17 @@
 //! `nqueens status`.
 
-use std::fmt::Write;
-use std::time::{Duration, SystemTime};
+mod text;
+
+use std::time::SystemTime;
 
 use anyhow::Result;
-use nqueens::{SavedRun, ShardStatus};
+use nqueens::{Check, Counter, DamagedFile, SavedRun, ShardState, ShardStatus};
 use serde::Serialize;
 
-use super::{StatusArgs, date, resubmit};
-use crate::cli::console::shown;
+use super::pace::{self, Stint};
+use super::{StatusArgs, date, resubmit, shell};
+use crate::cli::output;
 use crate::cli::values::TextOrJson;
-use crate::cli::{human, output};
 
 #[derive(Serialize)]
 struct Status {
@@ -27,6 +28,19 @@ struct Status {
     shard_count: u32,
     array: Option<String>,
     resubmit: Vec<String>,
+    next: Option<String>,
+    damaged_files: Vec<DamagedRow>,
+    stalled_shards: Vec<String>,
+    tasks_per_hour: Option<f64>,
+    seconds_left: Option<f64>,
+    checks: Vec<String>,
+    checks_left_out: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct DamagedRow {
+    file: String,
+    cause: String,
 }
 
 #[derive(Serialize)]
@@ -39,9 +53,29 @@ struct ShardRow {
     files: Vec<String>,
 }
 
-pub fn run(args: &StatusArgs) -> Result<()> {
-    let saved = SavedRun::open(&args.files)?;
-    let (shards, unfinished) = (saved.shard_statuses(), saved.unfinished_shards());
+pub fn run(args: &StatusArgs, counter: &Counter) -> Result<()> {
+    let (saved, now) = (SavedRun::survey(&args.files)?, SystemTime::now());
+    let (shards, planned) = (saved.shard_statuses(), counter.planned_checks_of(&saved));
+    let stints = Vec::from_iter(saved.stretches().iter().map(Stint::from));
+    let patience = pace::patience(&stints);
+    let is_stalled = |status: &ShardStatus| {
+        let is_silent = |time: SystemTime| now.duration_since(time).is_ok_and(|age| age > patience);
+        // What is left of a shard that was divided is up to its parts.
+        let is_divided = status.shard.count() < saved.shards() && saved.shards().is_multiple_of(status.shard.count());
+        status.state == ShardState::Partial && !is_divided && last_saved(status).is_some_and(is_silent)
+    };
+    let is_unfinished = |it: &&ShardStatus| it.shard.count() == saved.shards() && it.state != ShardState::Done;
+    let mut unfinished = Vec::from_iter(shards.iter().filter(is_unfinished));
+    let array = resubmit::array(&Vec::from_iter(unfinished.iter().map(|status| status.shard.index())));
+    // Those that may be running come last.
+    unfinished.sort_by_key(|status| (!is_stalled(status), !status.files.is_empty(), last_saved(status)));
+    let unfinished = Vec::from_iter(unfinished.iter().map(|status| status.shard.index()));
+    let commands = resubmit::commands(&saved, &args.files, &unfinished);
+    let complete = unfinished.is_empty() && saved.damaged_files().is_empty();
+    let pace = pace::tasks_per_second(&stints, now, patience).filter(|_| !unfinished.is_empty());
+
+    let damaged =
+        |file: &DamagedFile| DamagedRow { file: file.path.to_string_lossy().into_owned(), cause: file.cause.clone() };
     let row = |status: &ShardStatus| ShardRow {
         shard: status.shard.to_string(),
         state: status.state.to_string(),
@@ -52,7 +86,7 @@ pub fn run(args: &StatusArgs) -> Result<()> {
     };
     let status = Status {
         n: saved.board().size(),
-        complete: unfinished.is_empty(),
+        complete,
         tasks: saved.tasks(),
         tasks_done: saved.tasks_done(),
         core_seconds: saved.core_time().map(|time| time.as_secs_f64()),
@@ -62,67 +96,24 @@ pub fn run(args: &StatusArgs) -> Result<()> {
         untimed_files: saved.files().iter().filter(|file| file.format() == 1).count(),
         tasks_tangled: saved.tasks_tangled(),
         shard_count: saved.shards(),
-        array: (!unfinished.is_empty()).then(|| resubmit::array(&unfinished)),
-        resubmit: resubmit::commands(&saved),
+        array: (!unfinished.is_empty()).then_some(array),
+        resubmit: commands.all,
+        next: commands.next.or_else(|| complete.then(|| format!("nqueens merge {}", shell::words(&args.files)))),
+        damaged_files: saved.damaged_files().iter().map(damaged).collect(),
+        stalled_shards: shards.iter().filter(|it| is_stalled(it)).map(|status| status.shard.to_string()).collect(),
+        tasks_per_hour: pace.map(|pace| 3600.0 * pace),
+        seconds_left: pace.map(|pace| (saved.tasks() - saved.tasks_done()) as f64 / pace),
+        checks: planned.names(),
+        checks_left_out: Vec::from_iter(planned.lacks_slide_sums.then(|| Check::Slide.to_string())),
     };
     match args.format {
         TextOrJson::Json => output::json(&status),
-        // The summary comes last, where it stays in sight below thousands of shards.
-        TextOrJson::Text => output::print(table(&shards)).and_then(|()| summary(&saved, &status)),
+        TextOrJson::Text => output::print(
+            text::Page { saved: &saved, status: &status, shards: &shards, patience, all: args.all }.text(),
+        ),
     }
 }
 
 fn last_saved(status: &ShardStatus) -> Option<SystemTime> {
     status.files.iter().filter_map(|file| file.last_saved()).max()
-}
-
-fn table(shards: &[ShardStatus]) -> String {
-    let when = |time: SystemTime| {
-        let age = time.elapsed().unwrap_or_default().max(Duration::from_secs(1));
-        format!("{} ({} ago)", date(time), human::seconds(age.as_secs_f64()))
-    };
-    let mut rows = vec![["shard", "state", "tasks done", "last saved", "files"].map(str::to_owned)];
-    rows.extend(shards.iter().map(|status| {
-        let files = Vec::from_iter(status.files.iter().map(|file| shown(file.path()))).join(" ");
-        let (done, when) = (format!("{}/{}", status.tasks_done, status.tasks), last_saved(status).map(when));
-        [status.shard.to_string(), status.state.to_string(), done, when.unwrap_or_default(), files]
-    }));
-    let [one, two, three, four] =
-        [0, 1, 2, 3].map(|column| rows.iter().map(|row| row[column].len()).max().unwrap_or(0));
-    let mut text = String::new();
-    for [shard, state, done, when, files] in &rows {
-        let line = format!("{shard:>one$}  {state:two$}  {done:>three$}  {when:four$}  {files}");
-        let _ = writeln!(text, "{}", line.trim_end());
-    }
-    text + "\n"
-}
-
-fn summary(saved: &SavedRun, status: &Status) -> Result<()> {
-    let share = if status.complete { 1.0 } else { status.tasks_done as f64 / status.tasks as f64 };
-    let time = match (status.core_seconds, status.core_seconds_left) {
-        (None, _) => "not recorded in files of format 1".to_owned(),
-        (Some(spent), left) => {
-            let left = left.filter(|_| !status.complete).map(|left| format!(", about {} left", human::seconds(left)));
-            let untimed = match status.untimed_files {
-                0 => String::new(),
-                files => format!(" (without {} of format 1)", human::plural(files, "file")),
-            };
-            format!("{} spent{untimed}{}", human::seconds(spent), left.unwrap_or_default())
-        }
-    };
-    let mut fields = vec![
-        ("run", saved.arguments().join(" ")),
-        ("tasks", format!("{} of {} done ({})", status.tasks_done, status.tasks, human::percent_done(share))),
-        ("core time", time),
-    ];
-    fields.extend(resubmit::tangle(saved).map(|tangle| ("overlap", tangle)));
-    let Some(array) = &status.array else {
-        fields.push(("complete", "`nqueens merge` gives the total".to_owned()));
-        return output::fields(&fields);
-    };
-    if status.shard_count > 1 {
-        fields.push(("unfinished", format!("--array={array} of {} shards", status.shard_count)));
-    }
-    output::fields(&fields)?;
-    output::print(format!("\nTo finish what is not still running:\n{}\n", status.resubmit.join("\n")))
 }

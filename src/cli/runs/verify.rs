@@ -1,23 +1,24 @@
 //! `nqueens verify`.
 
-use anyhow::{Result, bail};
-use nqueens::{Counter, Difference, Error, SavedRun, Verification};
+use anyhow::{Context, Result, bail};
+use nqueens::{Counter, Difference, Dropped, Error, SavedRun, Verification};
 
 use super::VerifyArgs;
 use crate::cli::args::with;
 use crate::cli::console::{Console, shown};
 use crate::cli::meter::Meter;
+use crate::cli::report::slide_sum;
 use crate::cli::values::TextOrJson;
 use crate::cli::{human, output};
 
-const CONFIDENCE: f64 = 0.95;
+pub const CONFIDENCE: f64 = 0.95;
 
 pub fn run(args: &VerifyArgs, counter: Counter, console: Console) -> Result<()> {
     let saved = SavedRun::open(&args.files)?;
     let counter = with(args.hardware.apply(counter).threads(args.threads.threads), Counter::method, args.method.get());
     let counter = with(counter, Counter::seed, args.seed.map(|seed| seed as u64));
     let counter = with(with(counter, Counter::verify_log, args.log.as_ref()), Counter::verify_time_limit, args.seconds);
-    let counter = with(counter, Counter::verify_cells, args.cells);
+    let counter = with(with(counter, Counter::verify_cells, args.cells), Counter::verify_shard, args.shard);
     let found = Meter::new(console).attach(counter).verify(&saved, args.sample);
     let sequel = match &args.log {
         Some(path) => format!("saved in {}, so the same command resumes", shown(path)),
@@ -40,19 +41,44 @@ pub fn run(args: &VerifyArgs, counter: Counter, console: Console) -> Result<()> 
         console
             .note(format_args!("plain enumeration agrees with the recount in all {} cells drawn", found.checked_cells));
     }
+    // A reader that has stalled must not keep the files from being mended.
+    let dropped = if args.drop { saved.drop_batches(&found.differences) } else { Ok(Vec::new()) };
     // A difference fails the command even if the reader has closed the pipe.
     let printed = match args.format {
-        TextOrJson::Json => print_json(&found, saved.board().size()),
+        TextOrJson::Json => print_json(&found, dropped.as_deref().unwrap_or_default(), args, saved.board().size()),
         TextOrJson::Text => print_text(&found),
     };
     if !found.differences.is_empty() {
-        let remedy = "delete the lines for those tasks and resume, and suspect the rest";
-        bail!("the recount differs in {} of {checked} batches; {remedy}", found.differences.len());
+        let verdict = format!("the recount differs in {} of {checked} batches", found.differences.len());
+        for Dropped { path, copy, tasks, .. } in
+            dropped.with_context(|| format!("{verdict}, and not all were dropped"))?
+        {
+            let (path, tasks, copy) = (shown(&path), human::plural(tasks, "task"), shown(&copy));
+            console.note(format_args!("{path}: dropped {tasks}; the file as it was is {copy}"));
+        }
+        let remedy = match args.drop {
+            true => "they are out of their files, so repeat the count commands, which `nqueens status` gives",
+            false => "repeat this with --drop to take them out of their files, and then repeat the count commands",
+        };
+        let others = if checked < found.saved_batches { "; suspect the other batches too" } else { "" };
+        bail!("{verdict}; {remedy}{others}");
     }
     printed
 }
 
-fn print_json(found: &Verification, size: usize) -> Result<()> {
+pub fn difference_json(difference: &Difference) -> serde_json::Value {
+    serde_json::json!({
+        "file": difference.path.to_string_lossy(),
+        "start": difference.tasks.start,
+        "end": difference.tasks.end,
+        "saved": difference.saved.to_string(),
+        "recounted": difference.recounted.to_string(),
+        "saved_slide_sum": difference.saved_slide_sum.map(slide_sum),
+        "recounted_slide_sum": difference.recounted_slide_sum.map(slide_sum),
+    })
+}
+
+fn print_json(found: &Verification, dropped: &[Dropped], args: &VerifyArgs, size: usize) -> Result<()> {
     let caught = found.wrong_batches_caught(CONFIDENCE);
     output::json(&serde_json::json!({
         "n": size,
@@ -60,13 +86,7 @@ fn print_json(found: &Verification, size: usize) -> Result<()> {
         "checked_batches": found.checked_batches,
         "method": found.method.to_string(),
         "kernels": human::names(&found.kernels),
-        "differences": found.differences.iter().map(|difference| serde_json::json!({
-            "file": difference.path.to_string_lossy(),
-            "start": difference.tasks.start,
-            "end": difference.tasks.end,
-            "saved": difference.saved.to_string(),
-            "recounted": difference.recounted.to_string(),
-        })).collect::<Vec<_>>(),
+        "differences": Vec::from_iter(found.differences.iter().map(difference_json)),
         "seed": found.seed.to_string(),
         "drawn_batches": found.drawn_batches,
         "resumed_batches": found.resumed_batches,
@@ -75,6 +95,12 @@ fn print_json(found: &Verification, size: usize) -> Result<()> {
         "confidence": CONFIDENCE,
         "wrong_batches_caught": caught,
         "wrong_share_caught": caught.map(|wrong| wrong as f64 / found.saved_batches as f64),
+        "shard": args.shard.map(|shard| shard.to_string()),
+        "dropped": Vec::from_iter(dropped.iter().map(|dropped| serde_json::json!({
+            "file": dropped.path.to_string_lossy(),
+            "copy": dropped.copy.to_string_lossy(),
+            "tasks": dropped.tasks,
+        }))),
     }))
 }
 
@@ -83,9 +109,10 @@ fn print_text(found: &Verification) -> Result<()> {
     if all == 0 {
         return output::print("these files have no tasks, so there is nothing to recount\n");
     }
-    for Difference { path, tasks, saved, recounted, .. } in &found.differences {
-        output::print(format!("{}: tasks {tasks:?} differ: saved {saved}, recounted {recounted}\n", shown(path)))?;
+    if found.drawn_batches == 0 {
+        return output::print("this shard has no batch of the sample, so there is nothing to recount\n");
     }
+    found.differences.iter().try_for_each(|difference| output::print(format!("{difference}\n")))?;
     let verdict = if differing == 0 { "all agree".to_owned() } else { format!("{differing} wrong") };
     let route = format!("{} with {}", found.method, human::names(&found.kernels).join(" and "));
     let reach = match found.wrong_batches_caught(CONFIDENCE) {

@@ -18,7 +18,7 @@ const SMALL_SHARE: f64 = 0.05;
 /// A search that is expected to take more seconds than this reports its progress.
 const LONG_SEARCH: f64 = 1.0;
 
-/// A rule that a total must obey because its board is symmetric. It prints as a short name.
+/// A rule that a whole run must obey, whether or not its total is published. It prints as a short name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Check {
@@ -35,6 +35,8 @@ pub enum Check {
     },
     /// `published-half-turn-mod-8`: the same for an open board, with that number taken from OEIS A032522.
     PublishedHalfTurn,
+    /// `slide`: the [slide sums](Count::slide_sum) of all the tasks add up to 0.
+    Slide,
 }
 
 impl fmt::Display for Check {
@@ -44,6 +46,7 @@ impl fmt::Display for Check {
             Self::MultipleOfFour => f.pad("multiple-of-4"),
             Self::HalfTurn { modulus } => f.pad(&format!("half-turn-mod-{modulus}")),
             Self::PublishedHalfTurn => f.pad("published-half-turn-mod-8"),
+            Self::Slide => f.pad("slide"),
         }
     }
 }
@@ -58,16 +61,7 @@ impl Counter {
             total.abs_diff(like).is_multiple_of(modulus.into()).then_some(()).ok_or_else(wrong)
         };
         // The free checks go first, so that a wrong total waits for no search.
-        if size >= 2 && symmetries.reflections > 0 {
-            require(Check::Even, 2, 0)?;
-        }
-        if size >= 6 && symmetries.len() == 8 {
-            require(Check::MultipleOfFour, 4, 0)?;
-        }
-        let published = published::HALF_TURN.get(board);
-        if let Some(half_turn) = published.filter(|_| size >= 2) {
-            require(Check::PublishedHalfTurn, 8, half_turn)?;
-        }
+        free_rules(board).into_iter().try_for_each(|(check, modulus, like)| require(check, modulus, like))?;
 
         let is_checkable = size >= 2 && symmetries.turns > 1;
         if !is_checkable && self.checks.half_turn == Some(true) {
@@ -75,13 +69,10 @@ impl Counter {
                 "the half-turn check was left out: it needs a board of n=2 or more that a half turn leaves unchanged",
             );
         }
-        let search = Search::new(board, Turn::Half);
-        let is_worth_it =
-            || published.is_none() && search.expected_seconds() <= affordable_seconds(total, symmetries.len());
-        if !(self.checks.unique || is_checkable && self.checks.half_turn.unwrap_or_else(is_worth_it)) {
+        if !self.checks.unique && self.half_turn_rule(board, total).is_none() {
             return Ok(());
         }
-        let half_turn = self.search(&search, count.threads)?;
+        let half_turn = self.search(&Search::new(board, Turn::Half), count.threads)?;
         published::HALF_TURN.check(board, half_turn)?;
         if is_checkable {
             require(Check::HalfTurn { modulus: symmetries.len() }, symmetries.len(), half_turn)?;
@@ -96,6 +87,18 @@ impl Counter {
         Ok(())
     }
 
+    /// The check against a search that a run which finds `total` solutions gets, if any.
+    pub(super) fn half_turn_rule(&self, board: &Board, total: u128) -> Option<Check> {
+        let symmetries = Symmetries::of(board);
+        let is_worth_it = || {
+            published::HALF_TURN.get(board).is_none()
+                && Search::new(board, Turn::Half).expected_seconds() <= affordable_seconds(total, symmetries.len())
+        };
+        let is_checkable = board.size() >= 2 && symmetries.turns > 1;
+        (is_checkable && (self.checks.unique || self.checks.half_turn.unwrap_or_else(is_worth_it)))
+            .then_some(Check::HalfTurn { modulus: symmetries.len() })
+    }
+
     fn search(&self, search: &Search, threads: usize) -> Result<u128> {
         let mut tracker = (search.expected_seconds() > LONG_SEARCH).then(|| Tracker::new(self, 0, 0, threads));
         search.count(threads, &self.cancel, |done, tasks| {
@@ -105,6 +108,17 @@ impl Counter {
             }
         })
     }
+}
+
+/// The checks of `board` that take no search, each with a modulus and a number that the total must agree with.
+pub(super) fn free_rules(board: &Board) -> Vec<(Check, u8, u128)> {
+    let (size, symmetries) = (board.size(), Symmetries::of(board));
+    let rules = [
+        (size >= 2 && symmetries.reflections > 0).then_some((Check::Even, 2, 0)),
+        (size >= 6 && symmetries.len() == 8).then_some((Check::MultipleOfFour, 4, 0)),
+        published::HALF_TURN.get(board).filter(|_| size >= 2).map(|half_turn| (Check::PublishedHalfTurn, 8, half_turn)),
+    ];
+    rules.into_iter().flatten().collect()
 }
 
 /// The time that a search may take after a run that found `total` solutions on a board with so many `symmetries`.

@@ -28,7 +28,7 @@ impl Counter {
         self.run(&mut workers, jobs, count_task, |done| {
             for done in done {
                 let copy = &mut copies[(done.job / tasks) as usize];
-                copy.solutions += done.count.solutions;
+                copy.add(done.count);
                 copy.timeline.extend(self.timeline.then_some(done.time));
             }
             tracker.advance(done.len());
@@ -37,7 +37,7 @@ impl Counter {
         let elapsed = started.elapsed();
         let finish = |mut copy: Count| {
             copy.timeline.sort_by_key(|time| time.start);
-            Ok(Count { elapsed, ..self.finish(board, copy, started)? })
+            Ok(Count { elapsed, ..self.finish(board, &plan, copy, started)? })
         };
         copies.into_iter().map(finish).collect()
     }

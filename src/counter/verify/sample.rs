@@ -3,18 +3,20 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::Difference;
+use super::findings::Difference;
 use crate::checkpoint::{Kernels, Ledger, Record, Recounted};
 use crate::runner::{Order, Steps};
-use crate::{Kernel, SavedFile, SavedRun};
+use crate::sums::Sums;
+use crate::{SavedFile, SavedRun, Shard};
 
+#[derive(Clone)]
 pub(super) struct Batch<'a> {
     pub(super) file: &'a SavedFile,
     pub(super) saved: Record,
     /// Its place among all the saved batches.
-    rank: u64,
+    pub(super) rank: u64,
     tasks_left: u64,
-    recounted: u128,
+    recounted: Sums,
     pub(super) recounted_with: Kernels,
 }
 
@@ -25,8 +27,10 @@ impl Batch<'_> {
 }
 
 pub(super) struct Sample<'a> {
-    /// The number of batches that it was drawn from.
-    pub(super) population: usize,
+    /// The share of the draws that it has.
+    share: Shard,
+    /// The cells that plain enumeration has agreed with.
+    pub(super) cells: u64,
     /// In the order of the draws, so that a sample which is cut short is still a random one.
     pub(super) batches: Vec<Batch<'a>>,
     /// Numbers the tasks of all the batches.
@@ -36,26 +40,32 @@ pub(super) struct Sample<'a> {
     unlogged: Vec<Recounted>,
 }
 
+/// The first `len` draws of `seed` from the `population` of batches of `saved`, or all if there are fewer.
+pub(super) fn draw(saved: &SavedRun, population: usize, len: usize, seed: u64) -> Vec<Batch<'_>> {
+    let order = Order::new(population as u64, seed);
+    let draws: HashMap<u64, u64> = (0..len.min(population) as u64).map(|draw| (order.at(draw), draw)).collect();
+    let drawn = (0..).zip(saved.batches()).filter(|(rank, _)| draws.contains_key(rank));
+    let mut batches = Vec::from_iter(drawn.map(|(rank, (file, saved))| Batch {
+        file,
+        rank,
+        tasks_left: saved.len(),
+        saved,
+        recounted: Sums::ZERO,
+        recounted_with: Kernels::default(),
+    }));
+    batches.sort_by_cached_key(|batch| draws[&batch.rank]);
+    batches
+}
+
 impl<'a> Sample<'a> {
-    pub(super) fn draw(saved: &'a SavedRun, len: usize, seed: u64) -> Self {
-        let population = saved.batches().count();
-        let order = Order::new(population as u64, seed);
-        let draws: HashMap<u64, u64> = (0..len.min(population) as u64).map(|draw| (order.at(draw), draw)).collect();
-        let drawn = (0..).zip(saved.batches()).filter(|(rank, _)| draws.contains_key(rank));
-        let mut batches = Vec::from_iter(drawn.map(|(rank, (file, saved))| Batch {
-            file,
-            rank,
-            tasks_left: saved.len(),
-            saved,
-            recounted: 0,
-            recounted_with: Kernels::default(),
-        }));
-        batches.sort_by_cached_key(|batch| draws[&batch.rank]);
+    /// Every M-th of the batches `drawn`.
+    pub(super) fn new(drawn: &[Batch<'a>], share: Shard) -> Self {
+        let batches = Vec::from_iter(drawn.iter().skip(share.index as usize).step_by(share.count as usize).cloned());
         let steps = Steps::new(batches.iter().map(|batch| batch.saved.steps.clone()));
-        Self { population, batches, steps, done: Ledger::unbatched(), unlogged: Vec::new() }
+        Self { share, cells: 0, batches, steps, done: Ledger::unbatched(), unlogged: Vec::new() }
     }
 
-    /// Leads from the number of a task in the sample to its draw and its step.
+    /// Leads from the number of a task in the sample to its batch and its step.
     pub(super) fn steps(&self) -> Steps {
         self.steps.clone()
     }
@@ -66,28 +76,30 @@ impl<'a> Sample<'a> {
     }
 
     /// Takes in a line of the log. False if it is not of its batch, or is there twice.
-    pub(super) fn resume(&mut self, Recounted { draw, shard, record }: &Recounted) -> bool {
+    pub(super) fn resume(&mut self, Recounted { draw, shard, cells, record }: &Recounted) -> bool {
+        let number = draw / u64::from(self.share.count);
         // The log may be of a larger sample.
-        let Some(batch) = self.batches.get_mut(*draw as usize) else { return true };
-        if batch.file.shard() != *shard || !batch.saved.spans(&record.steps) {
+        let Some(batch) = self.batches.get_mut(number as usize) else { return true };
+        if self.share.position(number) != *draw || batch.file.shard() != *shard || !batch.saved.spans(&record.steps) {
             return false;
         }
-        let start = self.steps.first(*draw as usize) + (record.steps.start - batch.saved.steps.start);
+        let start = self.steps.first(number as usize) + (record.steps.start - batch.saved.steps.start);
         let numbers = start..start + record.len();
         if self.done.last_overlapping(&numbers).is_some() {
             return false;
         }
         self.done.add(Record { steps: numbers, ..record.clone() });
         batch.tasks_left -= record.len();
-        batch.recounted += record.subtotal;
+        batch.recounted += record.sums;
+        self.cells = self.cells.saturating_add(*cells);
         batch.recounted_with = batch.recounted_with.union(record.kernels);
         true
     }
 
-    /// Takes in the recount of one task.
-    pub(super) fn add(&mut self, draw: usize, step: u64, subtotal: u128, kernel: Kernel, will_log: bool) {
-        let record = Record { steps: step..step + 1, subtotal, kernels: Kernels::of(kernel) };
-        let recounted = Recounted { draw: draw as u64, shard: self.batches[draw].file.shard(), record };
+    /// Takes in a recount of tasks of batch `number`.
+    pub(super) fn add(&mut self, number: usize, record: Record, cells: u64, will_log: bool) {
+        let (draw, shard) = (self.share.position(number as u64), self.batches[number].file.shard());
+        let recounted = Recounted { draw, shard, cells, record };
         assert!(self.resume(&recounted), "a task was dealt out twice");
         self.unlogged.extend(will_log.then_some(recounted));
     }
@@ -99,7 +111,8 @@ impl<'a> Sample<'a> {
             let follows = (joined.draw, joined.record.steps.end) == (next.draw, next.record.steps.start);
             if follows {
                 joined.record.steps.end = next.record.steps.end;
-                joined.record.subtotal += next.record.subtotal;
+                joined.record.sums += next.record.sums;
+                joined.cells += next.cells;
             }
             follows
         });
@@ -110,15 +123,23 @@ impl<'a> Sample<'a> {
         self.batches.iter().filter(|batch| batch.is_finished())
     }
 
+    /// The draws before the first unfinished one. Later ones that finished are the quick ones, and no fair sample.
+    pub(super) fn fair_batches(&self) -> usize {
+        self.batches.iter().take_while(|batch| batch.is_finished()).count()
+    }
+
     /// By shard and step.
     pub(super) fn differences(&self) -> Vec<Difference> {
-        let mut wrong = Vec::from_iter(self.finished().filter(|batch| batch.recounted != batch.saved.subtotal));
+        let mut wrong = Vec::from_iter(self.finished().filter(|batch| !batch.recounted.agrees(batch.saved.sums)));
         wrong.sort_by_key(|batch| batch.rank);
         let difference = |batch: &Batch| Difference {
             path: batch.file.path().to_owned(),
             tasks: batch.saved.steps.clone(),
-            saved: batch.saved.subtotal,
-            recounted: batch.recounted,
+            shard: batch.file.shard(),
+            saved: batch.saved.sums.solutions,
+            recounted: batch.recounted.solutions,
+            saved_slide_sum: batch.saved.sums.slide,
+            recounted_slide_sum: batch.recounted.slide,
         };
         wrong.into_iter().map(difference).collect()
     }

@@ -1,0 +1,120 @@
+//! Taking what is damaged or wrong out of a checkpoint. The file as it was is always kept beside it.
+//!
+//! Every line's checksum covers the run's definition. So one sound line shows whose file it is, even with no header.
+
+use std::ops::Range;
+use std::path::PathBuf;
+
+use super::Warn;
+use super::disk::Held;
+use super::format::{self, Contents, NOUN};
+use super::header::{Header, MAGIC, NEWEST_FORMAT};
+use super::lines::{Lines, Seal};
+use super::saved::SavedRun;
+use crate::error::{shown, tasks};
+use crate::{Error, FileFault, Result, Shard};
+
+/// The word in the name of the copy of a damaged file.
+pub(super) const DAMAGED: &str = "damaged";
+
+/// The `run` line starts within this many bytes. A file that has one further on, such as an archive, only contains a
+/// checkpoint.
+const RUN_LINE_START: u64 = 2 * MAGIC.len() as u64;
+
+/// A checkpoint that [`SavedRun::drop_batches`] changed.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Dropped {
+    /// The file.
+    pub path: PathBuf,
+    /// The copy of it as it was.
+    pub copy: PathBuf,
+    /// The number of tasks that were taken out.
+    pub tasks: u64,
+}
+
+/// As [`format::read`], but a file whose header is damaged is read too if it can be told to be a checkpoint. `wanted`
+/// is the header to try if its own `run` line is lost.
+pub(super) fn read(held: &Held, wanted: &Header) -> Result<Option<Contents>> {
+    let path = &held.path;
+    let file = || held.rewound().map_err(|cause| Error::unreadable(path, NOUN, cause));
+    let (fault, refusal) = match format::read(path, file()?) {
+        Err(error @ Error::Checkpoint { fault: fault @ (FileFault::Damaged | FileFault::Foreign), .. }) => {
+            (fault, error)
+        }
+        outcome => return outcome,
+    };
+    let (mut lines, mut own, mut is_blank) = (Lines::new(path, NOUN, file()?)?, None, true);
+    while let Some(line) = lines.next()? {
+        is_blank &= line.is_zeros;
+        if let Some(run) = Seal::default().open(line.text) {
+            own = [NEWEST_FORMAT, 1].into_iter().find_map(|format| Header::parse(format, run));
+            if own.is_none() || line.start > RUN_LINE_START {
+                return Err(refusal);
+            }
+            break;
+        }
+    }
+    let is_known = own.is_some() || is_blank;
+    let mut contents = format::read_body(own.unwrap_or_else(|| wanted.clone()), Lines::new(path, NOUN, file()?)?)?;
+    contents.summary.damage = Some("the header is damaged".to_owned());
+    match fault {
+        _ if is_known || contents.lines > 0 => Ok(Some(contents)),
+        FileFault::Foreign => Err(refusal),
+        _ => Err(fault.at(
+            path,
+            format!(
+                "the header is damaged, and no line shows the file to be of this run ({wanted}); repeat the options \
+                 that began it, with its --method, or move it away to start afresh"
+            ),
+        )),
+    }
+}
+
+/// Leaves a damaged file with only its sound `contents`, and says so.
+pub(super) fn rewrite(held: &mut Held, contents: &mut Contents, warn: Warn) -> Result<()> {
+    let (copy, kept) = (copy_and_replace(held, DAMAGED, contents, warn)?, contents.ledger.tasks_done());
+    let damage = contents.summary.damage.take().unwrap_or_default();
+    let saved = contents.stretches.clone().into_vec().iter().fold(0, |sum, stretch| stretch.tasks.saturating_add(sum));
+    // The work lines may be damaged too, and they count a task that was done twice as two.
+    let lost = match saved.min(contents.header.steps()).saturating_sub(kept) {
+        0 => "any that were lost".to_owned(),
+        lost => format!("about {} lost, which", tasks(lost)),
+    };
+    let (path, copy, kept) = (shown(&held.path), shown(&copy), tasks(kept));
+    warn(&format!("{path}: {damage}; {kept} kept, and {lost} will be counted again; the damaged file is now {copy}"));
+    contents.lines = contents.ledger.records().len() + contents.stretches.len();
+    Ok(())
+}
+
+fn copy_and_replace(held: &mut Held, word: &str, contents: &Contents, warn: Warn) -> Result<PathBuf> {
+    let text = format::text(&contents.header, &contents.stretches, &contents.ledger);
+    let copy = held.keep_copy(word).and_then(|copy| held.replace(&text, warn).map(|()| copy));
+    copy.map_err(|cause| Error::unwritable(&held.path, NOUN, cause))
+}
+
+impl SavedRun {
+    /// Takes these steps of these shards out of every file that has them as a record.
+    pub(crate) fn take_out(&self, batches: &[(Shard, Range<u64>)]) -> Result<Vec<Dropped>> {
+        let of = |shard| Vec::from_iter(batches.iter().filter(|batch| batch.0 == shard).map(|(_, steps)| steps));
+        let mut files = Vec::from_iter(self.files().iter().map(|file| (file, of(file.shard()))));
+        files.retain(|(file, wrong)| file.records().any(|record| wrong.contains(&&record.steps)));
+        // Holding all at once could take more handles than a process may have.
+        files.iter().try_for_each(|(file, _)| Held::open(file.path(), NOUN, &|_| {}).map(drop))?;
+        let mut dropped = Vec::new();
+        for (file, wrong) in files {
+            let mut held = Held::open(file.path(), NOUN, &|_| {})?;
+            let found = read(&held, &file.header)?.filter(|contents| contents.header == file.header);
+            let mut contents = found
+                .ok_or_else(|| FileFault::Replaced.at(file.path(), "it changed during the recount; verify it again"))?;
+            // A count may have gone on since, and joined a wrong record with others.
+            let before = contents.ledger.tasks_done();
+            contents.ledger.retain(|record| !wrong.iter().any(|steps| record.overlaps(steps)));
+            if let tasks @ 1.. = before - contents.ledger.tasks_done() {
+                let copy = copy_and_replace(&mut held, "dropped", &contents, &|_| {})?;
+                dropped.push(Dropped { path: file.path.clone(), copy, tasks });
+            }
+        }
+        Ok(dropped)
+    }
+}

@@ -1,0 +1,70 @@
+//! The method and the kernels of a recount, and what a person should know about them.
+
+use crate::checkpoint::Kernels;
+use crate::{Counter, Error, Kernel, Method, Result, SavedRun};
+
+/// The cells of each task of the colour split that the second route counts, unless the caller says otherwise.
+const CELLS: usize = 8;
+
+/// The most cells of one task. Each costs a little for every strip of the task.
+const MAX_CELLS: usize = 10_000;
+
+impl Counter {
+    /// The method of the recount, and the cells of each task that are checked beside it.
+    pub(super) fn route(&self, saved: &SavedRun) -> Result<(Method, usize)> {
+        let (own, cells) = (saved.method(), self.audit.cells.unwrap_or(CELLS));
+        if cells > MAX_CELLS {
+            return Err(Error::Invalid(format!("{cells} cells of each task are too many; choose 0 to {MAX_CELLS}")));
+        }
+        let mut method = self.asked_method()?.unwrap_or(own);
+        if method != own && own != Method::Dfs && method != Method::Dfs {
+            self.warn(&format!("{method} cannot count a task of {own}, so the recount is by dfs"));
+            method = Method::Dfs;
+        }
+        Ok((method, if (own, method) == (Method::Colour, Method::Colour) { cells } else { 0 }))
+    }
+
+    pub(super) fn kernel_other_than(&self, used: Kernels) -> Kernel {
+        let other = || Kernel::usable().into_iter().rfind(|&kernel| !used.contains(kernel));
+        self.kernel.or_else(other).unwrap_or_else(Kernel::best)
+    }
+
+    /// `pairs` has the kernels that counted each batch, and the one that will recount it.
+    pub(super) fn warn_of_kernels(&self, own: Method, method: Method, pairs: &[(Kernels, Kernel)]) {
+        let code = |kernel: Kernel| if method == Method::Colour { kernel.in_colour_split() } else { kernel };
+        if let Some(sameness) = same_code(pairs, code).filter(|_| method == own) {
+            self.warn(&format!("{sameness}; another --kernel or --method is a better check"));
+        }
+        let best = Kernel::best();
+        if self.kernel.is_none() && best != Kernel::Scalar && pairs.iter().any(|&(_, kernel)| kernel == Kernel::Scalar)
+        {
+            self.warn(&format!(
+                "the recount takes the scalar kernel, which had no part in the count but is several times slower; \
+                 --kernel {best} is as fast as a count"
+            ));
+        }
+    }
+}
+
+/// Says so if some batch will be recounted by the code that counted it. `code` gives the kernel whose code one runs.
+fn same_code(pairs: &[(Kernels, Kernel)], code: impl Fn(Kernel) -> Kernel) -> Option<String> {
+    let mut pairs = pairs.iter().flat_map(|&(used, kernel)| used.iter().map(move |used| (used, kernel)));
+    Some(match pairs.find(|&(used, kernel)| code(used) == code(kernel))? {
+        (used, kernel) if used == kernel => "some batches are recounted with the kernel that counted them".to_owned(),
+        (used, kernel) => format!("on this CPU the recount with {kernel} runs the same code as a count with {used}"),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn two_kernels_that_run_the_same_code_are_not_taken_for_two_routes() {
+        let without_popcount = |kernel| if kernel == Kernel::Avx512 { Kernel::Avx2 } else { kernel };
+        let after_avx512 = |kernel| [(Kernels::of(Kernel::Avx512), kernel)];
+        assert!(same_code(&after_avx512(Kernel::Avx2), without_popcount).unwrap().contains("the same code"));
+        assert_eq!(same_code(&after_avx512(Kernel::Scalar), without_popcount), None);
+        assert_eq!(same_code(&after_avx512(Kernel::Avx2), |kernel| kernel), None);
+    }
+}
