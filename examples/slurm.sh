@@ -1,5 +1,5 @@
 #!/bin/bash
-# Counts one board as a Slurm job array, and merges the shards when they are done.
+# Counts one board as a Slurm job array, then counts a sample of the work again, and merges the shards.
 #
 #   examples/slurm.sh N SHARDS FOLDER [COUNT OPTIONS...]
 #
@@ -8,13 +8,18 @@
 #
 # Settings, from the environment:
 #   NQUEENS  the program, at a path that every node has (default: nqueens on the PATH)
-#   CPUS     CPUs for each shard (default: 1)
-#   MEMORY   memory for each shard, as sbatch takes it: 500 (MiB), 8G, or 0 for the node's (default: the cluster's)
+#   CPUS     CPUs for each job (default: 1)
+#   MEMORY   memory for each job, as sbatch takes it: 500 (MiB), 8G, or 0 for the node's (default: the cluster's)
 #   ARRAY    the shards to submit, as `nqueens merge` names them (default: all)
 #   DIVIDE   the number of jobs among which to divide what is left of each of those shards (default: 1)
+#   SAMPLE   the number of saved batches to count again, or 0 for none (default: 32)
+#   VERIFY   the number of jobs that share those (default: 2)
 # sbatch reads more, such as SBATCH_PARTITION, SBATCH_ACCOUNT and SBATCH_TIMELIMIT.
 set -euo pipefail
 shopt -s nullglob
+
+# A log of recounts holds for the files as they were. Named by this seed, those of an earlier round are passed over.
+seed_of_files() { cat shard-*.ckpt </dev/null | cksum | cut -d ' ' -f 1; }
 
 # Slurm runs a copy of this file for each job, with the job's role as the first argument. All else that a job needs is
 # an argument too, since a cluster may pass on no environment.
@@ -39,10 +44,22 @@ shard)
     exec "$program" count "$size" --shard "$index/$shards" --checkpoint "shard-$index$suffix.ckpt" "$@" \
         ${others[@]+--skip "${others[@]}"}
     ;;
+verify)
+    program=$2 sample=$3 parts=$4 index=$SLURM_ARRAY_TASK_ID
+    shift 4
+    # The merge says what an unfinished run lacks.
+    [[ $("$program" status . --format json) == *'"complete":true'* ]] || exit 0
+    seed=$(seed_of_files)
+    echo "to take out any batch that differs: nqueens verify ${PWD@Q} --sample $sample --seed $seed --drop"
+    exec "$program" verify . --sample "$sample" --seed "$seed" --shard "$index/$parts" \
+        --log "recounts-$seed-$sample-$index-of-$parts.log" "$@"
+    ;;
 merge)
+    program=$2 sample=$3 parts=$4
     rm -f total report.json
-    shopt -u nullglob
-    total=$("$2" merge shard-*.ckpt --report report.json)
+    logs=(recounts-"$(seed_of_files)-$sample"-*-of-"$parts".log)
+    total=$("$program" merge . --report report.json ${logs[@]+--verified "${logs[@]}"})
+    ((sample == 0 || ${#logs[@]} == parts)) || echo "warning: some verify jobs left no log; see verify-*.log" >&2
     echo "$total" | tee total
     exit
     ;;
@@ -57,7 +74,10 @@ number='^[1-9][0-9]{0,6}$'
     refuse "usage: $0 N SHARDS FOLDER [COUNT OPTIONS...], with SHARDS from 1"
 size=$1 shards=$2 folder=$3 cpus=${CPUS:-1} divide=${DIVIDE:-1} array=${ARRAY:-0-$(($2 - 1))}
 shift 3
-[[ $cpus =~ $number && $divide =~ $number ]] || refuse "CPUS and DIVIDE must be whole numbers from 1"
+sample=${SAMPLE:-32} parts=${VERIFY:-2}
+[[ $cpus =~ $number && $divide =~ $number && $parts =~ $number ]] ||
+    refuse "CPUS, DIVIDE and VERIFY must be whole numbers from 1"
+[[ $sample == 0 || $sample =~ $number ]] || refuse "SAMPLE must be a whole number from 0"
 # The jobs run in FOLDER, so they need full paths.
 program=$(command -v -- "${NQUEENS:-nqueens}") || { echo "cannot find nqueens; set NQUEENS to its path" >&2; exit 1; }
 program=$(realpath -- "$program")
@@ -69,8 +89,11 @@ if [[ ${MEMORY:-} ]]; then
     declare -A kib=([K]=1 [M]=1024 [G]=$((1 << 20)) [T]=$((1 << 30)))
     amount=$((10#${BASH_REMATCH[1]})) unit=${BASH_REMATCH[2]:-M}
     memory=--mem=$amount$unit
-    ((amount == 0)) || cap=--memory=$((amount * ${kib[$unit]} * 9 / 10))KiB
+    # A tenth is left to the system, and 200 MiB to slurmstepd, which counts against the job. A small job keeps a quarter.
+    all=$((amount * ${kib[$unit]})) left=$((amount * ${kib[$unit]} * 9 / 10 - 200 * 1024))
+    ((amount == 0)) || cap=--memory=$((left > all / 4 ? left : all / 4))KiB
 fi
+verify_options=("$threads" "$progress" ${cap:+"$cap"})
 
 options=()
 while (($#)); do
@@ -116,11 +139,19 @@ folder=$(realpath -- "$folder")
 # The files of the folder's first number of shards have plain names, and the others end in their number.
 [[ -s $folder/shards ]] || echo "$shards" >"$folder/shards"
 
-# A requeued job resumes from its checkpoint.
-jobs=$(sbatch --parsable --job-name="nqueens-$size" --chdir="$folder" --output="$log" --open-mode=append \
-    --array="$array" --requeue --cpus-per-task="$cpus" ${memory:+"$memory"} \
+# Prints the number of a new job. All get the same resources, since the checks of a merge may search too. A requeued job
+# resumes from its checkpoint or its log.
+submit() {
+    sbatch --parsable --chdir="$folder" --requeue --cpus-per-task="$cpus" ${memory:+"$memory"} "$@" | cut -d ';' -f 1
+}
+jobs=$(submit --job-name="nqueens-$size" --output="$log" --open-mode=append --array="$array" \
     "$0" shard "$program" "$size" "$shards" "$divide" "$divided" "${options[@]}")
-# The merge runs however the shards end. If one is unfinished, its log says which to submit again.
-merge=$(sbatch --parsable --job-name="nqueens-$size-merge" --chdir="$folder" --output=merge.log \
-    --dependency="afterany:${jobs%%;*}" "$0" merge "$program")
-echo "array job ${jobs%%;*}, merge job ${merge%%;*}; the result will be in $folder/total"
+# The later jobs run however the shards end. If one is unfinished, the merge's log says which to submit again.
+last=$jobs
+if ((sample > 0)); then
+    last=$(submit --job-name="nqueens-$size-verify" --output=verify-%a.log --array="0-$((parts - 1))" \
+        --dependency="afterany:$jobs" "$0" verify "$program" "$sample" "$parts" "${verify_options[@]}")
+fi
+merge=$(submit --job-name="nqueens-$size-merge" --output=merge.log --dependency="afterany:$jobs,afterany:$last" \
+    "$0" merge "$program" "$sample" "$parts")
+echo "array job $jobs, merge job $merge; the result will be in $folder/total"

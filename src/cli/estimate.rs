@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use clap::Args;
-use nqueens::{Counter, Estimate};
+use nqueens::{Counter, Estimate, PlannedChecks};
 use serde::Serialize;
 
 use super::args::{Work, with};
@@ -67,6 +67,8 @@ struct Outlook {
     small_shards: Option<u32>,
     #[serde(skip)]
     machine_cores: usize,
+    #[serde(skip)]
+    checks: PlannedChecks,
 }
 
 #[derive(Serialize)]
@@ -77,20 +79,24 @@ struct Json<'a> {
     advice: Option<&'a Advice>,
     #[serde(flatten)]
     outlook: &'a Outlook,
+    checks: Vec<String>,
 }
 
 pub fn run(args: &EstimateArgs, counter: Counter, console: Console) -> Result<()> {
     args.cluster.check()?;
     let board = args.board.get(console)?;
     let counter = with(args.work.apply(counter), Counter::seed, args.seed.map(|seed| seed as u64));
+    let checks = counter.planned_checks(&board)?;
     let due = args.seconds.saturating_add(OVERRUN);
     let estimate = Meter::new(console).due_by(due).attach(counter).estimate(&board, args.seconds)?;
     let (record, advice) = (record(args, board.size(), &estimate), args.cluster.advise(&estimate)?);
     let machine_cores = args.cluster.job_cores.unwrap_or(estimate.threads);
     let small_shards = args.work.shard.is_none().then(|| estimate.small_shards(machine_cores));
-    let outlook = Outlook { small_shards, machine_cores };
+    let outlook = Outlook { small_shards, machine_cores, checks };
     match (args.format, advice.as_ref()) {
-        (Format::Json, advice) => output::json(&Json { record: &record, advice, outlook: &outlook })?,
+        (Format::Json, advice) => {
+            output::json(&Json { record: &record, advice, outlook: &outlook, checks: outlook.checks.names() })?
+        }
         (Format::Csv, Some(advice)) => output::csv([(&record, advice, &outlook)], true)?,
         (Format::Csv, None) => output::csv([(&record, &outlook)], true)?,
         (Format::Text, advice) => print_text(&record, advice, &outlook)?,
@@ -153,6 +159,7 @@ fn print_text(record: &Record, advice: Option<&Advice>, outlook: &Outlook) -> Re
         ("peak memory", human::bytes(record.peak_bytes)),
         ("sample", format!("{sampled_tasks} of {tasks} tasks, by {method} with the {kernel} kernel")),
         ("longest task", format!("{}{unseen}", human::seconds(record.longest_task_seconds))),
+        ("checks", format!("{}{}", outlook.checks, if record.shard.is_some() { ", at the merge" } else { "" })),
     ];
     if let Some(shards) = outlook.small_shards.filter(|&shards| shards > 1) {
         let each = human::seconds(record.core_seconds / f64::from(shards) / outlook.machine_cores as f64);

@@ -62,3 +62,18 @@ fn a_job_reserves_room_for_the_scheduler_and_a_long_run_gets_small_shards() {
     };
     assert!(number("job memory") > 230 && number("some machines") >= 50, "{text}");
 }
+
+#[test]
+fn the_checks_are_those_that_the_count_gets() {
+    for (options, has_slide) in
+        [("--method colour", true), ("--method dfs", false), ("--method colour --place b4", false)]
+    {
+        let [planned, mut had] = ["estimate", "count"].map(|command| {
+            let result = run(&format!("{command} 12 {options} --format json")).json();
+            result["checks"].as_array().unwrap().clone()
+        });
+        assert_eq!(planned.contains(&"slide".into()), has_slide, "{options}");
+        had.retain(|check| !planned.contains(check));
+        assert!(had.is_empty(), "{options}: {had:?}");
+    }
+}

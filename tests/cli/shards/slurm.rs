@@ -35,7 +35,8 @@ fn submit(folder: &TempDir, settings: &str, args: &str) -> Outcome {
 #[test]
 fn memory_and_further_options_work_as_people_write_them() {
     for (settings, options, passed) in [
-        ("MEMORY=8G", "", "--memory=7549747KiB"),
+        ("MEMORY=8G", "", "--memory=7344947KiB"),
+        ("MEMORY=200", "", "--memory=51200KiB"),
         ("MEMORY=500mb", "", "--mem=500M"),
         ("MEMORY=0", "", "--mem=0M"),
         ("MEMORY=500", "--threads 2 --memory 64MiB --progress never", "--memory 64MiB"),
@@ -49,11 +50,27 @@ fn memory_and_further_options_work_as_people_write_them() {
 }
 
 #[test]
+fn the_report_has_the_recounts_of_all_verify_jobs_and_every_job_has_the_resources() {
+    let folder = tempfile::tempdir().unwrap();
+    let verification = |settings: &str| {
+        submit(&folder, &format!("CPUS=2 MEMORY=1G {settings}"), "13 3 run --method join").result();
+        let report: serde_json::Value = serde_json::from_str(&read(&folder, "run/report.json")).unwrap();
+        report["verification"].clone()
+    };
+    assert_eq!(verification("SAMPLE=7 VERIFY=3")["checked_batches"], 7);
+    assert_eq!(read(&folder, "submitted").matches("--cpus-per-task=2 --mem=1G").count(), 3);
+    assert_eq!(verification("")["checked_batches"], 32);
+    assert!(verification("SAMPLE=0").is_null());
+}
+
+#[test]
 fn what_would_fail_is_refused_before_anything_is_submitted() {
     let folder = tempfile::tempdir().unwrap();
     for (settings, args) in [
         ("MEMORY=lots", "10 3 run"),
         ("DIVIDE=2 ARRAY=3", "10 3 run"),
+        ("VERIFY=0", "10 3 run"),
+        ("SAMPLE=some", "10 3 run"),
         ("DIVIDE=0", "10 3 run"),
         ("", "33 3 run"),
         ("", "10 3 run --shard 0/2"),

@@ -56,8 +56,8 @@ impl Run {
             worker: time.worker,
             start: time.start.as_secs_f64(),
             seconds: time.duration.as_secs_f64(),
-            cpu_seconds: time.duration.as_secs_f64(),
-            is_help: false,
+            cpu_seconds: time.cpu.as_secs_f64(),
+            is_help: time.is_help,
         };
         Self::of_tasks(elapsed.as_secs_f64(), timeline.into_iter().map(task).collect(), solutions)
     }
