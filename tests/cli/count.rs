@@ -28,7 +28,7 @@ fn json_has_the_promised_fields() {
     assert_eq!(run("8 --method Color --format json").json()["method"], "colour");
     assert_eq!(record["board"], json!(null));
     assert_eq!(run("4 --place 0:1 --block a1 --format json").json()["board"], json!([".Q..", "....", "....", "x..."]));
-    assert!(run("4 --place 0:1 --format csv").result().ends_with(",.Q../..../..../....\n"));
+    assert!(run("4 --place 0:1 --format csv").result().ends_with(",.Q../..../..../....,\n"));
     assert_eq!(run("12 --pin compact -t 1").result(), "14200\n");
 }
 

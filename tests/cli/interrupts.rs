@@ -166,6 +166,20 @@ fn a_signal_saves_what_was_finished() {
 }
 
 #[test]
+fn an_interrupt_says_what_was_saved_and_what_was_dropped() {
+    let folder = tempfile::tempdir().unwrap();
+    let args = "30 --split-rows 1 --symmetry none -t 1 --checkpoint run --progress always";
+    let (mut process, mut said) = (Process::start(&folder, args), String::new());
+    process.wait_for("progress:");
+    process.send("TERM");
+    process.0.stderr.take().unwrap().read_to_string(&mut said).unwrap();
+    assert!(
+        said.contains("0 of 30 tasks are saved in run") && said.contains("s of work on 1 task under way"),
+        "{said}"
+    );
+}
+
+#[test]
 fn a_signal_that_came_ignored_stays_ignored() {
     let script = r#"trap '' HUP USR1; exec "$@""#;
     let mut process = Process::spawn(&mut in_shell(script, "26 --method dfs -t 1 --progress always"));

@@ -2,6 +2,8 @@
 
 mod division;
 mod files;
+mod folders;
+mod mending;
 mod referee;
 mod slurm;
 
@@ -70,13 +72,49 @@ fn shards(run: &str, count: usize) -> TempDir {
 
 /// Copies the file `from` with 8 added to the subtotal of its first record, and the checksum made right.
 fn forge(folder: &TempDir, from: &str, to: &str) {
-    let text = fs::read_to_string(folder.path().join(from)).unwrap();
+    forge_with(folder, from, to, |fields| fields[2] = (fields[2].parse::<u128>().unwrap() + 8).to_string());
+}
+
+/// The same with any change to the fields `done`, `0..1`, the subtotal, the kernels and the slide sum.
+fn forge_with(folder: &TempDir, from: &str, to: &str, change: impl Fn(&mut [String])) {
+    let text = read(folder, from);
     let line = text.lines().find(|line| line.starts_with("done 0..1 ")).unwrap();
-    let fields: Vec<&str> = line.split(' ').collect();
-    let forged = format!("done 0..1 {} {}", fields[2].parse::<u128>().unwrap() + 8, fields[3]);
+    let mut fields = Vec::from_iter(line.rsplit_once(' ').unwrap().0.split(' ').map(str::to_owned));
+    change(&mut fields);
+    write(folder, to, &text.replace(line, &sealed(&text, &fields.join(" "))));
+}
+
+/// `line` with the checksum that it needs in the file `text`.
+fn sealed(text: &str, line: &str) -> String {
     let (run, _) = text.lines().nth(1).unwrap().rsplit_once(' ').unwrap();
-    let checksum = crc32fast::hash(format!("{run}{forged}").as_bytes());
-    fs::write(folder.path().join(to), text.replace(line, &format!("{forged} {checksum:08x}"))).unwrap();
+    format!("{line} {:08x}", crc32fast::hash(format!("{run}{line}").as_bytes()))
+}
+
+/// A folder with the finished files `run/0.ckpt`, `run/1.ckpt`... of `run`.
+fn run_folder(run: &str, count: usize) -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("run")).unwrap();
+    for index in 0..count {
+        run_in(&folder, &format!("{run} --shard {index}/{count} --checkpoint run/{index}.ckpt")).result();
+    }
+    folder
+}
+
+/// Runs `script`, in which `nqueens` is the program.
+fn shell(folder: &TempDir, script: &str) -> Outcome {
+    let script = format!("program=$1; nqueens() {{ \"$program\" \"$@\"; }}; set -e; {script}");
+    Outcome::of(crate::in_shell(&script, "").current_dir(folder))
+}
+
+/// Runs the last line of `status run` until that is the merge. Gives its output, and the number of commands before it.
+fn follow_status(folder: &TempDir) -> (String, usize) {
+    let step = |commands| {
+        let status = run_in(folder, "status run").result();
+        let next = status.lines().last().unwrap();
+        let out = shell(folder, next).result();
+        next.starts_with("nqueens merge").then_some((out, commands))
+    };
+    (0..20).find_map(step).unwrap()
 }
 
 #[test]

@@ -1,7 +1,9 @@
 //! Checkpoint files: the stored samples of every format version, and what damage does to them.
 
+mod damage;
 mod division;
 mod numbering;
+mod slides;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -12,7 +14,16 @@ use crate::kernels;
 
 const METHODS: [Method; 3] = [Method::Dfs, Method::Join, Method::Colour];
 
-const FORMATS: [u32; 2] = [1, 2];
+const FORMATS: [u32; 3] = [1, 2, 3];
+
+struct Dice(u64);
+
+impl Dice {
+    fn below(&mut self, bound: usize) -> usize {
+        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        (self.0 >> 33) as usize % bound
+    }
+}
 
 fn stored(format: u32, name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/formats/{format}")).join(name)
@@ -22,7 +33,7 @@ fn sample(name: &str) -> PathBuf {
     stored(1, name)
 }
 
-/// The first two lines of a file of `format` for the run and the shard of `text`, which is a file of format 2.
+/// The first two lines of a file of `format` for the run and the shard of `text`, which is of format 2 or 3.
 fn header_in(format: u32, text: &str) -> String {
     let (run, _) = text.lines().nth(1).unwrap().rsplit_once(' ').unwrap();
     let mut run = run.to_owned();
@@ -97,7 +108,7 @@ fn stored_samples_of_both_formats_merge_and_verify_together() {
     assert!(found.checked_batches == 252 && found.differences.is_empty());
 }
 
-/// So the release that began it can still go on with it. That holds after the remedy for a damaged header, too.
+/// So the release that began it can still go on with it. That holds under a header from a newer file, too.
 #[test]
 fn a_file_of_format_1_stays_one_and_is_only_added_to() {
     let (old, board) = (fs::read_to_string(sample("dfs-8.ckpt")).unwrap(), Board::new(8).unwrap());
@@ -140,47 +151,6 @@ fn a_stored_sample_with_long_and_partial_batches_resumes() {
     assert_eq!((count.solutions, count.resumed_tasks), (666_090_624, 1001));
 }
 
-/// A board with no published total, so that nothing but the file's own checks can catch a wrong count.
-fn small_run(format: u32) -> (Counter, Board, Vec<u8>) {
-    let (counter, mut board) = (Counter::new().split_rows(1).threads(1), Board::new(7).unwrap());
-    board.block(Square::new(0, 0)).unwrap();
-    let header = header_in(format, str::from_utf8(&resume(&counter, &board, b"").1).unwrap());
-    let (count, bytes) = resume(&counter, &board, header.as_bytes());
-    assert_eq!(count.unwrap().solutions, 36);
-    (counter, board, bytes)
-}
-
-#[test]
-fn a_file_cut_at_any_byte_resumes() {
-    for (counter, board, bytes) in FORMATS.map(small_run) {
-        for len in 0..=bytes.len() {
-            let (count, after) = resume(&counter, &board, &bytes[..len]);
-            assert_eq!(count.unwrap().solutions, 36, "cut at {len}");
-            let again = resume(&counter, &board, &after).0.unwrap();
-            assert_eq!((again.solutions, again.resumed_tasks), (36, again.tasks), "cut at {len}");
-        }
-    }
-}
-
-#[test]
-fn a_flipped_bit_never_changes_the_total_and_a_refused_file_is_untouched() {
-    for (counter, board, bytes) in FORMATS.map(small_run) {
-        let mut refused = 0;
-        for bit in 0..8 * bytes.len() {
-            let mut damaged = bytes.clone();
-            damaged[bit / 8] ^= 1 << (bit % 8);
-            match resume(&counter, &board, &damaged) {
-                (Ok(count), _) => assert_eq!(count.solutions, 36, "bit {bit}"),
-                (Err(error), after) => {
-                    assert!(matches!(error, Error::Checkpoint { .. }) && after == damaged, "bit {bit}");
-                    refused += 1;
-                }
-            }
-        }
-        assert!(refused > 7 * bytes.len());
-    }
-}
-
 #[test]
 fn copies_from_other_systems_open() {
     for format in FORMATS {
@@ -209,7 +179,7 @@ fn a_caller_can_tell_what_is_wrong_with_a_file() {
         (header_in(2, &text.replace("plan=1", "plan=2")), FileFault::Version),
         (header_in(2, &text.replace("method=dfs", "method=guess")), FileFault::Version),
         (header_in(2, &text.replace("tasks=17", "tasks=18")), FileFault::Damaged),
-        (text.replacen("done", "dome", 1), FileFault::Damaged),
+        (text.replacen("n=8", "n=9", 1)[..text.find("work").unwrap()].to_owned(), FileFault::Damaged),
         (fs::read_to_string(sample("join-12.ckpt")).unwrap(), FileFault::OtherRun),
     ] {
         let error = resume(&Counter::new(), &board, text.as_bytes()).0.unwrap_err();
@@ -228,10 +198,12 @@ fn refusals_name_their_cause() {
     other_board.block(Square::new(3, 3)).unwrap();
     for (counter, board, text, cause) in [
         (counter(), &board, "my notes\n".to_owned(), "not a checkpoint"),
-        (counter(), &board, text.replacen("checkpoint 1", "checkpoint 3", 1), "newer"),
-        (counter(), &board, text.replacen("n=8", "n=9", 1), "header is damaged"),
-        (counter(), &board, text.replacen("done", "dome", 1), "line 3 is damaged"),
-        (counter(), &board, text.replacen("done", "dome", 1).replace('\n', "\r\n"), "line 3 is damaged"),
+        (counter(), &board, text.replacen("checkpoint 1", "checkpoint 4", 1), "newer"),
+        (counter(), &other_board, text.replacen("n=8", "n=9", 1), "no line shows the file to be of this run"),
+        (counter(), &other_board, text.replacen("nqueens", "nquesns", 1), "another run"),
+        (counter(), &other_board, text.replacen("done", "dome", 1), "another run"),
+        (counter(), &board, format!("{}{text}", "\0".repeat(512)), "header is damaged"),
+        (counter(), &board, "\0".repeat(9000) + "my disk", "header is damaged"),
         (counter(), &other_board, text.clone(), "another run"),
         (counter().method(Method::Join), &board, text.clone(), "another run"),
         (counter().split_rows(3), &board, text.clone(), "another run"),
@@ -241,21 +213,6 @@ fn refusals_name_their_cause() {
         let message = count.unwrap_err().to_string();
         assert!(message.contains(cause) && after == text.as_bytes(), "{message}");
     }
-}
-
-#[test]
-fn records_count_in_no_run_but_their_own() {
-    let (counter, board, bytes) = small_run(2);
-    let (ours, header_of) = (String::from_utf8(bytes).unwrap(), |text: &str| text.find("work").unwrap());
-    let other = String::from_utf8(resume(&Counter::new().split_rows(2), &board, b"").1).unwrap();
-    let under_other_header = format!("{}{}", &other[..header_of(&other)], &ours[header_of(&ours)..]);
-    let message = resume(&Counter::new(), &board, under_other_header.as_bytes()).0.unwrap_err().to_string();
-    assert!(message.contains("no record belongs"), "{message}");
-
-    let mut lines: Vec<&str> = ours.split_inclusive('\n').collect();
-    lines[2] = other.split_inclusive('\n').nth(2).unwrap();
-    let message = resume(&counter, &board, lines.concat().as_bytes()).0.unwrap_err().to_string();
-    assert!(message.contains("line 3 is damaged, or is of another run"), "{message}");
 }
 
 #[test]

@@ -24,6 +24,11 @@ fn kernels() -> Vec<Kernel> {
         {
             writeln!(std::io::stderr(), "skipped: the {kernel} kernel, which this CPU cannot run").unwrap();
         }
+        #[cfg(target_arch = "x86_64")]
+        if Kernel::usable().contains(&Kernel::Avx512) && !is_x86_feature_detected!("avx512vbmi2") {
+            writeln!(std::io::stderr(), "skipped: the colour split's AVX-512 code; this CPU runs that of AVX2")
+                .unwrap();
+        }
     });
     Kernel::usable()
 }

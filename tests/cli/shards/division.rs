@@ -2,16 +2,12 @@
 
 use serde_json::{Value, json};
 
-use super::{METHODS, Running, contents, halve, read, shards, write};
+use super::{METHODS, Running, contents, halve, read, shards, shell, write};
 use crate::{Outcome, in_shell, run_in};
 
 /// Runs the commands that `status` gives for `files`.
 fn resubmit(folder: &tempfile::TempDir, files: &str) -> Value {
-    let shell = |script: &str| {
-        let mut bash = std::process::Command::new("bash");
-        let script = format!("nqueens() {{ \"$0\" \"$@\"; }}; set -e; {script}");
-        Outcome::of(bash.args(["-c", &script, env!("CARGO_BIN_EXE_nqueens")]).current_dir(folder))
-    };
+    let shell = |script: &str| shell(folder, script);
     let status = shell(&format!("nqueens status {files} --format json")).json();
     for command in status["resubmit"].as_array().unwrap() {
         shell(command.as_str().unwrap()).result();

@@ -59,8 +59,13 @@ fn an_endless_or_padded_file_is_refused() {
     let folder = shards("10", 1);
     let in_little_memory =
         |script: &str| Outcome::of(in_shell(&format!("ulimit -v 400000; {script}"), "").current_dir(&folder));
-    in_little_memory(r#"(cat 0; yes x) | "$@" merge /dev/stdin"#).fails(1, "is damaged");
+    in_little_memory(r#"(cat 0; yes damaged) | "$@" merge /dev/stdin"#).fails(1, "64 MiB");
     in_little_memory(r#"yes "$(printf '%99s')" | "$@" merge /dev/stdin"#).fails(1, "64 MiB");
+    run_in(&folder, "verify 0 --log log").result();
+    fs::File::options().write(true).open(folder.path().join("log")).unwrap().set_len(1 << 30).unwrap();
+    for command in ["verify 0 --log log", "merge 0 --report out --verified log"] {
+        in_little_memory(&format!(r#""$@" {command} "#)).fails(1, "64 MiB, the limit for a log");
+    }
     fs::File::options().write(true).open(folder.path().join("0")).unwrap().set_len(1 << 30).unwrap();
     for command in ["merge 0", "status 0", "verify 0", "10 --checkpoint 0", "10 --skip 0"] {
         in_little_memory(&format!(r#""$@" {command} "#)).fails(1, "64 MiB");

@@ -43,7 +43,9 @@ fn a_report_that_cannot_be_written_changes_no_file() {
 
 /// The draws of a log, without their kernels and checksums.
 fn draws(log: &str) -> Vec<Vec<&str>> {
-    let mut draws = Vec::from_iter(log.lines().skip(2).map(|line| line.split(' ').take(5).collect::<Vec<_>>()));
+    let mut draws = Vec::from_iter(
+        log.lines().filter(|line| line.starts_with("recount")).map(|line| line.split(' ').take(5).collect::<Vec<_>>()),
+    );
     draws.sort();
     draws
 }
@@ -88,21 +90,17 @@ fn a_killed_or_timed_out_verification_goes_on_from_its_log() {
 }
 
 #[test]
-fn a_damaged_or_foreign_log_is_refused_untouched() {
+fn a_log_that_is_not_of_this_sample_is_refused_untouched() {
     let folder = shards("10", 2);
     run_in(&folder, "9 --checkpoint other").result();
     run_in(&folder, "verify 0 --seed 1 --log log").result();
     let log = read(&folder, "log");
-    write(&folder, "damaged", &log.replacen("\nrecount", "\nrecant", 1));
-    write(&folder, "doubled", &format!("{log}{}\n", log.lines().last().unwrap()));
     write(&folder, "headless", &log.replacen("seed=1", "seed=2", 1));
     write(&folder, "notes", "my notes");
     write(&folder, "half", &read(&folder, "0"));
     halve(&folder, "half");
     let before = contents(&folder);
     for (args, words) in [
-        ("0 --log damaged", "line 3 of the log is damaged"),
-        ("0 --log doubled", "of the log is damaged"),
         ("0 --log headless", "header is damaged"),
         ("0 --log notes", "not a log"),
         ("0 --log 0", "not a log"),
@@ -110,6 +108,7 @@ fn a_damaged_or_foreign_log_is_refused_untouched() {
         ("0 --log missing/log", "cannot write the log"),
         ("0 --log log --seed 2", "pass --seed 1"),
         ("0 --log log --method join", "pass --method dfs"),
+        ("0 --log log --seed 1 --shard 1/2", "--shard 0/1"),
         ("0 1 --log log", "other files"),
         ("half --log log", "changed since"),
         ("other --log log", "another run"),
@@ -130,4 +129,68 @@ fn files_with_no_tasks_to_do_verify() {
             0
         );
     }
+}
+
+#[test]
+fn a_damaged_line_of_a_log_is_counted_again_and_the_cells_are_kept() {
+    let (folder, verify) = (shards("10 --method colour", 1), "verify 0 --sample 5 --log log --format json");
+    assert_eq!(run_in(&folder, verify).json()["checked_cells"], 40);
+    let log = read(&folder, "log");
+    let last = log.lines().rfind(|line| line.starts_with("recount")).unwrap();
+    for (log, resumed) in [(format!("{log}{last}\n"), 5), (log.replacen("\nrecount", "\nrecant", 1), 4)] {
+        write(&folder, "log", &log);
+        let outcome = run_in(&folder, verify);
+        assert!(outcome.err.contains("only the sound lines"), "{outcome:?}");
+        let found = outcome.json();
+        assert!(found["resumed_batches"] == resumed && found["checked_cells"] == 40, "{found}");
+    }
+}
+
+#[test]
+fn the_shards_of_a_verification_are_one_sample_in_the_report() {
+    let (folder, verify) = (shards("12 --method colour", 2), "verify 0 1 --sample 10 --seed 7 --format json");
+    let whole = run_in(&folder, &format!("{verify} --log whole --time-limit 90min")).json();
+    for (index, batches) in [4, 3, 3].into_iter().enumerate() {
+        let part = run_in(&folder, &format!("{verify} --shard {index}/3 --log v{index} --time-limit 12:00:00")).json();
+        assert_eq!(part["checked_batches"], batches);
+    }
+    assert_eq!(draws(&["v0", "v1", "v2"].map(|name| read(&folder, name)).concat()), draws(&read(&folder, "whole")));
+    run_in(&folder, "verify 0 1 --shard 0/3").fails(2, "--seed");
+
+    let verification = |logs: &str| {
+        assert_eq!(run_in(&folder, &format!("merge 0 1 --report out {logs}")).result(), "14200\n");
+        serde_json::from_str::<Value>(&read(&folder, "out")).unwrap()["verification"].clone()
+    };
+    assert_eq!((verification(""), &verification("--verified v1")["checked_batches"]), (Value::Null, &3.into()));
+    for found in ["--verified v0 v1 v2", "--verified v2 whole v2"].map(verification) {
+        for name in ["checked_batches", "checked_cells", "differences", "seed", "wrong_share_caught"] {
+            assert_eq!(found[name], whole[name], "{name}");
+        }
+    }
+    let log = &verification("--verified v1")["logs"][0];
+    let digest: String = Sha256::digest(read(&folder, "v1")).iter().map(|byte| format!("{byte:02x}")).collect();
+    assert!(log["sha256"] == digest && log["cost"][0]["tasks"] == 3 && log["cost"][0]["started"].is_string(), "{log}");
+    assert_eq!(log["cost"][0]["cpu_model"], nqueens::Machine::detect().unwrap().cpu_model);
+
+    run_in(&folder, "11 --checkpoint other").result();
+    run_in(&folder, "merge other --report new --verified v0").fails(1, "another run (n=12");
+    run_in(&folder, "merge 0 1 --report new --verified 0").fails(1, "not a log");
+    assert!(!folder.path().join("new").exists());
+}
+
+#[test]
+fn the_tasks_of_a_copied_file_are_repeated() {
+    let folder = shards("10", 2);
+    write(&folder, "copy", &read(&folder, "0"));
+    run_in(&folder, "merge 0 1 copy --report out").result();
+    let report: Value = serde_json::from_str(&read(&folder, "out")).unwrap();
+    assert_eq!(report["repeated_tasks"], report["files"][0]["tasks_done"]);
+}
+
+#[test]
+fn a_recount_that_will_be_slow_names_the_option() {
+    let (folder, kernels) = (shards("10 --method colour", 1), nqueens::Kernel::usable());
+    assert_eq!(run_in(&folder, "verify 0").err.contains("is as fast as a count"), kernels.len() == 2);
+    let same = run_in(&folder, &format!("verify 0 --kernel {}", nqueens::Kernel::best())).err;
+    assert!(same.contains("the kernel that counted them") && !same.contains("as fast"), "{same}");
 }

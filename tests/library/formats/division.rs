@@ -5,17 +5,8 @@ use std::path::{Path, PathBuf};
 
 use nqueens::{Board, Counter, Error, FileFault, Method, SavedRun, Shard, Square};
 
-use super::{METHODS, header_in, resume};
+use super::{Dice, METHODS, header_in, resume};
 use crate::textbook;
-
-struct Dice(u64);
-
-impl Dice {
-    fn below(&mut self, bound: usize) -> usize {
-        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        (self.0 >> 33) as usize % bound
-    }
-}
 
 /// A board with no symmetry and no published total, quick to count, and with several tasks to a batch.
 fn run_of(method: Method) -> (Counter, Board, u128) {
@@ -30,7 +21,7 @@ fn run_of(method: Method) -> (Counter, Board, u128) {
     (if method == Method::Dfs { counter.split_rows(5) } else { counter }, board, total)
 }
 
-/// Counts a shard into a new file, of either format.
+/// Counts a shard into a new file, of any format.
 fn count(counter: &Counter, board: &Board, shard: Shard, path: &Path, header: &str, format: u32) -> u64 {
     fs::write(path, header_in(format, &header.replace("shard=999999/1000000", &format!("shard={shard}")))).unwrap();
     let count = counter.clone().shard(shard).checkpoint(path).count(board).unwrap();
@@ -49,7 +40,7 @@ fn any_history_of_a_run_ends_in_its_total_or_in_a_named_gap() {
                 let (shards, path) = ([1, 2, 2, 3, 4, 6][dice.below(6)], folder.path().join(number.to_string()));
                 let shard = Shard::new(dice.below(shards) as u32, shards as u32).unwrap();
                 let skipped = Vec::from_iter(paths.iter().filter(|_| dice.below(2) == 0));
-                count(&counter.clone().skip(skipped), &board, shard, &path, &header, 1 + dice.below(2) as u32);
+                count(&counter.clone().skip(skipped), &board, shard, &path, &header, 1 + dice.below(3) as u32);
                 // A kill tears the file anywhere.
                 let bytes = fs::read(&path).unwrap();
                 fs::write(&path, &bytes[..(200 + dice.below(bytes.len() * 3 / 2)).min(bytes.len())]).unwrap();
@@ -66,7 +57,7 @@ fn any_history_of_a_run_ends_in_its_total_or_in_a_named_gap() {
             for index in saved.unfinished_shards() {
                 let (shard, path) =
                     (Shard::new(index, saved.shards()).unwrap(), folder.path().join(format!("r{index}")));
-                counted += count(&skipping, &board, shard, &path, &header, 2);
+                counted += count(&skipping, &board, shard, &path, &header, 3);
                 all.push(path);
             }
             assert_eq!(counted, saved.tasks() - saved.tasks_done(), "{method}");
