@@ -5,7 +5,7 @@
 //! in memory, so it can write the file again if that is taken away.
 
 use std::fs::File;
-use std::io::{self};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 

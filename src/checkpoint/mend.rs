@@ -1,8 +1,7 @@
-//! Taking what is damaged or wrong out of a checkpoint. The file as it was is always kept beside it.
+//! Taking what is damaged out of a checkpoint. The file as it was is always kept beside it.
 //!
 //! Every line's checksum covers the run's definition. So one sound line shows whose file it is, even with no header.
 
-use std::ops::Range;
 use std::path::PathBuf;
 
 use super::Warn;
@@ -10,9 +9,8 @@ use super::disk::Held;
 use super::format::{self, Contents, NOUN};
 use super::header::{Header, MAGIC, NEWEST_FORMAT};
 use super::lines::{Lines, Seal};
-use super::saved::SavedRun;
 use crate::error::{shown, tasks};
-use crate::{Error, FileFault, Result, Shard};
+use crate::{Error, FileFault, Result};
 
 /// The word in the name of the copy of a damaged file.
 pub(super) const DAMAGED: &str = "damaged";
@@ -20,18 +18,6 @@ pub(super) const DAMAGED: &str = "damaged";
 /// The `run` line starts within this many bytes. A file that has one further on, such as an archive, only contains a
 /// checkpoint.
 const RUN_LINE_START: u64 = 2 * MAGIC.len() as u64;
-
-/// A checkpoint that [`SavedRun::drop_batches`] changed.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Dropped {
-    /// The file.
-    pub path: PathBuf,
-    /// The copy of it as it was.
-    pub copy: PathBuf,
-    /// The number of tasks that were taken out.
-    pub tasks: u64,
-}
 
 /// As [`format::read`], but a file whose header is damaged is read too if it can be told to be a checkpoint. `wanted`
 /// is the header to try if its own `run` line is lost.
@@ -87,34 +73,9 @@ pub(super) fn rewrite(held: &mut Held, contents: &mut Contents, warn: Warn) -> R
     Ok(())
 }
 
-fn copy_and_replace(held: &mut Held, word: &str, contents: &Contents, warn: Warn) -> Result<PathBuf> {
+/// Leaves the file with only `contents`, and gives the path of its copy, which has `word` in its name.
+pub(super) fn copy_and_replace(held: &mut Held, word: &str, contents: &Contents, warn: Warn) -> Result<PathBuf> {
     let text = format::text(&contents.header, &contents.stretches, &contents.ledger);
     let copy = held.keep_copy(word).and_then(|copy| held.replace(&text, warn).map(|()| copy));
     copy.map_err(|cause| Error::unwritable(&held.path, NOUN, cause))
-}
-
-impl SavedRun {
-    /// Takes these steps of these shards out of every file that has them as a record.
-    pub(crate) fn take_out(&self, batches: &[(Shard, Range<u64>)]) -> Result<Vec<Dropped>> {
-        let of = |shard| Vec::from_iter(batches.iter().filter(|batch| batch.0 == shard).map(|(_, steps)| steps));
-        let mut files = Vec::from_iter(self.files().iter().map(|file| (file, of(file.shard()))));
-        files.retain(|(file, wrong)| file.records().any(|record| wrong.contains(&&record.steps)));
-        // Holding all at once could take more handles than a process may have.
-        files.iter().try_for_each(|(file, _)| Held::open(file.path(), NOUN, &|_| {}).map(drop))?;
-        let mut dropped = Vec::new();
-        for (file, wrong) in files {
-            let mut held = Held::open(file.path(), NOUN, &|_| {})?;
-            let found = read(&held, &file.header)?.filter(|contents| contents.header == file.header);
-            let mut contents = found
-                .ok_or_else(|| FileFault::Replaced.at(file.path(), "it changed during the recount; verify it again"))?;
-            // A count may have gone on since, and joined a wrong record with others.
-            let before = contents.ledger.tasks_done();
-            contents.ledger.retain(|record| !wrong.iter().any(|steps| record.overlaps(steps)));
-            if let tasks @ 1.. = before - contents.ledger.tasks_done() {
-                let copy = copy_and_replace(&mut held, "dropped", &contents, &|_| {})?;
-                dropped.push(Dropped { path: file.path.clone(), copy, tasks });
-            }
-        }
-        Ok(dropped)
-    }
 }

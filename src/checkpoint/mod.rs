@@ -5,6 +5,7 @@
 
 mod cover;
 mod disk;
+mod dropped;
 mod file;
 mod folder;
 mod format;
@@ -20,11 +21,11 @@ mod status;
 mod stretch;
 
 pub use cover::Subtotal;
+pub use dropped::Dropped;
 pub(crate) use file::Checkpoint;
 pub(crate) use header::Header;
 pub(crate) use ledger::{Kernels, Ledger, Record};
 pub(crate) use log::{Log, Logged, Population, Recounted};
-pub use mend::Dropped;
 pub use saved::{DamagedFile, SavedRun};
 pub use saved_file::SavedFile;
 pub use status::{ShardState, ShardStatus};
