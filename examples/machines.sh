@@ -39,18 +39,25 @@ done
 mkdir -p -- "$folder"
 cd -- "$folder"
 run="n=$size in $shards shards${*:+ with $*}"
-[[ -s run ]] || echo "$run" >run
-[[ $(<run) == "$run" ]] || fail 2 "$folder holds $(<run); repeat that, or name another folder"
+[[ ! -s run || $(<run) == "$run" ]] || fail 2 "$folder holds $(<run); repeat that, or name another folder"
+for file in *.ckpt; do
+    [[ $file == nqueens-$size-*-of-$shards.ckpt ]] || fail 2 "$folder/$file is no shard of this run; move it away"
+done
+echo "$run" >run
+rm -f total report.json
 
-# The unfinished shards, one on each line. They are judged by the files, since a job can end well and its machine still
-# vanish before the checkpoint is back.
+# The unfinished or damaged shards, one on each line. They are judged by the files, since a job can end well and its
+# machine still vanish before the checkpoint is back.
 unfinished() {
-    local status spans=0-$((shards - 1)) span
+    local status spans span file
     if status=$("$program" status . --format json 2>/dev/null); then
-        [[ $status =~ \"array\":\"([0-9,-]+)\" ]] || return 0
-        spans=${BASH_REMATCH[1]}
+        spans=$(grep -oE '"array":"[^"]*|"file":"[^"]*-of-' <<<"$status" | sed -E 's/.*"//; s/.*-([0-9]+)-of-/\1/')
+    else
+        # Files that can be read alone but not together clash, and the merge says how.
+        for file in *.ckpt; do "$program" status "$file" &>/dev/null && return; done
+        spans=0-$((shards - 1))
     fi
-    for span in ${spans//,/ }; do seq -f %.0f "${span%-*}" "${span#*-}"; done
+    for span in ${spans//,/ }; do seq -f %.0f "${span%-*}" "${span#*-}"; done | sort -nu
 }
 
 # A machine that falls silent is given up after a minute.
@@ -64,6 +71,5 @@ while left=$(unfinished) && [[ $left && $left != "$before" ]]; do
 done
 [[ -z $left ]] || fail 1 "no machine finishes another shard; mend the cause above, and repeat the command"
 
-rm -f total report.json
 total=$("$program" merge . --report report.json)
 echo "$total" | tee total

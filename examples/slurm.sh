@@ -57,6 +57,10 @@ verify)
 merge)
     program=$2 sample=$3 parts=$4
     rm -f total report.json
+    # A recount that contradicts itself leaves no difference in its log.
+    for ((index = 0; sample > 0 && index < parts; index++)); do
+        ! grep --no-messages 'WRONG COUNT' "verify-$index.log" >&2 || exit 1
+    done
     logs=(recounts-"$(seed_of_files)-$sample"-*-of-"$parts".log)
     total=$("$program" merge . --report report.json ${logs[@]+--verified "${logs[@]}"})
     ((sample == 0 || ${#logs[@]} == parts)) || echo "warning: some verify jobs left no log; see verify-*.log" >&2
@@ -149,8 +153,9 @@ jobs=$(submit --job-name="nqueens-$size" --output="$log" --open-mode=append --ar
 # The later jobs run however the shards end. If one is unfinished, the merge's log says which to submit again.
 last=$jobs
 if ((sample > 0)); then
-    last=$(submit --job-name="nqueens-$size-verify" --output=verify-%a.log --array="0-$((parts - 1))" \
-        --dependency="afterany:$jobs" "$0" verify "$program" "$sample" "$parts" "${verify_options[@]}")
+    last=$(submit --job-name="nqueens-$size-verify" --output=verify-%a.log --open-mode=truncate \
+        --array="0-$((parts - 1))" --dependency="afterany:$jobs" \
+        "$0" verify "$program" "$sample" "$parts" "${verify_options[@]}")
 fi
 merge=$(submit --job-name="nqueens-$size-merge" --output=merge.log --dependency="afterany:$jobs,afterany:$last" \
     "$0" merge "$program" "$sample" "$parts")

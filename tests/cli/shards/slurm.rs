@@ -64,6 +64,15 @@ fn the_report_has_the_recounts_of_all_verify_jobs_and_every_job_has_the_resource
 }
 
 #[test]
+fn a_verify_job_that_found_a_wrong_count_leaves_no_total() {
+    let folder = tempfile::tempdir().unwrap();
+    submit(&folder, "", "10 3 run").result();
+    write(&folder, "run/verify-1.log", "error: WRONG COUNT in task 3\n");
+    submit(&folder, "", "10 3 run").result();
+    assert!(read(&folder, "run/total").is_empty() && read(&folder, "run/log").contains("WRONG COUNT in task 3"));
+}
+
+#[test]
 fn what_would_fail_is_refused_before_anything_is_submitted() {
     let folder = tempfile::tempdir().unwrap();
     for (settings, args) in [
