@@ -1,17 +1,15 @@
 //! Counting a board, or one shard of it, with or without a checkpoint.
 
 use std::ops::Range;
-use std::sync::Mutex;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use super::progress::Tracker;
 use super::{Count, Counter};
 use crate::checkpoint::{Checkpoint, Header, Kernels, Record};
-use crate::error::tasks;
-use crate::plan::{Plan, Recipe, Worker};
-use crate::runner::{Done, Intake, Steps, lock};
+use crate::plan::{Plan, Recipe};
+use crate::runner::{Done, Intake, Steps};
 use crate::sums::Sums;
-use crate::{Board, Cancel, Error, FileFault, Kernel, Result, SavedRun, Shard};
+use crate::{Board, Error, FileFault, Kernel, Result, SavedRun, Shard};
 
 impl Counter {
     /// Counts the solutions of `board`. The total of a whole board is checked against OEIS A000170 where that has one.
@@ -50,17 +48,13 @@ impl Counter {
                 checkpoint.begin(kernel)?;
             }
         }
-        let (method, cut_off) = (count.method, Mutex::new(Vec::new()));
-        let count_task = |worker: &mut Worker, job: u64, cancel: &Cancel| {
-            let (task, begun) = (shard.task(plan.len(), todo.get(job).1), Instant::now());
-            worker.count(&plan, task, method, backend, cancel).inspect_err(|_| lock(&cut_off).push(begun.elapsed()))
-        };
         let (mut tracker, mut timeline) =
             (Tracker::new(self, count.resumed_tasks, count.tasks, workers.len()), Vec::new());
-        let outcome = self.run(&mut workers, todo.len(), count_task, |done: &[Done<Sums>]| {
+        let task = |job: u64| shard.task(plan.len(), todo.get(job).1);
+        let outcome = self.run_tasks(&mut workers, (&plan, backend), todo.len(), task, |done: &[Done<Sums>]| {
             sums += done.iter().map(|done| done.count).sum();
             if self.timeline {
-                timeline.extend(done.iter().map(|done| (done.job, done.time)));
+                timeline.extend(done.iter().flat_map(|done| done.times().map(|time| (done.job, time))));
             }
             if let Some(checkpoint) = &mut checkpoint {
                 for done in done {
@@ -75,9 +69,6 @@ impl Counter {
         });
         // Whatever stopped the run, what it finished is good. A checkpoint that has failed saves no more.
         checkpoint.iter_mut().try_for_each(|checkpoint| checkpoint.save(&warn))?;
-        if checkpoint.is_some() && matches!(outcome, Err(Error::Cancelled)) {
-            self.warn_of_dropped_work(&lock(&cut_off));
-        }
         outcome?;
         if let Some(skipped) = skipped.filter(|_| count.complete) {
             sums = match &checkpoint {
@@ -89,17 +80,9 @@ impl Counter {
             };
         }
         count.add(sums);
-        timeline.sort_unstable_by_key(|&(job, _)| job);
+        timeline.sort_unstable_by_key(|&(job, time)| (time.is_help, job));
         count.timeline = timeline.into_iter().map(|(_, time)| time).collect();
         self.finish(board, &plan, count, started)
-    }
-
-    /// `cut_off` has the time that each unfinished task had run.
-    fn warn_of_dropped_work(&self, cut_off: &[Duration]) {
-        if !cut_off.is_empty() {
-            let (tasks, seconds) = (tasks(cut_off.len() as u64), cut_off.iter().sum::<Duration>().as_secs_f64());
-            self.warn(&format!("dropped {seconds:.1} s of work on {tasks} under way; only a finished task is saved"));
-        }
     }
 
     /// Adds up the checkpoints of a run, and checks the total as [`count`](Self::count) does. Gives nothing while

@@ -105,7 +105,7 @@ impl Counter {
         Self { skip: paths.into_iter().map(Into::into).collect(), ..self }
     }
 
-    /// Keeps the time of every task in [`Count::timeline`], at 40 bytes a task outside the memory cap.
+    /// Keeps the time of every task in [`Count::timeline`], at 64 bytes a task outside the memory cap.
     pub fn timeline(self, timeline: bool) -> Self {
         Self { timeline, ..self }
     }

@@ -77,7 +77,7 @@ pub struct Count {
     pub resumed_tasks: u64,
     /// The time that this call took.
     pub elapsed: Duration,
-    /// The tasks in the order in which they were dealt out, if [`Counter::timeline`] asked for them.
+    /// The tasks in the order in which they were dealt out, and then any help with them, if [`Counter::timeline`] asked.
     pub timeline: Vec<TaskTime>,
 }
 

@@ -2,13 +2,17 @@
 
 mod copies;
 
+use std::collections::BTreeSet;
 use std::ops::Add;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
 
 use super::Counter;
 use crate::cancel::{Cancel, Stopped};
+use crate::error::tasks;
 use crate::methods::colour::Blocks;
 use crate::plan::{Plan, Worker};
-use crate::runner::{self, Done, Intake, Jobs, Sharing};
+use crate::runner::{self, Done, Intake, Jobs, Sharing, lock};
 use crate::simd::kernel::Backend;
 use crate::sums::Sums;
 use crate::{Error, MAX_THREADS, Method, Pinning, Result, machine};
@@ -103,10 +107,20 @@ impl Counter {
         observe: impl FnMut(&[Done<Sums>]) -> Result<Intake>,
     ) -> Result<()> {
         let sharing = matches!(plan, Plan::Colour(_)).then_some(Sharing { left: Blocks::left, add: Sums::add });
+        // The job and the time of each turn that was cut off.
+        let cut_off = Mutex::new(Vec::new());
         let count = |worker: &mut Worker, job: u64, blocks: &Blocks, cancel: &Cancel| {
-            worker.count_share(plan, task(job), blocks, backend, cancel)
+            let begun = Instant::now();
+            let share = worker.count_share(plan, task(job), blocks, backend, cancel);
+            share.inspect_err(|_| lock(&cut_off).push((job, begun.elapsed())))
         };
         let cpus = self.pinned_cpus()?.unwrap_or_default();
-        runner::run_shared(&cpus, workers, Jobs { len, sharing }, &self.cancel, count, observe)
+        let outcome = runner::run_shared(&cpus, workers, Jobs { len, sharing }, &self.cancel, count, observe);
+        let (jobs, times): (BTreeSet<u64>, Vec<Duration>) = lock(&cut_off).drain(..).unzip();
+        if self.checkpoint.is_some() && !jobs.is_empty() && matches!(outcome, Err(Error::Cancelled)) {
+            let (tasks, seconds) = (tasks(jobs.len() as u64), times.iter().sum::<Duration>().as_secs_f64());
+            self.warn(&format!("dropped {seconds:.1} s of work on {tasks} under way; only a finished task is saved"));
+        }
+        outcome
     }
 }

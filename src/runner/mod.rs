@@ -58,6 +58,12 @@ pub(crate) struct Done<T> {
     pub(crate) cpu: Duration,
 }
 
+impl<T> Done<T> {
+    pub(crate) fn times(&self) -> impl Iterator<Item = TaskTime> {
+        [self.time].into_iter().chain(self.help.iter().copied())
+    }
+}
+
 /// Whether workers should go on taking jobs. Those under way finish in either case.
 #[derive(PartialEq, Eq)]
 pub(crate) enum Intake {

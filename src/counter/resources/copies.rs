@@ -3,9 +3,9 @@
 use std::time::Instant;
 
 use crate::counter::progress::Tracker;
-use crate::plan::{Plan, Worker};
+use crate::plan::Plan;
 use crate::runner::Intake;
-use crate::{Board, Cancel, Count, Counter, Kernel, Result, Shard};
+use crate::{Board, Count, Counter, Kernel, Result, Shard};
 
 impl Counter {
     /// Counts `board`, or the shard of it, once for each thread, as a benchmark of weak scaling. The copies queue up
@@ -21,15 +21,13 @@ impl Counter {
 
         let tasks = shard.len(plan.len());
         let jobs = tasks * copies.len() as u64;
-        let count_task = |worker: &mut Worker, job: u64, cancel: &Cancel| {
-            worker.count(&plan, shard.task(plan.len(), job % tasks), method, backend, cancel)
-        };
+        let task = |job: u64| shard.task(plan.len(), job % tasks);
         let mut tracker = Tracker::new(self, 0, jobs, workers.len());
-        self.run(&mut workers, jobs, count_task, |done| {
+        self.run_tasks(&mut workers, (&plan, backend), jobs, task, |done| {
             for done in done {
                 let copy = &mut copies[(done.job / tasks) as usize];
                 copy.add(done.count);
-                copy.timeline.extend(self.timeline.then_some(done.time));
+                copy.timeline.extend(done.times().filter(|_| self.timeline));
             }
             tracker.advance(done.len());
             Ok(Intake::Open)
