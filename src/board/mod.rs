@@ -3,17 +3,19 @@
 //! Placed queens, blocked squares, symmetry cuts and subtrees all only close squares, so one search serves them all.
 
 pub(crate) mod bits;
+mod print;
 mod square;
 mod text;
 
 pub use square::Square;
+pub use text::Mark;
 
 use crate::{Error, Result};
 
 /// The largest board: a row fits one 32-bit mask.
 pub const MAX_SIZE: usize = 32;
 
-/// A square board on which some squares may be closed. It can be [parsed](#impl-FromStr-for-Board) from a grid, JSON or
+/// A square board on which some squares may be closed. It can be [parsed](Self::parse) from a grid, JSON or
 /// FEN, and it prints as a grid. Two boards are equal if the same squares are open, however they came to be.
 ///
 /// ```

@@ -4,6 +4,8 @@ use std::fmt::Display;
 use std::io::{IsTerminal, Write, stderr};
 use std::path::Path;
 
+use clap::error::{ContextKind, ContextValue};
+
 use super::values::When;
 
 #[derive(Clone, Copy)]
@@ -47,25 +49,33 @@ pub fn error(message: impl Display) {
     line(format_args!("error: {message}"));
 }
 
+/// Clap's account of wrong usage, which echoes what was typed.
+pub fn usage(mut error: clap::Error) {
+    for kind in [ContextKind::InvalidValue, ContextKind::InvalidArg, ContextKind::InvalidSubcommand] {
+        if let Some(ContextValue::String(typed)) = error.get(kind) {
+            error.insert(kind, ContextValue::String(escaped(typed)));
+        }
+    }
+    line(error.render().to_string().trim_end());
+}
+
 /// One write, so that the lines of processes that share a log do not mix.
 fn line(message: impl Display) {
-    let _ = stderr().write_all((escaped(&message.to_string(), true) + "\n").as_bytes());
+    let lines: String = message.to_string().split('\n').map(|line| escaped(line) + "\n").collect();
+    let _ = stderr().write_all(lines.as_bytes());
 }
 
 /// A path to print, with nothing in it that a terminal would obey.
 pub fn shown(path: &Path) -> String {
-    escaped(&path.to_string_lossy(), false)
+    escaped(&path.to_string_lossy())
 }
 
-/// Whether a terminal would act on `letter`, or reorder the text around it.
+/// Whether a terminal would act on `letter` or reorder the text around it, or XML would refuse it.
 pub fn is_unprintable(letter: char) -> bool {
-    letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
 }
 
-fn escaped(text: &str, keep_lines: bool) -> String {
-    let escape = |letter: char| match is_unprintable(letter) && !(keep_lines && letter == '\n') {
-        true => letter.escape_default().to_string(),
-        false => letter.to_string(),
-    };
-    text.chars().map(escape).collect()
+/// `text` as one line, with whatever is unprintable spelled out, as `\n` or `\u{1b}`.
+pub fn escaped(text: &str) -> String {
+    text.chars().map(|c| if is_unprintable(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
 }

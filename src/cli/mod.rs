@@ -33,7 +33,7 @@ pub fn main() -> ExitCode {
     let arguments = match Arguments::from_environment() {
         Ok(arguments) => arguments,
         Err(usage) if usage.use_stderr() => {
-            let _ = usage.print();
+            console::usage(usage);
             return ExitCode::from(WRONG_USAGE);
         }
         Err(help) => return exit_status(help.print().context(output::CANNOT_WRITE)),

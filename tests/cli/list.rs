@@ -84,6 +84,28 @@ fn a_limit_stops_an_endless_listing_with_valid_json() {
 }
 
 #[test]
+fn a_search_with_no_end_in_sight_shows_a_sign_of_life() {
+    let squares = (0..32 * 32).map(|at| (at / 32, at % 32)).filter(|(row, column)| (row + column) % 3 == 0);
+    let blocked: String = squares.map(|(row, column)| format!("{row}:{column},")).collect();
+    for name in ["find", "list"] {
+        let mut search = command(&format!("{name} 32 --block {blocked} --progress always"));
+        let mut child = search.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+        let first = BufReader::new(child.stderr.take().unwrap()).lines().next();
+        child.kill().and_then(|()| child.wait()).unwrap();
+        assert!(first.unwrap().unwrap().starts_with("progress: searching, 0 boards found"));
+    }
+}
+
+#[test]
+fn a_bad_value_is_echoed_as_mere_text() {
+    for option in ["--memory=", "--shard=", "--format=", "--no-such"] {
+        let outcome = Outcome::of(command("count 4").arg(format!("{option}a\rb\u{9b}c\u{202e}d\u{1b}[2Je")));
+        assert!(!outcome.err.contains(['\r', '\u{9b}', '\u{202e}', '\u{1b}']), "{outcome:?}");
+        outcome.fails(2, r"a\rb\u{9b}c\u{202e}d\u{1b}[2");
+    }
+}
+
+#[test]
 fn a_closed_pipe_ends_an_endless_listing_quietly() {
     let mut child = command("list 24").stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let first = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();

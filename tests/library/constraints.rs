@@ -1,5 +1,6 @@
 //! Seeded random boards with placed queens and blocked squares, against the textbook solver.
 
+mod dress;
 mod text;
 
 use nqueens::{Board, Counter, Method, Square, Symmetry};

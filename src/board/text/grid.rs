@@ -1,160 +1,131 @@
-//! A grid among other lines: titles, rules, and the empty rows and columns of a spreadsheet.
+//! A grid: the lines of marks, less their labels and the rules that are drawn in marks.
 
-use super::line::Line;
-use super::{Cell, Mark, Place, Row, usual_width};
-use crate::{Error, MAX_SIZE, Result};
+use super::line::{self, Line, label};
+use super::{
+    Fault, Found, Reading, Row, SECOND_BOARD, chars, check_others, is_mark, is_open, refuse, sheet, usual_width,
+};
 
-/// Where the grid starts, and its rows.
-pub(super) fn read(lines: &[Line]) -> Result<(Place, Vec<Row>)> {
-    let (mut rows, mut others) = (Vec::new(), Vec::new());
-    for line in lines {
-        match line.row() {
-            Ok(row) if row.is_known() => rows.push((line, row)),
-            _ => others.push(line),
+/// A line of marks.
+struct Marked<'a> {
+    /// Its place among the lines.
+    index: usize,
+    /// On the left and on the right.
+    labels: [Option<&'a str>; 2],
+    row: Row<'a>,
+}
+
+pub(super) fn find<'a>(text: &'a str, lines: &[Line<'a>]) -> Reading<'a, Found<'a>> {
+    let labelled = labelled(lines);
+    let is_labelled = labelled.is_some();
+    let marked = without_dress(labelled.unwrap_or_else(|| marked(lines, [false; 2])), lines);
+    let [Marked { index: mut first, .. }, ..] = marked[..] else { return Err(without_rows(text, lines)) };
+    let last = marked[marked.len() - 1].index;
+    let width = usual_width(marked.iter().map(|marked| &marked.row));
+    for (count, pair) in (1..).zip(marked.windows(2)) {
+        let between = &lines[pair[0].index + 1..pair[1].index];
+        if let Some(line) = between.iter().find(|line| !line.is_rule() && !line.is_comment()) {
+            let is_second = count == width && marked.len() >= 2 * width && width > 1;
+            return if is_second { refuse(pair[1].row.at, SECOND_BOARD) } else { Err(line.fault()) };
+        } else if (0..2).any(|side| step(pair, side).is_some_and(|by| by.abs() != 1 || Some(by) != step(&marked, side)))
+        {
+            return refuse(pair[1].row.at, "this label does not follow the last; put back the row that is missing");
         }
     }
-    let width = usual_width(rows.iter().map(|(_, row)| row));
-    let rows = without_trimmings(rows, width);
-    let (Some(first), Some(last)) = (rows.first().map(|row| row.start), rows.last().map(|row| row.start)) else {
-        return without_rows(&others);
-    };
-    if let Some(second) = second_of_another_size(&rows) {
-        return Err(second.second_board());
+    let stated = line::stated_size(&lines[..first]).map(|(_, size)| size);
+    let size = stated.or_else(|| lines.iter().find_map(|line| line.column_labels().filter(|&size| size > 1)));
+    let rows = marked.into_iter().map(|marked| marked.row).collect();
+    let check = |others| check_others(others, width, false);
+    let rows = sheet::without_margins(rows, lines, first, size, is_labelled)
+        .or_else(|doubt| check(&lines[..first]).and(check(&lines[last + 1..])).and(Err(doubt)))?;
+    let is_wall = |row: &Row| row.cells.len() > 2 && row.cells.iter().all(|&cell| cell == "#");
+    let is_walled = |row: &Row| row.cells.starts_with(&["#"]) && row.cells.ends_with(&["#"]);
+    let shows_edge = width > 1 && rows.iter().flat_map(|row| &row.cells).any(|&cell| is_open(cell) || cell == "*");
+    if is_wall(&rows[0]) && is_wall(&rows[rows.len() - 1]) && rows.iter().all(is_walled) && size != Some(width) {
+        return refuse(rows[0].at, "the # round the board could be a frame or blocked; remove them, or write x");
+    } else if is_labelled {
+        // The labels of one or two columns are marks too.
+        first -= usize::from(width <= 2 && first > 0 && lines[first - 1].numbers() == Some((0..width).collect()));
+    } else if !shows_edge && size.is_none() && (lines.len() > rows.len() || text.contains(' ')) {
+        check(&lines[last + 1..])?;
+        return refuse(rows[0].at, "this may be only part of a board; write . in open squares, or the size above");
     }
-    for line in &others {
-        let is_inside = (first.line..last.line).contains(&line.number) && !is_comment(line);
-        if is_inside || line.row().is_ok_and(|row| row.cells.len() == width && 2 * marks(&row) > width) {
-            // A title between two boards is not what is wrong with them.
-            let second = rows.get(width).filter(|_| rows.partition_point(|row| row.start.line < line.number) == width);
-            return Err(second.map_or_else(|| fault(line), |row| row.start.second_board()));
+    Ok(Found { first: lines[first].text, last: lines[last].text, rows })
+}
+
+/// Why no line is a row: lines of one length, or that start with marks, were most likely meant as rows.
+fn without_rows<'a>(text: &'a str, lines: &[Line<'a>]) -> Fault<'a> {
+    let alike = lines.windows(2).find(|pair| pair[0].cells().len() == pair[1].cells().len()).map(|pair| &pair[0]);
+    let row =
+        alike.into_iter().chain(lines.iter().filter(|line| line.leading_marks() > 1)).find(|line| !line.is_dress());
+    let none = || Fault(text, "there is no board here; give a grid of . Q and x, its rows in JSON, or FEN".into());
+    check_others(lines, 0, false).err().or(row.map(Line::fault)).unwrap_or_else(none)
+}
+
+/// The lines that are all marks, but for a label on each of `sides`.
+fn marked<'a>(lines: &[Line<'a>], sides: [bool; 2]) -> Vec<Marked<'a>> {
+    let read = |(index, line): (usize, &Line<'a>)| {
+        let (mut words, mut labels) = (&line.words[..], [None; 2]);
+        if sides[0] {
+            let at = words.iter().position(|word| !word.is_empty())?;
+            (labels[0], words) = (Some(words[at]), &words[at + 1..]);
         }
-    }
-    let may_be_a_row = |line: &Line| line.row().map_or(true, |row| row.cells.len() == width);
-    let lacks_rows = rows.len() < width && marked_core(&rows).is_none();
-    if let Some(line) = others.iter().rfind(|line| lacks_rows && may_be_a_row(line)) {
-        return Err(fault(line));
-    }
-    let above = lines.iter().take_while(|line| line.number < first.line);
-    let stated = above.filter_map(Line::stated_size).last().map(|(_, size)| size);
-    Ok((first, without_margins(rows, stated, lines[0].number < first.line)?))
-}
-
-/// Leaves out the lines at either end that only look like rows: a size such as `10`, and a rule such as `-----`.
-fn without_trimmings(rows: Vec<(&Line, Row)>, width: usize) -> Vec<Row> {
-    let is_made_of = |row: &Row, mark| row.cells.iter().all(|cell| cell.text == mark);
-    let is_stroke = |row: &Row| row.cells.len() != width && "-_#*".chars().any(|mark| is_made_of(row, mark));
-    // If rows are missing, a line of dashes is more likely one of them, with the wrong length.
-    let rest = || rows.iter().map(|(_, row)| row).filter(|row| !is_stroke(row));
-    let is_complete = rest().map(marks).max() <= Some(rest().count());
-    let is_rule = |row: &Row| is_complete && is_stroke(row);
-    let is_size = |line: &Line, row: &Row| {
-        let is_one_too_many = |size: usize| rows.len() == size + 1 && rows[size].1.cells.len() == size;
-        line.stated_size().is_some_and(|(_, size)| size > 1 && row.cells.len() != width || is_one_too_many(size))
-    };
-    let first = rows.iter().position(|(line, row)| !is_rule(row) && !is_size(line, row)).unwrap_or(0);
-    let end = rows.iter().rposition(|(_, row)| !is_rule(row)).map_or(0, |last| last + 1);
-    rows.into_iter().take(end).skip(first).map(|(_, row)| row).collect()
-}
-
-/// Where a square of rows starts that follows a whole board of another size.
-fn second_of_another_size(rows: &[Row]) -> Option<Place> {
-    let square = |rows: &[Row]| {
-        let size = rows.first()?.cells.len();
-        (size > 1 && rows.get(..size)?.iter().all(|row| row.cells.len() == size)).then_some(size)
-    };
-    let size = square(rows)?;
-    square(&rows[size..]).filter(|&other| other != size).map(|_| rows[size].start)
-}
-
-/// Leaves out the empty rows and columns that a spreadsheet puts round a board. They may also be open squares.
-fn without_margins(mut rows: Vec<Row>, stated: Option<usize>, has_title: bool) -> Result<Vec<Row>> {
-    let (width, start) = (usual_width(rows.iter()), rows[0].start);
-    if let Some(core) = marked_core(&rows) {
-        let is_square_as_it_is =
-            rows.len() == width && core.len() < width && rows.iter().all(|row| row.cells.len() == width);
-        if !is_square_as_it_is || stated == Some(core.len()) {
-            return Ok(core);
-        } else if stated.is_none() {
-            let cause = format!("with its empty cells the board is {width} wide, and without them {}", core.len());
-            return Err(start.error(format_args!("{cause}; put the size on a line above it")));
+        if sides[1] {
+            let at = words.iter().rposition(|word| !word.is_empty())?;
+            (labels[1], words) = (Some(words[at]), &words[..at]);
         }
-    }
-    let size = stated.filter(|&size| size < width).unwrap_or(width);
-    if rows.iter().all(|row| row.cells.iter().skip(size).all(Cell::is_empty)) && stated == Some(size) {
-        rows.iter_mut().for_each(|row| row.cells.truncate(size));
-    }
-    let surplus = rows.len().saturating_sub(size);
-    let above = if has_title { rows.iter().take_while(|row| is_void(row)).count() } else { 0 };
-    let below = rows.iter().rev().take_while(|row| is_void(row)).count();
-    if above == 0 && below >= surplus || above == rows.len() {
-        rows.truncate(size);
-    } else if below == 0 && above >= surplus || above + below == surplus {
-        rows = rows.into_iter().skip(surplus - below).take(size).collect();
-    }
-    let (width, height) = (rows[0].cells.len(), rows.len());
-    let is_even = rows.iter().all(|row| row.cells.len() == width);
-    if is_even && height != width && width <= MAX_SIZE && rows.iter().flat_map(|row| &row.cells).any(Cell::is_empty) {
-        let cause = format!("with its empty cells the board is {width} wide and {height} high, but it must be square");
-        return Err(start.error(format_args!("{cause}; write . in the open squares, to show where it ends")));
-    }
-    Ok(rows)
+        let cells = line::cells(words);
+        let is_row = !cells.is_empty() && cells.iter().all(|cell| is_mark(cell)) && line.column_labels().is_none();
+        let is_row = is_row && labels.iter().flatten().all(|word| label(word).is_some());
+        is_row.then_some(Marked { index, labels, row: Row { at: line.text, cells } })
+    };
+    lines.iter().enumerate().filter_map(read).collect()
 }
 
-/// The square that the marks fill, if they fill one and open squares have a mark too.
-fn marked_core(rows: &[Row]) -> Option<Vec<Row>> {
-    let mut core: Vec<Row> = rows.iter().filter(|row| !is_void(row)).cloned().collect();
-    let (left, size) = (core.first()?.cells.iter().take_while(|cell| cell.is_empty()).count(), core.len());
-    for row in &mut core {
-        let cells = row.cells.get(left..left + size).filter(|cells| !cells.iter().any(Cell::is_empty))?.to_vec();
-        (marks(row) == size).then(|| row.cells = cells)?;
-    }
-    let shows_open = core.iter().flat_map(|row| &row.cells).any(|cell| cell.mark() == Some(Mark::Open));
-    (size > 1 && shows_open).then_some(core)
+/// How far the label on `side` moves from the first of `rows` to the second.
+fn step(rows: &[Marked], side: usize) -> Option<i32> {
+    Some(label(rows[1].labels[side]?)? as i32 - label(rows[0].labels[side]?)? as i32)
 }
 
-/// With no row of marks, the text is a solution's columns, or else a fault.
-fn without_rows(lines: &[&Line]) -> Result<(Place, Vec<Row>)> {
-    let numbers =
-        |line: &&Line| line.numbers().filter(|numbers| numbers.len() > 2).map(|numbers| (line.start(), numbers));
-    let mut solutions = lines.iter().filter_map(numbers);
-    let Some((start, columns)) = solutions.next() else {
-        let Some(last) = lines.iter().rfind(|line| line.stated_size().is_none() && !is_comment(line)) else {
-            return Err(Error::Invalid("there is no board here; give a grid, its rows in JSON, or FEN".to_owned()));
+/// The rows, if they have labels: two that follow each other and are not both marks, or the labels of the columns, show it.
+fn labelled<'a>(lines: &[Line<'a>]) -> Option<Vec<Marked<'a>>> {
+    let columns = lines.iter().rev().find_map(Line::column_labels);
+    [[true, true], [true, false], [false, true]].into_iter().find_map(|sides| {
+        let rows = marked(lines, sides);
+        let counts = |pair: &[Marked], side: usize| {
+            let is_marks = |row: &Marked| row.labels[side].is_some_and(|word| chars(word).all(is_mark));
+            step(pair, side).is_some_and(|step| step.abs() == 1) && !pair.iter().all(is_marks)
         };
-        let width = |line: &Line| line.row().map(|row| row.cells.len()).ok();
-        let last_width = width(last);
-        return Err(fault(lines.iter().find(|line| width(line) == last_width).unwrap_or(last)));
-    };
-    let size = columns.len();
-    if size > MAX_SIZE || !(0..size).all(|column| columns.contains(&column)) {
-        let rule = format!("a line of columns must have each number from 0 once, and at most {MAX_SIZE} numbers");
-        return Err(start.error(format_args!("this is neither a row of marks nor a solution; {rule}")));
-    } else if let Some((second, _)) = solutions.next() {
-        return Err(second.second_board());
+        let fits_columns = columns == Some(rows.len()) && rows.iter().all(|row| row.row.cells.len() == rows.len());
+        let has_labels = |side: usize| !sides[side] || rows.windows(2).any(|pair| counts(pair, side));
+        (has_labels(0) && has_labels(1) || fits_columns && sides == [true; 2]).then_some(rows)
+    })
+}
+
+/// Leaves out the lines that only look like rows, such as a size of `10`, a title of `Q1` or a rule of `-----`.
+fn without_dress<'a>(mut rows: Vec<Marked<'a>>, lines: &[Line]) -> Vec<Marked<'a>> {
+    let size = rows.first().and_then(|first| lines[first.index].size());
+    if size.is_some_and(|size| rows.len() == size + 1 && rows[size].row.cells.len() == size) {
+        rows.remove(0);
     }
-    let cell = |is_queen| Cell { text: if is_queen { 'Q' } else { '.' }, place: start };
-    let row = |&queen: &usize| Row { start, cells: (0..size).map(|column| cell(column == queen)).collect() };
-    Ok((start, columns.iter().map(row).collect()))
-}
-
-/// Why `line` is not a row.
-fn fault(line: &Line) -> Error {
-    let cell = line.row().map_or_else(Some, |row| row.cells.into_iter().find(|cell| cell.mark().is_none()));
-    match cell {
-        Some(cell) if cell.mark().is_none() => cell.unknown(),
-        _ => cell.map_or(line.start(), |cell| cell.place).error("a cell has more than one mark; check the separators"),
-    }
-}
-
-/// The cells that have a known mark.
-fn marks(row: &Row) -> usize {
-    row.cells.iter().filter(|cell| !cell.is_empty() && cell.mark().is_some()).count()
-}
-
-fn is_void(row: &Row) -> bool {
-    row.cells.iter().all(Cell::is_empty)
-}
-
-fn is_comment(line: &Line) -> bool {
-    line.text.starts_with("# ") || line.text.starts_with("//")
+    let is_void = |marked: &Marked| marked.labels == [None; 2] && marked.row.cells.concat().is_empty();
+    // Empty rows beyond a title or the labels are no part of the board.
+    let parts = |pair: &[Marked]| lines[pair[0].index + 1..pair[1].index].iter().any(|line| !line.is_rule());
+    let (above, below) = (rows.iter().take_while(|row| is_void(row)), rows.iter().rev().take_while(|row| is_void(row)));
+    let (above, below) = (above.count(), below.count());
+    let end = (1..rows.len()).find(|&at| at + below >= rows.len() && above < at && parts(&rows[at - 1..]));
+    rows.truncate(end.unwrap_or(rows.len()));
+    rows.drain(..(1..rows.len()).rfind(|&at| at <= above && parts(&rows[at - 1..])).unwrap_or(0));
+    let is_dress = |marked: &Marked| marked.labels == [None; 2] && lines[marked.index].is_dress() && !is_void(marked);
+    let sure: Vec<&Row> = rows.iter().filter(|row| !is_dress(row) && !is_void(row)).map(|marked| &marked.row).collect();
+    let width = if sure.is_empty() { usual_width(rows.iter().map(|row| &row.row)) } else { usual_width(sure.clone()) };
+    let open: Vec<&str> = sure.iter().flat_map(|row| row.cells.iter().copied()).filter(|cell| is_open(cell)).collect();
+    // Dashes are a rule, wherever they are, in a board that writes its open squares otherwise.
+    let strokes: Vec<&str> = ["-", "_"].into_iter().filter(|mark| !open.is_empty() && !open.contains(mark)).collect();
+    rows.retain(|marked| !is_dress(marked) || !marked.row.cells.iter().all(|cell| strokes.contains(cell)));
+    let is_cells = |line: &Line| line.is_of_sheet && line.size().is_none() && line.cells() == line.words;
+    let is_row =
+        |marked: &Marked| !is_dress(marked) || marked.row.cells.len() == width || is_cells(&lines[marked.index]);
+    rows.truncate(rows.iter().rposition(is_row).map_or(0, |last| last + 1));
+    rows.drain(..rows.iter().position(is_row).unwrap_or(0));
+    rows
 }

@@ -1,97 +1,125 @@
-//! A board as nested lists: `[".Q", ".."]`, the same inside a list of boards, or a list for each row.
+//! A board as nested lists: `[".Q", ".."]`, a list for each row, either in a list of boards, or the `"board"` of an object.
 //!
 //! A JSON library would not say where in the text a cell stood, and would refuse the single quotes that Python prints.
 
-use std::iter::Peekable;
+use super::line::{Line, without_decimals};
+use super::{Found, Reading, Row, SECOND_BOARD, chars, offset, refuse};
 
-use super::line::Line;
-use super::{Cell, Place, Row};
-use crate::Result;
+/// More than any board or result needs.
+const DEEPEST: usize = 8;
 
-/// A list of boards, of rows, of cells.
-const DEEPEST: usize = 3;
+/// Keys that say nothing about the squares.
+const TITLES: [&str; 5] = ["title", "name", "id", "comment", "description"];
 
-enum Value {
-    Text(Row),
-    List(Place, Vec<Value>),
+/// A word or a string; or, with items, the opening bracket of a list or of an object, whose keys and values alternate.
+struct Value<'a> {
+    at: &'a str,
+    items: Option<Vec<Value<'a>>>,
 }
 
-/// The first bracket that opens a list of strings or of lists, unlike that of a title such as `[Board 1]`.
-pub(super) fn start(lines: &[Line]) -> Option<Place> {
-    first_list(lines.iter().flat_map(Line::chars))
+/// Where in `line` a list of rows or an object opens. A title such as `[Board 1]`, or a row of cells, is neither.
+pub(super) fn start<'a>(line: &Line<'a>) -> Option<&'a str> {
+    let mut brackets = line.text.match_indices(['[', '{']).map(|(at, _)| &line.text[at..]);
+    brackets.find(|rest| opens(rest)).filter(|_| !line.is_comment())
 }
 
-fn first_list(text: impl Iterator<Item = Cell> + Clone) -> Option<Place> {
-    let text = text.filter(|cell| !cell.text.is_whitespace());
-    let opens = |(first, next): &(Cell, Cell)| first.text == '[' && "\"'[]".contains(next.text);
-    text.clone().zip(text.skip(1)).find(opens).map(|(first, _)| first.place)
+fn opens(text: &str) -> bool {
+    let inside = text[1..].trim_start();
+    let is_long = |string: &str| text.starts_with('{') || !string.chars().take(2).any(|char| "\"'".contains(char));
+    inside.starts_with(['[', '{']) || inside.strip_prefix(['"', '\'']).is_some_and(is_long)
 }
 
-pub(super) fn read(lines: &[Line], start: Place) -> Result<Vec<Row>> {
-    let text = lines.iter().flat_map(Line::chars);
-    let before = text.clone().take_while(|cell| cell.place < start).map(|cell| cell.text);
-    let before: String = before.filter(|char| !char.is_whitespace()).collect();
-    if before.contains("{\"") && !before.ends_with("\"board\":") && !before.ends_with("\"rows\":") {
-        return Err(start.error("in a JSON object, the rows must be the first list, and be named \"board\""));
-    }
-    let mut text = text.skip_while(|cell| cell.place <= start).peekable();
-    let mut items = list(&mut text, start, 1)?;
-    if let Some(second) = first_list(text) {
-        return Err(second.second_board());
-    } else if items.is_empty() {
-        return Err(start.error("the list is empty, so there is no board"));
-    }
-    // A list within is a row if each item of it is one cell, and else a board.
-    let is_cell = |item: &Value| matches!(item, Value::Text(row) if row.cells.len() <= 1);
-    if matches!(&items[0], Value::List(_, first) if first.is_empty() || !first.iter().all(is_cell)) {
-        if let Some(Value::List(second, _) | Value::Text(Row { start: second, .. })) = items.get(1) {
-            return Err(second.second_board());
-        } else if let Value::List(_, rows) = items.remove(0) {
-            items = rows;
-        }
-    }
-    items.into_iter().map(row).collect()
-}
-
-fn row(value: Value) -> Result<Row> {
-    let cell = |value| match value {
-        Value::Text(Row { start, cells }) if cells.len() <= 1 => {
-            Ok(*cells.first().unwrap_or(&Cell { text: ' ', place: start }))
-        }
-        Value::Text(Row { start, .. }) | Value::List(start, _) => Err(start.error("a cell must be one mark")),
+pub(super) fn find<'a>(text: &'a str, lines: &[Line<'a>]) -> Option<Reading<'a, Found<'a>>> {
+    // The bracket may end a line, or be all of one.
+    let is_in_comment = |at: usize| {
+        let line =
+            lines.partition_point(|line| offset(text, line.text) <= at).checked_sub(1).map(|index| &lines[index]);
+        line.is_some_and(|line| at < offset(text, line.text) + line.text.len() && line.is_comment())
     };
-    match value {
-        Value::Text(mut row) => {
-            row.cells.retain(|cell| !cell.text.is_whitespace());
-            Ok(row)
-        }
-        Value::List(start, items) => Ok(Row { start, cells: items.into_iter().map(cell).collect::<Result<_>>()? }),
+    let (at, _) = text.match_indices(['[', '{']).find(|&(at, _)| opens(&text[at..]) && !is_in_comment(at))?;
+    let (first, mut rest) = (&text[at..], &text[at..]);
+    Some(value(&mut rest, 0).and_then(|value| match rest.find(['[', '{', '\n']) {
+        Some(second) if !rest[second..].starts_with('\n') => refuse(&rest[second..], SECOND_BOARD),
+        _ => Ok(Found { first, last: rest, rows: board(&value)? }),
+    }))
+}
+
+fn board<'a>(value: &Value<'a>) -> Reading<'a, Vec<Row<'a>>> {
+    let Some(items) = &value.items else { return refuse(value.at, "this is no list of rows; give one, or use N") };
+    // A list within is a row if each item of it is one cell, and else a board.
+    let is_cell = |item: &Value| item.items.is_none() && without_decimals(item.at).chars().count() <= 1;
+    let is_board = |cells: &Vec<Value>| !cells.iter().any(is_cell);
+    match &items[..] {
+        [key, _, ..] if value.at == "{" && key.items.is_none() => object(value.at, items),
+        [only] if only.at == "{" || only.items.as_ref().is_some_and(is_board) => board(only),
+        [first, second, ..] if first.items.as_ref().is_some_and(is_board) => refuse(second.at, SECOND_BOARD),
+        _ => Ok(items.iter().map(row).collect()),
     }
 }
 
-/// The items of the list whose bracket, at `start`, has just been read.
-fn list(text: &mut Peekable<impl Iterator<Item = Cell>>, start: Place, depth: usize) -> Result<Vec<Value>> {
-    let (mut items, is_gap) = (Vec::new(), |cell: &Cell| cell.text == ',' || cell.text.is_whitespace());
-    while let Some(first) = text.find(|cell| !is_gap(cell)) {
-        let (place, mut cells) = (first.place, Vec::new());
-        items.push(match first.text {
-            ']' => return Ok(items),
-            '[' if depth == DEEPEST => return Err(place.error("the lists go too deep; give the rows of one board")),
-            '[' => Value::List(place, list(text, place, depth + 1)?),
-            quote @ ('"' | '\'') => {
-                cells.extend(std::iter::from_fn(|| {
-                    text.next_if(|cell| cell.text != quote && cell.place.line == place.line)
-                }));
-                text.next_if(|cell| cell.text == quote && cell.place.line == place.line)
-                    .ok_or_else(|| place.error("this quotation mark is not closed"))?;
-                Value::Text(Row { start: place, cells })
-            }
+/// An unknown key might place or block squares. The keys of a result of `count` are known not to.
+fn object<'a>(at: &'a str, items: &[Value<'a>]) -> Reading<'a, Vec<Row<'a>>> {
+    let is_result = ["solutions", "complete", "method"].iter().all(|name| items.iter().any(|key| key.at == *name));
+    let (mut rows, mut sizes) = (None, Vec::new());
+    for pair in items.chunks(2) {
+        match (pair[0].at.to_lowercase().as_str(), pair.get(1)) {
+            ("board" | "rows", Some(value)) if rows.is_some() => return refuse(value.at, SECOND_BOARD),
+            ("board" | "rows", Some(value)) => rows = Some(board(value)?),
+            ("n" | "size", Some(value)) => sizes.push(value.at),
+            (key, _) if is_result || TITLES.contains(&key) => {}
             _ => {
-                let goes_on = |cell: &Cell| !is_gap(cell) && cell.text != ']' && cell.place.line == place.line;
-                cells.extend([first].into_iter().chain(std::iter::from_fn(|| text.next_if(goes_on))));
-                Value::Text(Row { start: place, cells })
+                return refuse(
+                    pair[0].at,
+                    "this key is unknown; mark every square in the rows of \"board\", and remove it",
+                );
             }
-        });
+        }
     }
-    Err(start.error("this bracket is not closed; the text may have been cut short"))
+    let Some(rows) = rows else { return refuse(at, "this object has no rows; give them as its \"board\"") };
+    match sizes.iter().find(|size| size.parse() != Ok(rows.len() as f64)) {
+        Some(size) => {
+            refuse(size, format!("this is not the size of the board, which has {} rows; correct it", rows.len()))
+        }
+        None => Ok(rows),
+    }
+}
+
+fn row<'a>(value: &Value<'a>) -> Row<'a> {
+    let cell = |item: &Value<'a>| without_decimals(item.at.trim());
+    let cells = match &value.items {
+        Some(items) => items.iter().map(cell).collect(),
+        None => chars(value.at).filter(|char| !char.trim().is_empty()).collect(),
+    };
+    Row { at: value.at, cells }
+}
+
+/// Takes the value that `rest` starts with.
+fn value<'a>(rest: &mut &'a str, depth: usize) -> Reading<'a, Value<'a>> {
+    let (text, is_gap) = (*rest, |char: char| char.is_whitespace() || ",:".contains(char));
+    let (at, items);
+    if let Some(quote) = text.chars().next().filter(|&char| char == '"' || char == '\'') {
+        let mut is_escaped = false;
+        let closes = |char| !std::mem::replace(&mut is_escaped, char == '\\') && char == quote;
+        let Some(length) = text[1..].find(closes) else {
+            return refuse(text, "this quotation mark is not closed; close it");
+        };
+        (at, items, *rest) = (&text[1..length + 1], None, &text[length + 2..]);
+    } else if text.starts_with(['[', '{']) {
+        let mut within = Vec::new();
+        *rest = text[1..].trim_start_matches(is_gap);
+        while !rest.starts_with([']', '}']) {
+            if rest.is_empty() {
+                return refuse(text, "this bracket is not closed; check that the text was not cut short");
+            } else if depth == DEEPEST {
+                return refuse(text, "the lists go too deep; give the rows of one board");
+            }
+            within.push(value(rest, depth + 1)?);
+            *rest = rest.trim_start_matches(is_gap);
+        }
+        (at, items, *rest) = (&text[..1], Some(within), &rest[1..]);
+    } else {
+        (at, *rest) = text.split_at(text.find(|char| is_gap(char) || "]}".contains(char)).unwrap_or(text.len()));
+        items = None;
+    }
+    Ok(Value { at, items })
 }

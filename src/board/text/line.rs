@@ -1,97 +1,176 @@
-//! One line of text, and what it may be: a row of a grid, the size, or the columns of a solution.
+//! One line of text, cut into words, and what it may be: a row, labels, the size, or mere dress.
 
-use super::{Cell, Place, Row};
+use super::{Fault, chars, is_mark, unknown};
 use crate::MAX_SIZE;
 
-/// An empty cell between two of these is an open square.
-const SEPARATORS: [char; 3] = [',', ';', '\t'];
+const BARS: [char; 4] = ['|', '│', '┃', '║'];
+
+/// What a program or a spreadsheet puts round a word.
+const WRAPPING: [char; 8] = ['"', '\'', '[', ']', '{', '}', '(', ')'];
 
 /// A line that is not blank.
 pub(super) struct Line<'a> {
-    pub(super) number: usize,
     pub(super) text: &'a str,
+    /// An empty cell of a table is an empty word. Last cells of remarks are left out.
+    pub(super) words: Vec<&'a str>,
+    /// Whether commas, semicolons or tabs divide it.
+    pub(super) is_of_sheet: bool,
+    pub(super) has_remark: bool,
 }
 
-impl<'a> Line<'a> {
-    pub(super) fn new(number: usize, text: &'a str) -> Option<Self> {
-        text.contains(|char: char| char == '\t' || !char.is_whitespace()).then_some(Self { number, text })
-    }
+pub(super) fn split(text: &str) -> Vec<Line<'_>> {
+    let mut lines: Vec<Line> = text.lines().filter_map(Line::new).collect();
+    // The labels of more than ten columns may have their tens on a line of their own.
+    let is_tens = |pair: &[Line]| {
+        let tens = |columns| (10..columns).map(|column| column / 10).collect();
+        pair[1]
+            .column_labels()
+            .is_some_and(|columns| pair[1].words[0] == "0" && pair[0].numbers() == Some(tens(columns)))
+    };
+    lines.windows(2).position(is_tens).map(|tens| lines.remove(tens));
+    lines
+}
 
-    pub(super) fn start(&self) -> Place {
-        Place { line: self.number, column: 1 }
-    }
+/// The size that `lines` give: on the last line that has nothing else, or else in the first title that names one.
+pub(super) fn stated_size<'a>(lines: &[Line<'a>]) -> Option<(&'a str, usize)> {
+    let named = |line: &Line<'a>| {
+        let text = line.text.to_lowercase().replace('×', "x").replace(" x ", "x").replace(" = ", "=");
+        let text = text.replace("size: ", "n=").replace("size ", "n=").replace("-queens", "=");
+        let mut words = text.split(|char: char| !char.is_alphanumeric() && char != '=');
+        Some((line.text, words.find_map(|word| size(word).filter(|_| word.contains(['x', '='])))?))
+    };
+    lines.iter().rev().find_map(|line| Some((line.text, line.size()?))).or_else(|| lines.iter().find_map(named))
+}
 
-    pub(super) fn chars(&self) -> impl Iterator<Item = Cell> + Clone + '_ {
-        (1..).zip(self.text.chars()).map(|(column, text)| Cell { text, place: Place { line: self.number, column } })
-    }
+/// Reads `8`, `8 8`, `8x8`, `n = 8` or `size: 8`.
+fn size(text: &str) -> Option<usize> {
+    let text = ["n", "size"].iter().find_map(|name| text.strip_prefix(name)).unwrap_or(text);
+    let words: Vec<&str> = text.split([' ', ':', '=', 'x', '×']).filter(|word| !word.is_empty()).collect();
+    let is_size = words.len() <= 2 && words.first() == words.last() && !text.ends_with('x') && !text.starts_with('x');
+    words.first().filter(|word| is_size && !word.starts_with('0'))?.parse().ok().filter(|&size| size <= MAX_SIZE)
+}
 
-    /// The line as a row of a grid, or the cell that keeps it from being one. The row's marks may still be unknown.
-    pub(super) fn row(&self) -> Result<Row, Cell> {
-        let cells: Vec<Cell> = self.chars().collect();
-        let words = cells.split(|cell| cell.text.is_whitespace()).filter(|word| !word.is_empty());
-        if let Some(cells @ [_, _, ..]) = words.map(decimal).collect::<Option<Vec<Cell>>>().as_deref() {
-            return Ok(Row { start: self.start(), cells: cells.to_vec() });
+/// The place of a label such as `3`, `3:` or `c` in its order. Letters lie far from numbers.
+pub(super) fn label(word: &str) -> Option<u32> {
+    match word.trim_end_matches([':', '.']) {
+        letter if letter.len() == 1 && letter.starts_with(char::is_alphabetic) => {
+            Some(1000 + u32::from(letter.as_bytes()[0].to_ascii_lowercase() - b'a'))
         }
-        // A tab beside a comma is only space.
-        let separators = if self.text.contains([',', ';']) { &SEPARATORS[..2] } else { &SEPARATORS };
-        let mut fields = vec![(self.start(), Vec::new())];
-        for cell in cells {
-            if separators.contains(&cell.text) {
-                fields.push((Place { column: cell.place.column + 1, ..cell.place }, Vec::new()));
-            } else if let Some((_, field)) =
-                fields.last_mut().filter(|_| !cell.text.is_whitespace() && cell.text != '"')
-            {
-                field.push(cell);
-            }
-        }
-        // A remark may follow the row. If it stands in place of a square, the row is found to be short.
-        let is_remark =
-            |field: &[Cell]| field.iter().filter(|cell| cell.text.is_alphabetic() && cell.mark().is_none()).count() > 1;
-        if matches!(&fields[..], [_, _, .., (_, last)] if is_remark(last)) {
-            fields.pop();
-        }
-        // A whole row may stand in one field, indented or with a comma after it.
-        let mut filled = fields.iter().map(|(_, field)| field).filter(|field| !field.is_empty());
-        if let (Some(only @ [_, _, ..]), None) = (filled.next().map(Vec::as_slice), filled.next()) {
-            return Ok(Row { start: only[0].place, cells: only.to_vec() });
-        }
-        let cells = fields.into_iter().map(|(place, field)| match field[..] {
-            [] => Ok(Cell { text: ' ', place }),
-            [cell] => Ok(cell),
-            [_, second, ..] => {
-                decimal(&field).ok_or_else(|| *field.iter().find(|cell| cell.mark().is_none()).unwrap_or(&second))
-            }
-        });
-        Ok(Row { start: self.start(), cells: cells.collect::<Result<_, _>>()? })
+        number => number.parse::<u8>().ok().map(u32::from),
     }
+}
 
-    /// The size that the line gives, if it is one such as `8`, `8 8`, `8x8`, `n = 8` or `Size: 8`.
-    pub(super) fn stated_size(&self) -> Option<(Place, usize)> {
-        let text = self.text.to_lowercase();
-        let text = text.trim_matches(is_gap);
-        let text = ["n", "size"].iter().find_map(|name| text.strip_prefix(name)).unwrap_or(text);
-        let words = text.split(|char| is_gap(char) || ":=x×".contains(char)).filter(|word| !word.is_empty());
-        let words: Vec<&str> = words.collect();
-        let is_size = matches!(words[..], [_] | [_, _]) && words.iter().all(|&word| word == words[0]);
-        let size = words.first().filter(|word| is_size && !word.starts_with('0'))?.parse().ok()?;
-        (size <= MAX_SIZE).then_some((self.start(), size))
-    }
-
-    /// The whole numbers of a line that has nothing else.
-    pub(super) fn numbers(&self) -> Option<Vec<usize>> {
-        let words = self.text.split(|char| is_gap(char) || "[]".contains(char));
-        words.filter(|word| !word.is_empty()).map(|word| word.parse().ok()).collect()
+/// The cells that `words` hold: one each, unless a single word is the whole row.
+pub(super) fn cells<'a>(words: &[&'a str]) -> Vec<&'a str> {
+    match words.iter().filter(|word| !word.is_empty()).collect::<Vec<_>>()[..] {
+        [only] if only.chars().count() > 1 => chars(only).collect(),
+        _ => words.iter().map(|word| without_decimals(word)).collect(),
     }
 }
 
 /// The 0 or 1 that a numerical program has written as `1.0` or `0.000e+00`.
-fn decimal(word: &[Cell]) -> Option<Cell> {
-    let [first @ Cell { text: '0' | '1', .. }, Cell { text: '.' | 'e' | 'E', .. }, _, ..] = word else { return None };
-    let number: f64 = word.iter().map(|cell| cell.text).collect::<String>().parse().ok()?;
-    (number == f64::from(first.text.to_digit(10)?)).then_some(*first)
+pub(super) fn without_decimals(word: &str) -> &str {
+    let is =
+        |digit, number| word.starts_with(digit) && word[1..].starts_with(['.', 'e', 'E']) && word.parse() == Ok(number);
+    if is('0', 0.0) || is('1', 1.0) { &word[..1] } else { word }
 }
 
-/// Whether `char` stands between words.
-pub(super) fn is_gap(char: char) -> bool {
-    char.is_whitespace() || SEPARATORS.contains(&char) || char == '"'
+impl<'a> Line<'a> {
+    fn new(text: &'a str) -> Option<Self> {
+        let bars: &[char] = if text.contains("][") || text.contains("] [") { &[']'] } else { &BARS };
+        // A tab beside a comma is only space.
+        let separators = [bars, &[',', ';']].into_iter().find(|set| text.contains(*set)).unwrap_or(&['\t']);
+        let mut fields: Vec<&str> = text.split(separators).collect();
+        let (is_table, is_framed) = (fields.len() > 1, separators == bars);
+        if is_framed {
+            fields.pop_if(|last| last.trim().is_empty());
+            fields.drain(..usize::from(fields[0].trim().is_empty()));
+        }
+        let is_prose =
+            |field: &str| chars(field).filter(|c| c.starts_with(char::is_alphabetic) && !is_mark(c)).count() > 1;
+        let remarks = fields.iter().skip(2).rev().take_while(|field| is_prose(field)).count();
+        let mut words = Vec::new();
+        for field in &fields[..fields.len() - remarks] {
+            let before = words.len();
+            words.extend(
+                field.split_whitespace().map(|word| word.trim_matches(WRAPPING)).filter(|word| !word.is_empty()),
+            );
+            words.extend((is_table && words.len() == before).then_some(&field[..0]));
+        }
+        words.drain(..usize::from(words.len() > 2 && words[0].eq_ignore_ascii_case("row")));
+        (!words.is_empty()).then_some(Self {
+            text,
+            words,
+            is_of_sheet: is_table && !is_framed,
+            has_remark: remarks > 0,
+        })
+    }
+
+    fn filled(&self) -> Vec<&'a str> {
+        self.words.iter().copied().filter(|word| !word.is_empty()).collect()
+    }
+
+    pub(super) fn cells(&self) -> Vec<&'a str> {
+        cells(&self.words)
+    }
+
+    /// The whole numbers of a line that has nothing else.
+    pub(super) fn numbers(&self) -> Option<Vec<usize>> {
+        self.filled().iter().map(|word| word.parse().ok()).collect()
+    }
+
+    /// The size, if the line gives nothing else.
+    pub(super) fn size(&self) -> Option<usize> {
+        size(&self.filled().join(" ").to_lowercase())
+    }
+
+    /// How many columns the line names, if it is one such as `a b c d`, `1234` or `h g f e d c b a`.
+    pub(super) fn column_labels(&self) -> Option<usize> {
+        let words = self.filled();
+        let words = if matches!(words[..], [only] if only.len() > 2) { cells(&words) } else { words };
+        let mut labels: Vec<u32> = words.iter().map(|word| label(word)).collect::<Option<_>>()?;
+        if labels.len() > 2 && labels[0] > labels[1] {
+            labels.reverse();
+        }
+        let first = *labels.first().filter(|first| [0, 1, 1000].contains(first))?;
+        let is_run = (first..).zip(&labels).all(|(next, &label)| label == next || first < 2 && label == next % 10);
+        (is_run && !words.iter().all(|word| chars(word).all(is_mark))).then_some(labels.len())
+    }
+
+    pub(super) fn is_comment(&self) -> bool {
+        let text = self.text.trim_start_matches([' ', '"']);
+        let is_prose = |rest: &str| rest.starts_with(' ') || chars(rest).take(2).all(|char| !is_mark(char));
+        text.starts_with("//") || text.strip_prefix('#').is_some_and(is_prose)
+    }
+
+    /// Whether it has nothing but the strokes of a frame or a rule, or empty cells.
+    pub(super) fn is_rule(&self) -> bool {
+        self.words.concat().chars().all(|char| "-_=+:~`–—".contains(char) || ('\u{2500}'..='\u{257f}').contains(&char))
+    }
+
+    /// Whether it may stand beside a board though it may be made of marks: a rule, a size, or a number such as `Q1`.
+    pub(super) fn is_dress(&self) -> bool {
+        let text = self.words.concat();
+        let number =
+            text.strip_prefix(['Q', 'q', '#']).or(text.strip_suffix('.')).map(|rest| rest.trim_end_matches('.'));
+        let is_number = number.is_some_and(|number| !number.starts_with('0') && number.parse::<u8>().is_ok());
+        let is_stroke = ['#', '*'].iter().any(|&mark| text.chars().all(|char| char == mark));
+        self.is_rule() || is_stroke || is_number || self.size().is_some()
+    }
+
+    /// How many marks it starts with. A row with a remark has them all.
+    pub(super) fn leading_marks(&self) -> usize {
+        chars(&self.words.concat()).take_while(|char| is_mark(char)).count()
+    }
+
+    /// Why the line is not a row.
+    pub(super) fn fault(&self) -> Fault<'a> {
+        let cells = self.cells();
+        let strays = || cells.iter().copied().filter(|cell| !is_mark(cell));
+        // A label, or a row in one word, is not what is wrong.
+        let stray = strays().find(|cell| label(cell).is_none_or(|label| label >= 1000) && !chars(cell).all(is_mark));
+        let unlike =
+            || Fault(self.text, "this row is labelled unlike the others; label all rows alike, or none".into());
+        stray.or_else(|| strays().next_back()).map_or_else(unlike, unknown)
+    }
 }

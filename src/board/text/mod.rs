@@ -1,190 +1,243 @@
-//! Boards as text: a grid, JSON or FEN.
+//! Reading a board from text: one reading, or a refusal.
 //!
-//! Each form is read into rows of cells that know their place in the text, and one function makes a board of those.
-//! Lines above and below a board are passed over. That cannot lose a row unnoticed, since a board must be square.
+//! A reader that skips what it does not understand counts the wrong board. So every line must be accounted for:
+//!
+//! 1. The text holds one board: as [`json`], [`fen`], a line of [`columns`] or a [`grid`].
+//! 2. Every other line is one that cannot be part of a board ([`check_others`]).
+//! 3. Every cell is a known mark, and the rows make a square ([`assemble`]).
+//! 4. Whatever shows the size, a line above or the labels, agrees.
+//!
+//! Cells and lines are slices of the text, so a fault knows its place.
 
 mod fen;
 mod grid;
 mod json;
 mod line;
-mod print;
+mod sheet;
 
-use std::fmt::Display;
 use std::str::FromStr;
 
 use line::Line;
 
 use crate::{Board, Error, MAX_SIZE, Result, Square};
 
-/// Reads one board, in any of these forms. An error names the line and the column.
-///
-/// | Form | A 4×4 board with one queen |
-/// |---|---|
-/// | A grid. `.`, `-`, `_` or `0` is open; `Q` or `1` a queen; `x`, `#` or `*` blocked | `.Q..` and three lines of `....` |
-/// | The rows in JSON | `[".Q..","....","....","...."]` |
-/// | FEN | `1Q2/4/4/4` |
-///
-/// Spaces, tabs, commas or semicolons may separate the cells of a grid, and between the last three an empty cell is open.
-/// A title or the size may stand above the board. A line of columns, such as `1 3 0 2`, is a board full of queens.
-///
-/// ```
-/// let board: nqueens::Board = "1Q2/4/4/x3".parse()?;
-/// assert_eq!(board.to_string(), ".Q..\n....\n....\nx...");
-/// assert_eq!(board.to_string().parse::<nqueens::Board>()?, board);
-/// # Ok::<(), nqueens::Error>(())
-/// ```
+/// What a square of a written board holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mark {
+    /// A queen may stand there.
+    Open,
+    /// A queen stands there.
+    Queen,
+    /// It must stay empty.
+    Blocked,
+}
+
+impl Board {
+    /// Reads one board: a grid such as `.Q..` and three lines of `....`, those rows in JSON, FEN such as `1Q2/4/4/4`, or
+    /// the columns of a solution. `.`, `-`, `_` or `0` is open, `Q` or `1` a queen, and `x` or `#` blocked. Text that has
+    /// no reading, or more than one, is an error that names the line and the column. `docs/boards.md` has the rule.
+    ///
+    /// `star` is what `*` means; if it is open, `.` is blocked. [`str::parse`] gives none, and so refuses `*` squares.
+    ///
+    /// ```
+    /// use nqueens::{Board, Mark};
+    /// let board: Board = "1Q2/4/4/x3".parse()?;
+    /// assert_eq!(board.to_string(), ".Q..\n....\n....\nx...");
+    /// assert_eq!(Board::parse("*Q**\n****\n****\n.***", Some(Mark::Open))?, board);
+    /// # Ok::<(), nqueens::Error>(())
+    /// ```
+    pub fn parse(text: &str, star: Option<Mark>) -> Result<Self> {
+        // A byte order mark, and the selectors that may follow a chess glyph, are invisible.
+        let text = text.replace(['\u{feff}', '\u{fe0e}', '\u{fe0f}'], "").replace("\r\n", "\n").replace('\r', "\n");
+        read(&text, star).map_err(|Fault(at, cause)| {
+            let before = &text[..offset(&text, at)];
+            let column = before.chars().rev().take_while(|&char| char != '\n').count() + 1;
+            Error::Invalid(format!("line {}, column {column}: {cause}", before.matches('\n').count() + 1))
+        })
+    }
+}
+
+/// [`Board::parse`], with no meaning for `*`.
 impl FromStr for Board {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-        let lines: Vec<Line> = (1..).zip(text.lines()).filter_map(|(number, text)| Line::new(number, text)).collect();
-        if let Some(nul) = lines.iter().flat_map(Line::chars).find(|cell| cell.text == '\0') {
-            return Err(nul.place.error("this is not plain text; save the board as text or CSV, in UTF-8"));
+        Self::parse(text, None)
+    }
+}
+
+/// A slice of the text, and why it is refused.
+struct Fault<'a>(&'a str, String);
+
+type Reading<'a, T> = Result<T, Fault<'a>>;
+
+fn refuse<T>(at: &str, cause: impl Into<String>) -> Reading<'_, T> {
+    Err(Fault(at, cause.into()))
+}
+
+/// Where the slice `part` starts in `text`.
+fn offset(text: &str, part: &str) -> usize {
+    part.as_ptr().addr() - text.as_ptr().addr()
+}
+
+const SECOND_BOARD: &str = "a second board starts here; give one board at a time";
+
+struct Row<'a> {
+    at: &'a str,
+    /// An empty one is an open square.
+    cells: Vec<&'a str>,
+}
+
+/// The rows of a board, which takes up the lines from that of `first` to that of `last`.
+struct Found<'a> {
+    first: &'a str,
+    last: &'a str,
+    rows: Vec<Row<'a>>,
+}
+
+fn read(text: &str, star: Option<Mark>) -> Reading<'_, Board> {
+    if let Some(nul) = text.find('\0') {
+        return refuse(&text[nul..], "this is not plain text; save the board as text or CSV, in UTF-8");
+    }
+    let lines = line::split(text);
+    let in_one_piece = || lines.iter().find_map(|line| fen::find(line).or_else(|| columns(line)));
+    let found = json::find(text, &lines).or_else(in_one_piece).unwrap_or_else(|| grid::find(text, &lines))?;
+    let ends_before = |line: &Line| offset(text, line.text) + line.text.len() <= offset(text, found.first);
+    let above = &lines[..lines.partition_point(ends_before)];
+    let below = &lines[lines.partition_point(|line| offset(text, line.text) <= offset(text, found.last))..];
+    let width = usual_width(&found.rows);
+    [above, below].into_iter().try_for_each(|others| check_others(others, width, found.rows.len() < width))?;
+    let board = assemble(&found.rows, star)?;
+    let labelled = above.iter().chain(below).filter_map(|line| Some((line.text, line.column_labels()?)));
+    // The letters end at z.
+    let labelled = labelled.filter(|&(_, size)| size > 1 && !(size == 26 && width > 26));
+    match labelled.chain(line::stated_size(above)).find(|&(_, size)| size != width) {
+        Some((at, size)) => {
+            refuse(at, format!("this gives the size as {size}, but the board has {width} rows; correct one of them"))
         }
-        let (start, rows) = match json::start(&lines) {
-            Some(start) => {
-                let rows = json::read(&lines, start)?;
-                // A board in another form may stand on the lines that are not the list's.
-                let end = rows.last().map_or(start.line, |row| row.start.line);
-                let (above, rest) = lines.split_at(lines.partition_point(|line| line.number < start.line));
-                let below = &rest[rest.partition_point(|line| line.number <= end)..];
-                if let Some(second) = board_in(above).map(|_| start).or_else(|| board_in(below)) {
-                    return Err(second.second_board());
-                }
-                (start, rows)
-            }
-            None => fen_or_grid(&lines)?,
+        None => Ok(board),
+    }
+}
+
+/// A line of columns such as `1 3 0 2`. It has each column once, which shows whether it counts from 0 or from 1.
+fn columns<'a>(line: &Line<'a>) -> Option<Reading<'a, Found<'a>>> {
+    let numbers = line.numbers().filter(|numbers| (3..=MAX_SIZE).contains(&numbers.len()))?;
+    let (at, size, from) = (line.text, numbers.len(), usize::from(!numbers.contains(&0)));
+    if line.column_labels().is_some() || !(from..from + size).all(|column| numbers.contains(&column)) {
+        return None;
+    }
+    let queen = |row: usize| Square::new(row, numbers[row]);
+    if from == 0 && numbers[0] == size - 1 && (0..size).any(|row| (0..row).any(|to| queen(row).attacks(queen(to)))) {
+        return Some(refuse(at, "the first number could be the size or a column; leave the size out, or give a grid"));
+    }
+    let row =
+        |queen| Row { at, cells: (from..from + size).map(|column| if column == queen { "Q" } else { "" }).collect() };
+    Some(Ok(Found { first: at, last: at, rows: numbers.into_iter().map(row).collect() }))
+}
+
+/// Refuses any line beside a board of `width` that could be a row of it, or another board.
+fn check_others<'a>(lines: &[Line<'a>], width: usize, lacks_rows: bool) -> Reading<'a, ()> {
+    let lines: Vec<&Line> = lines.iter().filter(|line| !line.is_dress() && line.column_labels().is_none()).collect();
+    let is_letters = |cells: &Vec<&str>| cells.len() > 2 && cells.iter().all(|cell| cell.chars().count() < 2);
+    for line in &lines {
+        let cells = line.cells();
+        // Empty cells stand beside a title too.
+        let marks = cells.iter().filter(|cell| is_mark(cell) && (!cell.is_empty() || is_letters(&cells))).count();
+        if json::start(line).is_some() || fen::find(line).or_else(|| columns(line)).is_some() {
+            return refuse(line.text, SECOND_BOARD);
+        } else if cells.iter().all(|cell| is_mark(cell)) {
+            return refuse(line.text, "this could be a row, but is no part of the board; give one board, and no more");
+        } else if line.numbers().is_some_and(|numbers| numbers.len() > 1) {
+            let rule =
+                format!("a line of columns has each number from 0 or from 1 once, and at most {MAX_SIZE} numbers");
+            return refuse(line.text, format!("these numbers are no row, size or solution; {rule}"));
+        }
+        let could_be_row = match lacks_rows {
+            true => cells.len() == width || 2 * marks > cells.len().max(width) || line.leading_marks() == width,
+            false => cells.len() == width && 2 * marks > width,
         };
-        let board = assemble(&rows)?;
-        let stated = lines.iter().take_while(|line| line.number < start.line).filter_map(Line::stated_size);
-        match stated.last() {
-            Some((place, size)) if size != board.size() => {
-                Err(place.error(format_args!("this gives the size as {size}, but the board has {} rows", board.size())))
-            }
-            _ => Ok(board),
+        if could_be_row && !line.is_comment() {
+            return Err(line.fault());
         }
     }
+    // A board in marks of its own.
+
+    let size = |line: &Line| Some(line.cells()).filter(is_letters).map(|cells| cells.len());
+    let mut blocks = lines.chunk_by(|one, next| size(one) == size(next));
+    blocks
+        .find(|block| size(block[0]).is_some_and(|size| size <= block.len()))
+        .map_or(Ok(()), |block| Err(block[0].fault()))
 }
 
-fn fen_or_grid(lines: &[Line]) -> Result<(Place, Vec<Row>)> {
-    fen::read(lines).unwrap_or_else(|| grid::read(lines))
-}
-
-fn board_in(lines: &[Line]) -> Option<Place> {
-    fen_or_grid(lines).ok().and_then(sound_start)
-}
-
-/// The start of rows that make a board. One mark alone is more likely a size or a rule.
-fn sound_start((start, rows): (Place, Vec<Row>)) -> Option<Place> {
-    (rows.len() > 1 && assemble(&rows).is_ok()).then_some(start)
-}
-
-/// A line and a column of the text, both from 1.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Place {
-    line: usize,
-    column: usize,
-}
-
-impl Place {
-    fn error(self, cause: impl Display) -> Error {
-        Error::Invalid(format!("line {}, column {}: {cause}", self.line, self.column))
-    }
-
-    fn second_board(self) -> Error {
-        self.error("a second board starts here; give one board at a time")
+fn mark(cell: &str, star: Option<Mark>) -> Option<Mark> {
+    match cell {
+        "*" => star,
+        "." if star == Some(Mark::Open) => Some(Mark::Blocked),
+        "" | "." | "·" | "-" | "_" | "0" => Some(Mark::Open),
+        "Q" | "q" | "1" | "♕" | "♛" => Some(Mark::Queen),
+        "x" | "X" | "×" | "#" => Some(Mark::Blocked),
+        _ => None,
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Mark {
-    Open,
-    Queen,
-    Blocked,
+fn is_mark(cell: &str) -> bool {
+    mark(cell, Some(Mark::Blocked)).is_some()
 }
 
-/// A character of the text. An empty cell of a spreadsheet is a space.
-#[derive(Clone, Copy)]
-struct Cell {
-    text: char,
-    place: Place,
+fn is_open(cell: &str) -> bool {
+    mark(cell, None) == Some(Mark::Open)
 }
 
-impl Cell {
-    fn is_empty(&self) -> bool {
-        self.text == ' '
-    }
-
-    fn mark(&self) -> Option<Mark> {
-        match self.text.to_ascii_lowercase() {
-            '.' | '-' | '_' | '0' | ' ' => Some(Mark::Open),
-            'q' | '1' => Some(Mark::Queen),
-            'x' | '#' | '*' => Some(Mark::Blocked),
-            _ => None,
+/// Why `cell` has no meaning.
+fn unknown(cell: &str) -> Fault<'_> {
+    let cause = match cell {
+        "*" => {
+            let remedy = "say which with --star open, --star queen or --star blocked";
+            return Fault(cell, format!("'*' can be an open square, a queen or a blocked square; {remedy}"));
         }
-    }
-
-    fn unknown(&self) -> Error {
-        let cause = if "krbnp".contains(self.text.to_ascii_lowercase()) {
-            "is a chess piece other than a queen"
-        } else {
-            "is an unknown mark"
-        };
-        let marks = "write . - _ or 0 for an open square, Q or 1 for a queen, and x # or * for a blocked square";
-        self.place.error(format_args!("{:?} {cause}; {marks}", self.text))
-    }
+        _ if cell.len() == 1 && "KRBNPkrbnp".contains(cell) => "is a chess piece other than a queen",
+        _ if chars(cell).all(is_mark) => "is more than one mark in a cell",
+        _ => "is an unknown mark",
+    };
+    let marks = "write . for an open square, Q for a queen and x for a blocked square";
+    Fault(cell, format!("'{}' {cause}; {marks}", cell.chars().take(20).collect::<String>().escape_debug()))
 }
 
-#[derive(Clone)]
-struct Row {
-    start: Place,
-    cells: Vec<Cell>,
-}
-
-impl Row {
-    fn is_known(&self) -> bool {
-        self.cells.iter().all(|cell| cell.mark().is_some())
-    }
+/// Each character, as a slice.
+fn chars(text: &str) -> impl Iterator<Item = &str> {
+    text.split_inclusive(|_| true)
 }
 
 /// The length that most of `rows` have. Of two as common, the one nearer to a square.
-fn usual_width<'a>(rows: impl Iterator<Item = &'a Row>) -> usize {
-    let mut widths: Vec<usize> = rows.map(|row| row.cells.len()).collect();
+fn usual_width<'a>(rows: impl IntoIterator<Item = &'a Row<'a>>) -> usize {
+    let mut widths: Vec<usize> = rows.into_iter().map(|row| row.cells.len()).collect();
     widths.sort_unstable();
     let runs = widths.chunk_by(usize::eq);
     runs.max_by_key(|run| (run.len(), usize::MAX - run[0].abs_diff(widths.len()))).map_or(0, |run| run[0])
 }
 
-fn assemble(rows: &[Row]) -> Result<Board> {
-    if let Some(cell) = rows.iter().flat_map(|row| &row.cells).find(|cell| cell.mark().is_none()) {
-        return Err(cell.unknown());
-    }
-    let (size, height) = (usual_width(rows.iter()), rows.len());
-    if let Some(row) = rows.iter().find(|row| row.cells.len() != size) {
-        let past_the_end = row.cells.last().map(|last| Place { column: last.place.column + 1, ..last.place });
-        let place = row.cells.get(size).map(|cell| cell.place).or(past_the_end).unwrap_or(row.start);
-        let cause = format!("this row is {} wide, but others are {size} wide", row.cells.len());
-        return Err(place.error(format_args!("{cause}; give every row the same number of squares")));
-    } else if size > MAX_SIZE {
-        let cause = format!("this row is {size} wide, and a board can have at most {MAX_SIZE} columns");
-        return Err(rows[0].cells[MAX_SIZE].place.error(cause));
+fn assemble<'a>(rows: &[Row<'a>], star: Option<Mark>) -> Reading<'a, Board> {
+    let (size, height) = (usual_width(rows), rows.len());
+    if let Some(cell) = rows.iter().flat_map(|row| &row.cells).find(|cell| mark(cell, star).is_none()) {
+        return Err(unknown(cell));
+    } else if let Some(Row { at, cells }) = rows.iter().find(|row| row.cells.len() != size) {
+        let cause = format!("this row is {} wide, but others are {size} wide", cells.len());
+        return refuse(at, format!("{cause}; give one board, with the same number of squares in every row"));
+    } else if height > size && height.is_multiple_of(size) {
+        return refuse(rows[size].at, SECOND_BOARD);
     } else if height != size {
-        let place = rows.get(size).unwrap_or(&rows[height - 1]).start;
-        return Err(if height > size && height.is_multiple_of(size) {
-            place.second_board()
-        } else {
-            place.error(format_args!("the board is {size} wide and {height} high; it must be square"))
-        });
+        let cause = format!("the board is {size} wide and {height} high; add or remove rows to make it square");
+        return refuse(rows[size.min(height - 1)].at, cause);
     }
-    let mut board = Board::new(size)?;
-    for (row, Row { cells, .. }) in rows.iter().enumerate() {
+    let mut board = Board::new(size).or_else(|error| refuse(rows[0].at, error.to_string()))?;
+    for (row, Row { at, cells }) in rows.iter().enumerate() {
         for (column, cell) in cells.iter().enumerate() {
-            match cell.mark() {
-                Some(Mark::Queen) => board.place(Square::new(row, column))?,
-                Some(Mark::Blocked) => board.block(Square::new(row, column))?,
-                _ => {}
-            }
+            let marked = match mark(cell, star) {
+                Some(Mark::Queen) => board.place(Square::new(row, column)),
+                Some(Mark::Blocked) => board.block(Square::new(row, column)),
+                _ => Ok(()),
+            };
+            marked.or_else(|error| refuse(at, error.to_string()))?;
         }
     }
     Ok(board)

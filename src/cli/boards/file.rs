@@ -5,22 +5,27 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use nqueens::Board;
+use nqueens::{Board, Mark};
 
+use super::picture;
+use crate::cli::console::Console;
 use crate::cli::{human, wrong_usage};
 
 /// The largest board, as indented JSON with a line for each square, is a tenth of this.
 const MOST_BYTES: u64 = 256 << 10;
 
 /// The board in the file at `path`, or on standard input if that is `-`.
-pub fn read(path: &Path) -> Result<Board> {
+pub fn read(path: &Path, star: Option<Mark>, console: Console) -> Result<Board> {
     let name = if path == Path::new("-") { "standard input".to_owned() } else { format!("{path:?}") };
     let bytes = first_bytes(path)
         .with_context(|| format!("cannot read the board from {name}; --board takes a file, or - for standard input"))?;
     if bytes.len() as u64 > MOST_BYTES {
         return Err(wrong_usage(format!("{name} is over {}, too much for one board", human::bytes(MOST_BYTES))));
     }
-    String::from_utf8_lossy(&bytes).parse().context(name)
+    // A byte order mark may name UTF-16 instead.
+    let board = Board::parse(&encoding_rs::UTF_8.decode(&bytes).0, star).with_context(|| name.clone())?;
+    console.say(format_args!("read {}, from {name}", picture::title(&board)));
+    Ok(board)
 }
 
 fn first_bytes(path: &Path) -> io::Result<Vec<u8>> {

@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, Write};
 use anyhow::{Context, Result};
 use nqueens::MAX_SIZE;
 
+use super::pulse::Pulse;
 use super::{FindArgs, ListFormat, list};
 use crate::cli::console::Console;
 use crate::cli::values::within;
@@ -36,7 +37,9 @@ pub fn run(args: &FindArgs, console: Console) -> Result<()> {
         }
         size => {
             let (board, mut text) = (args.squares.board(size, console)?, Vec::new());
+            let pulse = Pulse::start(console);
             let solution = board.find();
+            drop(pulse);
             solution.inspect(|solution| list::append(&mut text, solution, args.format, true));
             output::print(text)?;
             list::close(args.format, solution.is_none())?;

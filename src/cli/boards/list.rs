@@ -1,10 +1,12 @@
 //! `nqueens list`.
 
 use std::ops::ControlFlow;
+use std::sync::PoisonError;
 
 use anyhow::Result;
 use nqueens::{Board, Counter, Solution};
 
+use super::pulse::Pulse;
 use super::{ListArgs, ListFormat};
 use crate::cli::console::Console;
 use crate::cli::output;
@@ -12,13 +14,15 @@ use crate::cli::output;
 pub fn run(args: &ListArgs, counter: Counter, console: Console) -> Result<()> {
     let (board, limit) = (args.board.get(console)?, args.limit.unwrap_or(usize::MAX));
     let (mut listed, mut text, mut written) = (0, Vec::new(), Ok(()));
+    let pulse = Pulse::start(console);
     let write = |solutions: &[Solution]| {
         text.clear();
         for solution in solutions.iter().take(limit - listed) {
             append(&mut text, solution, args.format, listed == 0);
             listed += 1;
         }
-        written = output::print(&text);
+        let mut shown = pulse.listed.lock().unwrap_or_else(PoisonError::into_inner);
+        (written, *shown) = (output::print(&text), listed);
         if written.is_err() || listed == limit { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
     if limit > 0 {

@@ -5,6 +5,7 @@ mod file;
 mod find;
 mod list;
 mod picture;
+mod pulse;
 mod squares;
 
 use anyhow::Result;

@@ -1,26 +1,19 @@
 //! A board with its rows and columns named both ways, so that a person can see that it is the one they meant.
-//!
-//! ```text
-//! the 4x4 board, with 1 queen and 1 blocked square:
-//!     0 1 2 3
-//!  0  . Q . .  4
-//!  1  . . . .  3
-//!  2  . . . .  2
-//!  3  x . . .  1
-//!     a b c d
-//! ```
 
 use nqueens::Board;
 
 use crate::cli::human::plural;
 
+pub fn title(board: &Board) -> String {
+    let (queens, blocked) = (plural(board.queens().len(), "queen"), plural(board.blocked().len(), "blocked square"));
+    format!("the {0}x{0} board, with {queens} and {blocked}", board.size())
+}
+
 pub fn draw(board: &Board) -> String {
     let (grid, size) = (board.to_string(), board.size());
     let spaced = |marks: &mut dyn Iterator<Item = char>| marks.flat_map(|mark| [' ', mark]).collect::<String>();
     let digits = |place: usize| spaced(&mut (0..size).filter_map(|column| format!("{column:2}").chars().nth(place)));
-    let (queens, blocked) =
-        (plural(grid.matches('Q').count(), "queen"), plural(grid.matches('x').count(), "blocked square"));
-    let mut lines = vec![format!("the {size}x{size} board, with {queens} and {blocked}:")];
+    let mut lines = vec![title(board) + ":"];
     lines.extend((usize::from(size <= 10)..2).map(|place| format!("   {}", digits(place))));
     for (row, marks) in grid.lines().enumerate() {
         lines.push(format!("{row:2} {}  {}", spaced(&mut marks.chars()), size - row));
@@ -45,5 +38,18 @@ mod tests {
         assert_eq!(super::draw(&"1Q2/1x2/4/x3".parse().unwrap()), expected.join("\n"));
         let wide = super::draw(&nqueens::Board::new(12).unwrap());
         assert!(wide.contains(":\n                        1 1\n    0 1 2 3 4 5 6 7 8 9 0 1\n 0  ."), "{wide}");
+    }
+
+    #[test]
+    fn a_picture_reads_back_and_is_refused_without_one_of_its_rows() {
+        for (size, marks) in (1..=32).flat_map(|size| [".", "x", "Q", ".Q...x....."].map(|marks| (size, marks))) {
+            let mut marks = marks.chars().cycle();
+            let grid = Vec::from_iter((0..size).map(|_| String::from_iter(marks.by_ref().take(size)))).join("\n");
+            let picture = super::draw(&grid.parse().unwrap());
+            assert_eq!(picture.parse::<nqueens::Board>().expect(&picture).to_string(), grid);
+            let mut lines: Vec<&str> = picture.lines().collect();
+            lines.remove(lines.len() - 2);
+            assert!(size == 1 || lines.join("\n").parse::<nqueens::Board>().is_err(), "{picture}");
+        }
     }
 }

@@ -5,22 +5,32 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::Args;
-use nqueens::{Board, MAX_SIZE, Square};
+use clap::{Args, ValueEnum};
+use nqueens::{Board, MAX_SIZE, Mark, Square};
 
 use super::{cells, file, picture};
 use crate::cli::console::Console;
-use crate::cli::values::{self, Sizes, within};
+use crate::cli::values::{self, Sizes, name, within};
 use crate::cli::wrong_usage;
 
 /// Notes on queens that rule out every solution. A board may have hundreds of such queens.
 const MOST_NOTES: usize = 8;
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Star {
+    Open,
+    Queen,
+    Blocked,
+}
 
 #[derive(Args)]
 pub struct Squares {
     /// Read the board from a grid, JSON or FEN; - is standard input
     #[arg(long, value_name = "FILE")]
     board: Option<PathBuf>,
+    /// What * means in that file; if it is open, . is blocked
+    #[arg(long, value_name = "MEANING", requires = "board", value_parser = name::<Star>())]
+    star: Option<Star>,
     /// Queens already placed, as ROW:COL or (ROW,COL) from 0:0, or as chess squares: 0:3,b4
     #[arg(long, value_name = "CELLS")]
     place: Vec<String>,
@@ -75,7 +85,15 @@ impl Squares {
 
     /// The one board, which a person who is watching is shown. Without `size` there must be a file.
     pub fn board(&self, size: Option<usize>, console: Console) -> Result<Board> {
-        let board = self.board.as_deref().map_or_else(|| Ok(Board::new(size.unwrap_or(0))?), file::read)?;
+        let star = self.star.map(|star| match star {
+            Star::Open => Mark::Open,
+            Star::Queen => Mark::Queen,
+            Star::Blocked => Mark::Blocked,
+        });
+        let board = match &self.board {
+            Some(path) => file::read(path, star, console)?,
+            None => Board::new(size.unwrap_or(0))?,
+        };
         if let Some(size) = size.filter(|&size| size != board.size()) {
             let rows = board.size();
             return Err(wrong_usage(format!("N is {size}, but the board of --board has {rows} rows; leave N out")));
@@ -96,7 +114,7 @@ impl Squares {
 
     /// `board` with these squares too, and a note if the squares themselves rule out every solution.
     fn added_to(&self, mut board: Board, console: Console) -> Result<Board> {
-        let (mut placed, mut blocked) = (marked(&board, 'Q'), marked(&board, 'x'));
+        let (mut placed, mut blocked) = (named(board.queens()), named(board.blocked()));
         placed.extend(cells::read(&self.place, board.size())?);
         blocked.extend(cells::read(&self.block, board.size())?);
         placed.keys().try_for_each(|&square| board.place(square))?;
@@ -114,9 +132,6 @@ impl Squares {
     }
 }
 
-/// The squares that `board` prints as `mark`, each with its name.
-fn marked(board: &Board, mark: char) -> BTreeMap<Square, String> {
-    let (grid, line) = (board.to_string(), board.size() + 1);
-    let squares = grid.match_indices(mark).map(|(at, _)| Square::new(at / line, at % line));
-    squares.map(|square| (square, square.to_string())).collect()
+fn named(squares: Vec<Square>) -> BTreeMap<Square, String> {
+    squares.into_iter().map(|square| (square, square.to_string())).collect()
 }

@@ -64,8 +64,44 @@ fn what_cannot_be_the_board_is_refused() {
     run_in(&folder, "list --place a1").fails(2, "<N>");
     run_in(&folder, "--board absent").fails(1, "cannot read the board from \"absent\"");
     run_in(&folder_with("..\n.?\n"), "--board board").fails(2, "\"board\": line 2, column 2");
-    run_in(&folder_with(b"\xff\xfe.\0\n\0"), "--board board").fails(2, "in UTF-8");
+    run_in(&folder_with(b".\0\n\0"), "--board board").fails(2, "in UTF-8");
     Outcome::of(&mut in_shell("yes .... | \"$@\"", "--board -")).fails(2, "too much for one board");
+}
+
+#[test]
+fn utf_16_is_read_by_its_mark() {
+    for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        let text: Vec<u8> = format!("\u{feff}{NAUCK}").encode_utf16().flat_map(bytes).collect();
+        assert_eq!(run_in(&folder_with(text), "--board board").result(), "2\n");
+    }
+}
+
+#[test]
+fn what_was_read_is_said_in_one_line() {
+    let folder = folder_with("1Q2/4/4/xx2");
+    for command in ["count", "list", "find"] {
+        let said = "read the 4x4 board, with 1 queen and 2 blocked squares, from \"board\"\n";
+        assert_eq!(run_in(&folder, &format!("{command} --board board")).err, said);
+        assert_eq!(run_in(&folder, &format!("{command} --board board -q")).err, "");
+    }
+}
+
+#[test]
+fn a_star_needs_a_meaning() {
+    let folder = folder_with(".*..\n....\n....\n....");
+    run_in(&folder, "--board board").fails(2, "--star open, --star queen or --star blocked");
+    for (star, columns) in [("open", ""), ("Queen", "1 3 0 2\n"), ("blocked", "2 0 3 1\n")] {
+        assert_eq!(run_in(&folder, &format!("list --board board --star {star} --format columns")).result(), columns);
+    }
+    run("4 --star open").fails(2, "--board");
+}
+
+#[test]
+fn the_board_in_a_result_of_count_reads_back_in() {
+    for format in ["json", "csv"] {
+        let folder = folder_with(run(&format!("8 --place b4,d5 --block a6 --format {format}")).result());
+        assert_eq!(run_in(&folder, "list --board board --format columns").result(), "4 0 7 3 1 6 2 5\n");
+    }
 }
 
 #[test]

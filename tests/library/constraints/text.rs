@@ -1,6 +1,6 @@
 //! Boards to and from text.
 
-use nqueens::{Board, Counter, SavedRun, Square};
+use nqueens::{Board, Counter, Mark, SavedRun, Square};
 
 use super::Random;
 
@@ -25,13 +25,17 @@ fn every_form_with_any_trimmings_is_the_same_board() {
         PLAIN,
         "-q--\n----\n---X\n----",
         "_ Q _ _\n_ _ _ _\n_ _ _ #\n_ _ _ _",
-        "0100\n0000\n000*\n0000",
+        "0100\n0000\n000#\n0000",
         "  .Q.. \n\n\t....\n   \n...x\t\n....",
         "0,1,0,0\n0,0,0,0\n0,0,0,x\n0,0,0,0",
         "0.0,1.0,0.0,0.0\n0.0,0.0,0.0,0.0\n0.0,0.0,0.0,x\n0.0,0.0,0.0,0.0",
         ",Q,,\n,,,\n,,,x\n,,,",
         ".,Q,.,.,placed first\n.,.,.,.,\n.,.,.,x,a wall\n.,.,.,.,",
-        ";Q;;\n;;;\n;;;x\n;;;\n;;;\n;;;",
+        ";Q;;\n;;;\n;;;x\n;;;",
+        "· ♕ · ·\n· · · ·\n· · · ×\n· · · ·",
+        "[ ][Q][ ][ ]\n[ ][ ][ ][ ]\n[ ][ ][ ][x]\n[ ][ ][ ][ ]",
+        "[[0. 1. 0. 0.]\n [0. 0. 0. 0.]\n [0. 0. 0. x]\n [0. 0. 0. 0.]]",
+        "Row 1: .Q..\nRow 2: ....\nRow 3: ...x\nRow 4: ....",
         "\tQ\t\t\n\t\t\t\n\t\t\tx\n\t\t\t",
         "\"\",\"Q\",\"\",\"\"\n\"\",\"\",\"\",\"\"\n\"\",\"\",\"\",\"x\"\n\"\",\"\",\"\",\"\"",
         "., Q, ., .,\n., ., ., .,\n., ., ., x,\n., ., ., .,",
@@ -41,6 +45,7 @@ fn every_form_with_any_trimmings_is_the_same_board() {
         "[\n  '.Q..',\n  '....',\n  '...x',\n  '....',\n]",
         r#"[[0,1,0,0],[0,0,0,0],[0,0,0,"x"],[0,0,0,0]]"#,
         r#"{"n":4,"board":[".Q..","....","...x","...."]}"#,
+        "{'title': 'A [small] one', 'rows': ['.Q..', '....', '...x', '....']}",
         "1Q2/4/3x/4",
         "1q2/4/3x/4 w - - 0 1",
         ".Q../..../...x/....",
@@ -53,6 +58,8 @@ fn every_form_with_any_trimmings_is_the_same_board() {
             "4x4\n",
             "4,,,\n",
             "Quiz\n",
+            "Q2\n",
+            "Page 3/3/3\n",
             "Puzzle 7, of 3/4/2021\n-------\nsize: 4\n",
             "# A comment\n",
             "[Board 1]\n",
@@ -70,6 +77,23 @@ fn every_form_with_any_trimmings_is_the_same_board() {
                 reads_as(&text, PLAIN);
             }
         }
+    }
+}
+
+#[test]
+fn a_star_means_what_it_is_said_to() {
+    for (star, expected) in [(Mark::Open, "x.\nxQ"), (Mark::Queen, ".Q\n.Q"), (Mark::Blocked, ".x\n.Q")] {
+        for text in [".*\n.Q", r#"[".*",".Q"]"#] {
+            assert_eq!(Board::parse(text, Some(star)).unwrap().to_string(), expected);
+        }
+    }
+    reads_as("*****\n.Q\n..\n*****", ".Q\n..");
+}
+
+#[test]
+fn columns_count_from_0_or_from_1() {
+    for text in ["1 3 0 2", "2 4 1 3", "4\n[2, 4, 1, 3]"] {
+        reads_as(text, ".Q..\n...Q\nQ...\n..Q.");
     }
 }
 
@@ -96,14 +120,15 @@ fn empty_cells_round_a_board_are_told_from_open_squares() {
     reads_as("2\n,,\n,.,Q\n,x,.", ".Q\nx.");
     reads_as("3\n,,\n,.,Q\n,x,.", "...\n..Q\n.x.");
     reads_as("2\nQ,,\n,,", "Q.\n..");
+    reads_as("Title,,\n,,\n,.,Q\n,x,.", ".Q\nx.");
 }
 
 #[test]
 fn a_fault_is_named_with_its_line_and_column() {
     let wide = vec![".".repeat(33); 33].join("\n");
     for (text, expected) in [
-        (".Q..\n...\n....\n....", "line 2, column 4: this row is 3 wide"),
-        (".Q...\n....\n....\n....", "line 1, column 5: this row is 5 wide"),
+        (".Q..\n...\n....\n....", "line 2, column 1: this row is 3 wide"),
+        (".Q...\n....\n....\n....", "line 1, column 1: this row is 5 wide"),
         (".Q..\n....\n....", "line 3, column 1: the board is 4 wide and 3 high"),
         (".Q.\n...\n...\n...", "line 4, column 1: the board is 3 wide and 4 high"),
         ("Title\n.Q..\n..?.\n....\n....", "line 3, column 3: '?' is an unknown mark"),
@@ -111,36 +136,53 @@ fn a_fault_is_named_with_its_line_and_column() {
         ("?Q..\n....\n....\n....\n....", "line 1, column 1: '?' is an unknown mark"),
         ("....\n....\n....\n. . é .", "line 4, column 5: 'é' is an unknown mark"),
         ("Title\noQoo\noooo\noooo\noooo", "line 2, column 1: 'o' is an unknown mark"),
-        (".,.,.\n.,.,Queen\n.,.,.", "line 2, column 4: this row is 2 wide"),
-        ("0,0,0\n0,0.5,0\n0,0,0", "line 2, column 5: '5' is an unknown mark"),
+        (".,.,.\n.,.,Queen\n.,.,.", "line 2, column 1: this row is 2 wide"),
+        ("0,0,0\n0,0.5,0\n0,0,0", "line 2, column 3: '0.5' is an unknown mark"),
         (",K,\n,,\n,,", "line 1, column 2: 'K' is a chess piece"),
-        (".,.,.\n.,QQ,.\n.,.,.", "line 2, column 4: a cell has more than one mark"),
+        (".,.,.\n.,QQ,.\n.,.,.", "line 2, column 3: 'QQ' is more than one mark"),
         ("1Q2/4/2k1/4", "line 1, column 8: 'k' is a chess piece"),
         ("1Q2/4/5/4", "line 1, column 7: this row is 5 wide"),
-        ("1Q2/4/99999999999999999999/4", "line 1, column 7: in FEN a number is 1 to 32"),
+        ("1Q2/4/99999999999999999999/4", "line 1, column 7: in FEN a number is a run"),
         ("[\".Q\",\n \".B\"]", "line 2, column 4: 'B' is a chess piece"),
         (r#"[".Q..","....","#, "line 1, column 1: this bracket is not closed"),
         (r#"[".Q",".."#, "line 1, column 7: this quotation mark is not closed"),
-        ("[[[[]]]]", "line 1, column 4: the lists go too deep"),
-        (r#"{"queens":[[0,1],[1,0]]}"#, "line 1, column 11: in a JSON object"),
-        ("[]", "line 1, column 1: the list is empty"),
+        ("[[[[[[[[[[]]]]]]]]]]", "line 1, column 9: the lists go too deep"),
+        (r#"{"queens":[[0,1],[1,0]]}"#, "line 1, column 3: this key is unknown"),
+        (r#"{"board":["..",".."],"walls":"a1"}"#, "line 1, column 23: this key is unknown"),
+        (r#"{"n":3,"board":["..",".."]}"#, "line 1, column 6: this is not the size"),
+        ("[]", "no board"),
         (".Q\n..\n\nQ.\n..", "line 4, column 1: a second board"),
         ("One\n.Q\n..\nAnd two\nQ.\n..", "line 5, column 1: a second board"),
-        (".Q\n..\n\nQ..\n...\n...", "line 4, column 1: a second board"),
+        (".Q\n..\n\nQ..\n...\n...", "line 1, column 1: this row is 2 wide, but others are 3 wide; give one board"),
         (r#"[[".Q",".."],["Q.",".."]]"#, "line 1, column 14: a second board"),
         ("[\".Q\",\"..\"]\n[\"Q.\",\"..\"]", "line 2, column 1: a second board"),
-        ("[\".Q\",\"..\"]\nQ.\n..", "line 2, column 1: a second board"),
+        ("[\".Q\",\"..\"]\nQ.\n..", "line 2, column 1: this could be a row"),
         ("1Q/2\nQ1/2", "line 2, column 1: a second board"),
-        ("1Q/2\nQ.\n..", "line 2, column 1: a second board"),
+        ("1Q/2\nQ.\n..", "line 2, column 1: this could be a row"),
         ("1 3 0 2\n2 0 3 1", "line 2, column 1: a second board"),
-        ("2 4 1 3", "each number from 0 once"),
+        ("2 4 1 5", "each number from 0 or from 1 once"),
+        ("5 0 2 4 1 3", "the first number could be the size"),
+        ("1\n3\n0\n2", "line 2, column 1: this gives the size as 3"),
+        (".Q\n..\n3 4", "line 3, column 1: these numbers are no row"),
+        (".*\n..", "line 1, column 2: '*' can be an open square, a queen or a blocked square"),
+        ("+Q+\n+++\n+++", "'+' is an unknown mark"),
+        ("#\n~Q~~\n~~~o\no~~~\n~o~~", "line 2, column 1: '~' is an unknown mark"),
+        ("  Q\n   \n   ", "only part of a board"),
+        ("####\n#Q.#\n#..#\n####", "could be a frame"),
+        ("Rule\n---\n.Q.\n...", "3 wide and 2 high"),
+        ("1 ...\n2 .Q.\n4 ...", "line 3, column 1: this label does not follow"),
+        ("a b c\n. Q\n. .", "line 1, column 1: this gives the size as 3"),
+        ("The 3x3 one\n.Q\n..", "line 1, column 1: this gives the size as 3"),
+        ("Q,,\n,,\n,,\n,,", "3 wide and 4 high, so its edge is in doubt"),
+        ("Title,,\n,,\nQ,,\n,,", "a title and an empty first row"),
+        ("Title,,Monday\nQ,,\n,,\n,,", "a title reaches past"),
         ("5\n.Q\n..", "line 1, column 1: this gives the size as 5"),
         ("n=5\n1Q/2", "line 1, column 1: this gives the size as 5"),
-        (",,\n,.,Q\n,x,.", "put the size on a line above it"),
-        ("Q,,\n,,", "write . in the open squares"),
-        ("Title,,\n,,\nQ,,\n,,\n,,", "write . in the open squares"),
+        (",,\n,.,Q\n,x,.", "put the size on a line above"),
+        ("Q,,\n,,", "write . in every open square"),
+        ("Title,,\n,,\nQ,,\n,,\n,,", "write . in every open square"),
         (".\0Q\0\n\0", "line 1, column 2: this is not plain text"),
-        (&wide, "line 1, column 33: this row is 33 wide"),
+        (&wide, "line 1, column 1: a board of size 33 is too large"),
         (" \n", "no board"),
         ("8", "no board"),
     ] {
@@ -151,8 +193,10 @@ fn a_fault_is_named_with_its_line_and_column() {
 
 #[test]
 fn any_text_gives_a_message_or_a_board_that_reads_back() {
-    let pieces =
-        [".", "Q", "x", "1", "0", "2", "-", ",", ",", "\n", "\n", "\n", "\t", " ", "/", "[", "]", "\"", "é", "..", "n"];
+    let pieces = [
+        ".", "Q", "x", "1", "0", "2", "-", ",", ",", "\n", "\n", "\n", "\t", " ", "/", "[", "]", "\"", "é", "..", "n",
+        "|", "{", "#", "a",
+    ];
     let (mut random, mut boards) = (Random(7), 0);
     for _ in 0..100_000 {
         let text: String = (0..random.below(12)).map(|_| pieces[random.below(pieces.len())]).collect();
@@ -169,6 +213,8 @@ fn a_board_prints_as_it_was_given_and_is_equal_by_its_open_squares() {
     for text in ["QQ.\nx..\n..Q", "xxx\n...\n...", "x.x\nxxx\nx.x", "Q", "x"] {
         reads_as(text, text);
     }
+    let board: Board = PLAIN.parse().unwrap();
+    assert_eq!((board.queens(), board.blocked()), (vec![Square::new(0, 1)], vec![Square::new(2, 3)]));
     assert_eq!("Q..\n...\n...".parse::<Board>().unwrap(), ".xx\nxx.\nx.x".parse().unwrap());
 }
 

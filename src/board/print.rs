@@ -1,8 +1,8 @@
-//! A board as a grid that reads back as an equal board.
+//! A board as queens and blocked squares, and as a grid of those that reads back as an equal board.
 
 use std::fmt;
 
-use crate::{Board, MAX_SIZE, bits};
+use crate::{Board, MAX_SIZE, Square, bits};
 
 /// Rows of `.`, `Q` for a placed queen and `x` for a blocked square, which parse to an equal board unless the size is 0.
 ///
@@ -22,6 +22,21 @@ impl fmt::Display for Board {
 }
 
 impl Board {
+    /// The squares that the board shows as `Q`, top row first.
+    pub fn queens(&self) -> Vec<Square> {
+        self.squares(self.marks().0)
+    }
+
+    /// The squares that the board shows as `x`, top row first.
+    pub fn blocked(&self) -> Vec<Square> {
+        self.squares(self.marks().1)
+    }
+
+    fn squares(&self, rows: [u32; MAX_SIZE]) -> Vec<Square> {
+        let squares = |row| bits::members(rows[row] & self.all_columns()).map(move |column| Square::new(row, column));
+        (0..self.size).flat_map(squares).collect()
+    }
+
     /// Queens and blocked squares, never both on one square, that leave just the open squares of this board.
     fn marks(&self) -> ([u32; MAX_SIZE], [u32; MAX_SIZE]) {
         // A queen on a blocked square has no mark of its own. It shows as the squares that it closes.
