@@ -1,6 +1,6 @@
 //! The first field of FEN: rows between slashes, top row first, with a number for each run of open squares.
 
-use super::line::Line;
+use super::line::{Line, is_comment};
 use super::{Found, Mark, Reading, Row, SECOND_BOARD, assemble, chars, is_mark, refuse};
 use crate::MAX_SIZE;
 
@@ -13,7 +13,7 @@ pub(super) fn find<'a>(line: &Line<'a>) -> Option<Reading<'a, Found<'a>>> {
         _ => !word.starts_with('/') && chars(word).filter(|char| !is_piece(char)).count() < 2,
     };
     let mut words = line.text.split(|char: char| char.is_whitespace() || ",;:=\"'`".contains(char)).filter(is_fen);
-    let word = words.next().filter(|_| !line.is_comment())?;
+    let word = words.next().filter(|_| !is_comment(line.text))?;
     let found = || Ok(Found { first: word, last: word, rows: rows(word)? });
     Some(words.next().map_or_else(found, |second| refuse(second, SECOND_BOARD)))
 }

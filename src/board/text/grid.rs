@@ -1,9 +1,8 @@
 //! A grid: the lines of marks, less their labels and the rules that are drawn in marks.
 
-use super::line::{self, Line, label};
-use super::{
-    Fault, Found, Reading, Row, SECOND_BOARD, chars, check_others, is_mark, is_open, refuse, sheet, usual_width,
-};
+use super::line::{self, FIRST_LABELS, Line, label};
+use super::sheet::without_margins;
+use super::{Fault, Found, Reading, Row, SECOND_BOARD, chars, check_others, is_mark, is_open, refuse, usual_width};
 
 /// A line of marks.
 struct Marked<'a> {
@@ -23,7 +22,7 @@ pub(super) fn find<'a>(text: &'a str, lines: &[Line<'a>]) -> Reading<'a, Found<'
     let width = usual_width(marked.iter().map(|marked| &marked.row));
     for (count, pair) in (1..).zip(marked.windows(2)) {
         let between = &lines[pair[0].index + 1..pair[1].index];
-        if let Some(line) = between.iter().find(|line| !line.is_rule() && !line.is_comment()) {
+        if let Some(line) = between.iter().find(|line| !line.is_rule() && !line::is_comment(line.text)) {
             let is_second = count == width && marked.len() >= 2 * width && width > 1;
             return if is_second { refuse(pair[1].row.at, SECOND_BOARD) } else { Err(line.fault()) };
         } else if (0..2).any(|side| step(pair, side).is_some_and(|by| by.abs() != 1 || Some(by) != step(&marked, side)))
@@ -31,11 +30,15 @@ pub(super) fn find<'a>(text: &'a str, lines: &[Line<'a>]) -> Reading<'a, Found<'
             return refuse(pair[1].row.at, "this label does not follow the last; put back the row that is missing");
         }
     }
+    let least = marked.iter().flat_map(|row| row.labels).filter_map(|word| label(word?)).min();
+    if least.is_some_and(|least| !FIRST_LABELS.contains(&least)) {
+        return refuse(lines[first].text, "no row is labelled 0, 1 or a; put back the row that is missing");
+    }
     let stated = line::stated_size(&lines[..first]).map(|(_, size)| size);
     let size = stated.or_else(|| lines.iter().find_map(|line| line.column_labels().filter(|&size| size > 1)));
     let rows = marked.into_iter().map(|marked| marked.row).collect();
     let check = |others| check_others(others, width, false);
-    let rows = sheet::without_margins(rows, lines, first, size, is_labelled)
+    let rows = without_margins(rows, lines, first, size, is_labelled)
         .or_else(|doubt| check(&lines[..first]).and(check(&lines[last + 1..])).and(Err(doubt)))?;
     let is_wall = |row: &Row| row.cells.len() > 2 && row.cells.iter().all(|&cell| cell == "#");
     let is_walled = |row: &Row| row.cells.starts_with(&["#"]) && row.cells.ends_with(&["#"]);
@@ -86,7 +89,7 @@ fn step(rows: &[Marked], side: usize) -> Option<i32> {
     Some(label(rows[1].labels[side]?)? as i32 - label(rows[0].labels[side]?)? as i32)
 }
 
-/// The rows, if they have labels: two that follow each other and are not both marks, or the labels of the columns, show it.
+/// The rows, if they have labels. 0 and 1 are marks too, so it takes another label, or named columns, to show that.
 fn labelled<'a>(lines: &[Line<'a>]) -> Option<Vec<Marked<'a>>> {
     let columns = lines.iter().rev().find_map(Line::column_labels);
     [[true, true], [true, false], [false, true]].into_iter().find_map(|sides| {

@@ -2,7 +2,7 @@
 //!
 //! A JSON library would not say where in the text a cell stood, and would refuse the single quotes that Python prints.
 
-use super::line::{Line, without_decimals};
+use super::line::{is_comment, without_decimals};
 use super::{Found, Reading, Row, SECOND_BOARD, chars, offset, refuse};
 
 /// More than any board or result needs.
@@ -17,27 +17,20 @@ struct Value<'a> {
     items: Option<Vec<Value<'a>>>,
 }
 
-/// Where in `line` a list of rows or an object opens. A title such as `[Board 1]`, or a row of cells, is neither.
-pub(super) fn start<'a>(line: &Line<'a>) -> Option<&'a str> {
-    let mut brackets = line.text.match_indices(['[', '{']).map(|(at, _)| &line.text[at..]);
-    brackets.find(|rest| opens(rest)).filter(|_| !line.is_comment())
-}
-
-fn opens(text: &str) -> bool {
-    let inside = text[1..].trim_start();
-    let is_long = |string: &str| text.starts_with('{') || !string.chars().take(2).any(|char| "\"'".contains(char));
-    inside.starts_with(['[', '{']) || inside.strip_prefix(['"', '\'']).is_some_and(is_long)
-}
-
-pub(super) fn find<'a>(text: &'a str, lines: &[Line<'a>]) -> Option<Reading<'a, Found<'a>>> {
-    // The bracket may end a line, or be all of one.
-    let is_in_comment = |at: usize| {
-        let line =
-            lines.partition_point(|line| offset(text, line.text) <= at).checked_sub(1).map(|index| &lines[index]);
-        line.is_some_and(|line| at < offset(text, line.text) + line.text.len() && line.is_comment())
+/// Where in `text` a list of rows or an object opens. A title such as `[Board 1]`, or a row of cells, is neither.
+pub(super) fn start(text: &str) -> Option<&str> {
+    let opens = |text: &&str| {
+        let inside = text[1..].trim_start();
+        let is_long = |string: &str| text.starts_with('{') || !string.chars().take(2).any(|char| "\"'".contains(char));
+        inside.starts_with(['[', '{']) || inside.strip_prefix(['"', '\'']).is_some_and(is_long)
     };
-    let (at, _) = text.match_indices(['[', '{']).find(|&(at, _)| opens(&text[at..]) && !is_in_comment(at))?;
-    let (first, mut rest) = (&text[at..], &text[at..]);
+    let brackets = text.lines().filter(|line| !is_comment(line)).flat_map(|line| line.matches(['[', '{']));
+    brackets.map(|bracket| &text[offset(text, bracket)..]).find(opens)
+}
+
+pub(super) fn find(text: &str) -> Option<Reading<'_, Found<'_>>> {
+    let first = start(text)?;
+    let mut rest = first;
     Some(value(&mut rest, 0).and_then(|value| match rest.find(['[', '{', '\n']) {
         Some(second) if !rest[second..].starts_with('\n') => refuse(&rest[second..], SECOND_BOARD),
         _ => Ok(Found { first, last: rest, rows: board(&value)? }),

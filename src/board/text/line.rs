@@ -8,6 +8,11 @@ const BARS: [char; 4] = ['|', '│', '┃', '║'];
 /// What a program or a spreadsheet puts round a word.
 const WRAPPING: [char; 8] = ['"', '\'', '[', ']', '{', '}', '(', ')'];
 
+/// Where [`label`] puts `a`, far from the numbers.
+const LETTERS: u32 = 1000;
+
+pub(super) const FIRST_LABELS: [u32; 3] = [0, 1, LETTERS];
+
 /// A line that is not blank.
 pub(super) struct Line<'a> {
     pub(super) text: &'a str,
@@ -50,11 +55,21 @@ fn size(text: &str) -> Option<usize> {
     words.first().filter(|word| is_size && !word.starts_with('0'))?.parse().ok().filter(|&size| size <= MAX_SIZE)
 }
 
-/// The place of a label such as `3`, `3:` or `c` in its order. Letters lie far from numbers.
+pub(super) fn is_comment(line: &str) -> bool {
+    let text = line.trim_start_matches([' ', '"']);
+    let is_text = |rest: &str| rest.starts_with(' ') || chars(rest).take(2).all(|char| !is_mark(char));
+    text.starts_with("//") || text.strip_prefix('#').is_some_and(is_text)
+}
+
+fn is_prose(text: &str) -> bool {
+    chars(text).filter(|char| char.starts_with(char::is_alphabetic) && !is_mark(char)).count() > 1
+}
+
+/// The place of a label such as `3`, `3:` or `c` in its order.
 pub(super) fn label(word: &str) -> Option<u32> {
     match word.trim_end_matches([':', '.']) {
         letter if letter.len() == 1 && letter.starts_with(char::is_alphabetic) => {
-            Some(1000 + u32::from(letter.as_bytes()[0].to_ascii_lowercase() - b'a'))
+            Some(LETTERS + u32::from(letter.as_bytes()[0].to_ascii_lowercase() - b'a'))
         }
         number => number.parse::<u8>().ok().map(u32::from),
     }
@@ -77,17 +92,20 @@ pub(super) fn without_decimals(word: &str) -> &str {
 
 impl<'a> Line<'a> {
     fn new(text: &'a str) -> Option<Self> {
-        let bars: &[char] = if text.contains("][") || text.contains("] [") { &[']'] } else { &BARS };
+        let commented = |sign| {
+            text.rsplit_once(sign).filter(|(row, rest)| !row.trim().is_empty() && !is_prose(row) && is_prose(rest))
+        };
+        let row = commented(" // ").or(commented(" # ")).map_or(text, |(row, _)| row);
+        let bars: &[char] = if row.contains("][") || row.contains("] [") { &[']'] } else { &BARS };
         // A tab beside a comma is only space.
-        let separators = [bars, &[',', ';']].into_iter().find(|set| text.contains(*set)).unwrap_or(&['\t']);
-        let mut fields: Vec<&str> = text.split(separators).collect();
+        let separators = [bars, &[',', ';']].into_iter().find(|set| row.contains(*set)).unwrap_or(&['\t']);
+        let mut fields: Vec<&str> = row.split(separators).collect();
         let (is_table, is_framed) = (fields.len() > 1, separators == bars);
         if is_framed {
             fields.pop_if(|last| last.trim().is_empty());
             fields.drain(..usize::from(fields[0].trim().is_empty()));
         }
-        let is_prose =
-            |field: &str| chars(field).filter(|c| c.starts_with(char::is_alphabetic) && !is_mark(c)).count() > 1;
+
         let remarks = fields.iter().skip(2).rev().take_while(|field| is_prose(field)).count();
         let mut words = Vec::new();
         for field in &fields[..fields.len() - remarks] {
@@ -132,15 +150,9 @@ impl<'a> Line<'a> {
         if labels.len() > 2 && labels[0] > labels[1] {
             labels.reverse();
         }
-        let first = *labels.first().filter(|first| [0, 1, 1000].contains(first))?;
+        let first = *labels.first().filter(|first| FIRST_LABELS.contains(first))?;
         let is_run = (first..).zip(&labels).all(|(next, &label)| label == next || first < 2 && label == next % 10);
         (is_run && !words.iter().all(|word| chars(word).all(is_mark))).then_some(labels.len())
-    }
-
-    pub(super) fn is_comment(&self) -> bool {
-        let text = self.text.trim_start_matches([' ', '"']);
-        let is_prose = |rest: &str| rest.starts_with(' ') || chars(rest).take(2).all(|char| !is_mark(char));
-        text.starts_with("//") || text.strip_prefix('#').is_some_and(is_prose)
     }
 
     /// Whether it has nothing but the strokes of a frame or a rule, or empty cells.
@@ -168,7 +180,7 @@ impl<'a> Line<'a> {
         let cells = self.cells();
         let strays = || cells.iter().copied().filter(|cell| !is_mark(cell));
         // A label, or a row in one word, is not what is wrong.
-        let stray = strays().find(|cell| label(cell).is_none_or(|label| label >= 1000) && !chars(cell).all(is_mark));
+        let stray = strays().find(|cell| label(cell).is_none_or(|label| label >= LETTERS) && !chars(cell).all(is_mark));
         let unlike =
             || Fault(self.text, "this row is labelled unlike the others; label all rows alike, or none".into());
         stray.or_else(|| strays().next_back()).map_or_else(unlike, unknown)

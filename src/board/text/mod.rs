@@ -101,7 +101,7 @@ fn read(text: &str, star: Option<Mark>) -> Reading<'_, Board> {
     }
     let lines = line::split(text);
     let in_one_piece = || lines.iter().find_map(|line| fen::find(line).or_else(|| columns(line)));
-    let found = json::find(text, &lines).or_else(in_one_piece).unwrap_or_else(|| grid::find(text, &lines))?;
+    let found = json::find(text).or_else(in_one_piece).unwrap_or_else(|| grid::find(text, &lines))?;
     let ends_before = |line: &Line| offset(text, line.text) + line.text.len() <= offset(text, found.first);
     let above = &lines[..lines.partition_point(ends_before)];
     let below = &lines[lines.partition_point(|line| offset(text, line.text) <= offset(text, found.last))..];
@@ -142,8 +142,9 @@ fn check_others<'a>(lines: &[Line<'a>], width: usize, lacks_rows: bool) -> Readi
     for line in &lines {
         let cells = line.cells();
         // Empty cells stand beside a title too.
-        let marks = cells.iter().filter(|cell| is_mark(cell) && (!cell.is_empty() || is_letters(&cells))).count();
-        if json::start(line).is_some() || fen::find(line).or_else(|| columns(line)).is_some() {
+        let has_no_word = is_letters(&cells);
+        let marks = cells.iter().filter(|cell| is_mark(cell) && (has_no_word || !cell.is_empty())).count();
+        if json::start(line.text).is_some() || fen::find(line).or_else(|| columns(line)).is_some() {
             return refuse(line.text, SECOND_BOARD);
         } else if cells.iter().all(|cell| is_mark(cell)) {
             return refuse(line.text, "this could be a row, but is no part of the board; give one board, and no more");
@@ -156,17 +157,14 @@ fn check_others<'a>(lines: &[Line<'a>], width: usize, lacks_rows: bool) -> Readi
             true => cells.len() == width || 2 * marks > cells.len().max(width) || line.leading_marks() == width,
             false => cells.len() == width && 2 * marks > width,
         };
-        if could_be_row && !line.is_comment() {
+        if could_be_row && !line::is_comment(line.text) {
             return Err(line.fault());
         }
     }
-    // A board in marks of its own.
-
+    // A square of letters is a board in marks of its own.
     let size = |line: &Line| Some(line.cells()).filter(is_letters).map(|cells| cells.len());
-    let mut blocks = lines.chunk_by(|one, next| size(one) == size(next));
-    blocks
-        .find(|block| size(block[0]).is_some_and(|size| size <= block.len()))
-        .map_or(Ok(()), |block| Err(block[0].fault()))
+    let is_square = |block: &&[&Line]| size(block[0]).is_some_and(|size| size <= block.len());
+    lines.chunk_by(|one, next| size(one) == size(next)).find(is_square).map_or(Ok(()), |block| Err(block[0].fault()))
 }
 
 fn mark(cell: &str, star: Option<Mark>) -> Option<Mark> {
