@@ -8,9 +8,8 @@ use plotters::prelude::*;
 use unicode_width::UnicodeWidthStr;
 
 use super::panels::Frame;
-use super::pen::{Area, GREY, Pen, Point};
+use super::pen::{Area, GREY, Pen, Point, font};
 use super::{Figure, Panel};
-use crate::cli::benchmarks::scale::model::CAVEAT;
 use crate::cli::benchmarks::text;
 
 const MARGIN: u32 = 16;
@@ -33,11 +32,6 @@ const TIMELINE_HEIGHT: u32 = 220;
 
 /// A figure larger than this in both directions is magnified.
 const LARGEST_CANVAS: (f64, f64) = (1000.0, 540.0);
-
-/// Text `pixels` high. Plotters takes the height of a line instead.
-pub fn font(pixels: u32) -> FontDesc<'static> {
-    ("sans-serif", f64::from(pixels) * 1.24).into_font()
-}
 
 /// The width of a column of text. The viewer picks the font, so this allows for a wide one.
 fn column_width(pixels: u32) -> f64 {
@@ -140,8 +134,8 @@ impl Page<'_> {
         }
         let ranges = self.charts.iter().any(|&panel| panel != Panel::Model);
         let ranges = ranges.then_some("A measured point is the median of its runs, and its bar is their range.");
-        let caveat = self.charts.contains(&Panel::Model).then_some(CAVEAT);
-        for note in self.figure.notes.iter().map(String::as_str).chain(ranges).chain(caveat) {
+        let caveat = self.figure.caveat().filter(|_| self.charts.contains(&Panel::Model));
+        for note in self.figure.notes.iter().map(String::as_str).chain(ranges).chain(caveat.as_deref()) {
             below.paragraph(note, 0, NOTE, GREY);
         }
         below.height += MARGIN / 2;

@@ -12,22 +12,25 @@
 use std::ops::Range;
 
 use super::columns::{Columns, Ending, Step, shape};
-use super::grid::Grid;
 use super::groups::Group;
-use super::lines::members;
-use super::lists::Spans;
+use super::level::Spans;
 use crate::bits;
+use crate::methods::colour::grid::Grid;
+use crate::methods::colour::lines::members;
 use crate::simd::slices::{Head, LANES, Rack, Slices, Span, Tally};
 
 /// By word and last row, and then by column: the heads that leave the square free.
-type Free<L> = [[<L as Slices>::Heads; LANES]; 16];
+type Free<L> = [[<L as Slices>::Heads; LANES]; SHELVED];
+
+/// The most words of a pass, times its last rows.
+const SHELVED: usize = 16;
 
 /// Which of three last rows goes to each column of an ending, from the right.
 const ORDERS: [[usize; 3]; 6] = [[0, 1, 2], [1, 0, 2], [0, 2, 1], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
 
 /// A group, with its last rows in the form that the vectors need.
-pub(super) struct Lanes<'a, L: Slices> {
-    pub(super) group: &'a Group,
+pub(crate) struct Lanes<'a, L: Slices> {
+    pub(crate) group: &'a Group,
     rows: [L::Rows; 3],
     /// With two last rows, by 16 less the distance between two columns: the lanes in which queens there are at peace.
     pairs: [L::Mask; 2 * LANES],
@@ -37,7 +40,7 @@ pub(super) struct Lanes<'a, L: Slices> {
 
 impl<'a, L: Slices> Lanes<'a, L> {
     #[inline(always)]
-    pub(super) fn new(slices: L, grid: &Grid, group: &'a Group, tail: usize) -> Self {
+    pub(crate) fn new(slices: L, grid: &Grid, group: &'a Group, tail: usize) -> Self {
         let mut rows = [[0; LANES]; 3];
         // By two of the last rows and a distance: the lanes in which they are that far apart.
         let mut apart = [[[0u16; LANES]; 3]; 3];
@@ -67,7 +70,7 @@ impl<'a, L: Slices> Lanes<'a, L> {
 }
 
 /// What the tails of every group on one grid share.
-pub(super) struct Tails<L: Slices> {
+pub(crate) struct Tails<L: Slices> {
     slices: L,
     shelf: Box<Shelf<L>>,
 }
@@ -82,19 +85,20 @@ struct Shelf<L: Slices> {
 
 impl<L: Slices> Tails<L> {
     #[inline(always)]
-    pub(super) fn new(slices: L, grid: &Grid) -> Self {
+    pub(crate) fn new(slices: L, grid: &Grid) -> Self {
         let (mut first_diagonals, mut open) = ([[0; 2]; LANES], [slices.mask(0); LANES]);
         for column in members(grid.columns.all()) {
             let rows = members(grid.rows.all()).filter(|&row| grid.open[row] >> column & 1 == 1);
             let across = grid.columns.position(column) / 2;
             open[across] = slices.mask(rows.map(|row| 1 << (grid.rows.position(row) / 2)).sum());
             first_diagonals[across] = grid.first_diagonals[column];
+            assert!(first_diagonals[across][1] < 16, "only the odd columns have all their falling planes in reach");
         }
         Self { slices, shelf: Box::new(Shelf { first_diagonals, open, free: [[slices.no_heads(); LANES]; _] }) }
     }
 
     /// Adds the tails of the lists of the last level's sets `numbers`, for each of `lanes`, which have one stem.
-    pub(super) fn count(
+    pub(crate) fn count(
         &mut self,
         lists: (&Rack, &Spans),
         sets: (&Columns, Range<usize>),
@@ -155,6 +159,7 @@ impl<L: Slices> Tails<L> {
         lanes: &[Lanes<L>],
         (mut tallies, width): (&mut [Tally], usize),
     ) {
+        const { assert!(L::WORDS[ROWS - 2] <= 8 && L::WORDS[ROWS - 2] * ROWS <= SHELVED, "the words must fit the shelf") };
         let slices = self.slices;
         let mut planes = [slices.planes(rack, twins, 0); WORDS];
         for (word, planes) in planes.iter_mut().enumerate().skip(1) {
@@ -225,7 +230,7 @@ fn count_triples<L: Slices, const ROWS: usize, const WORDS: usize>(
 }
 
 /// The tallies of a group whose sets have fewer than two rows.
-pub(super) fn count_short<L: Slices>(
+pub(crate) fn count_short<L: Slices>(
     grid: &Grid,
     group: &Group,
     twins: [&[Head]; 2],
