@@ -3,6 +3,7 @@
 mod args;
 mod benchmarks;
 mod boards;
+mod commands;
 mod console;
 mod count;
 mod estimate;
@@ -23,7 +24,7 @@ use anyhow::{Context, Result};
 use clap::CommandFactory;
 use nqueens::{Counter, Error};
 
-use args::{Arguments, Command};
+use commands::{Arguments, Command};
 use console::Console;
 
 const FAILED: u8 = 1;
