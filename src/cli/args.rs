@@ -1,9 +1,9 @@
 //! The options that several commands share.
 
 use clap::Args;
-use nqueens::{Counter, MAX_SPLIT_ROWS, MAX_THREADS, Shard};
+use nqueens::{Counter, Kernel, MAX_SPLIT_ROWS, MAX_THREADS, Pinning, Shard, Symmetry};
 
-use super::values::{self, KernelName, MethodName, SymmetryName, name, within};
+use super::values::{self, Auto, KERNELS, MethodName, SYMMETRIES, name, one_of, within};
 
 #[derive(Args)]
 pub struct Threads {
@@ -15,11 +15,19 @@ pub struct Threads {
 #[derive(Args)]
 pub struct Hardware {
     /// The instruction set
-    #[arg(long, default_value = "auto", value_parser = name::<KernelName>())]
-    kernel: KernelName,
+    #[arg(long, default_value = "auto", value_parser = one_of(KERNELS))]
+    kernel: Auto<Kernel>,
     /// Cap on the whole run, such as 512MiB or 8G [default: half the memory]
     #[arg(long, value_name = "SIZE", value_parser = values::memory)]
     memory: Option<u64>,
+}
+
+#[derive(Args)]
+pub struct Pin {
+    /// Keep each worker on one CPU: compact fills a core and a socket first, spread shares them last (Linux)
+    #[arg(long = "pin", value_name = "HOW")]
+    #[arg(value_parser = one_of(&[("compact", Pinning::Compact), ("spread", Pinning::Spread)]))]
+    how: Option<Pinning>,
 }
 
 /// The options that shape the work of a count.
@@ -34,8 +42,8 @@ pub struct Work {
     #[arg(long, value_name = "K", value_parser = within(1..=MAX_SPLIT_ROWS))]
     split_rows: Option<usize>,
     /// Symmetry to use; implies dfs [default: full]
-    #[arg(long, value_parser = name::<SymmetryName>())]
-    symmetry: Option<SymmetryName>,
+    #[arg(long, value_parser = one_of(SYMMETRIES))]
+    symmetry: Option<Symmetry>,
     #[command(flatten)]
     hardware: Hardware,
     /// Do only part I of M, with I from 0
@@ -53,7 +61,17 @@ pub fn with<T>(counter: Counter, setting: impl FnOnce(Counter, T) -> Counter, va
 
 impl Hardware {
     pub fn apply(&self, counter: Counter) -> Counter {
-        with(with(counter, Counter::kernel, self.kernel.get()), Counter::memory, self.memory)
+        with(with(counter, Counter::kernel, self.kernel), Counter::memory, self.memory)
+    }
+}
+
+impl Pin {
+    pub fn apply(&self, counter: Counter) -> Counter {
+        with(counter, Counter::pin, self.how)
+    }
+
+    pub fn name(&self) -> Option<String> {
+        self.how.map(|pinning| pinning.to_string())
     }
 }
 
@@ -62,7 +80,7 @@ impl Work {
         let counter = self.hardware.apply(counter).threads(self.threads.threads);
         let counter = with(counter, Counter::method, self.method.get());
         let counter = with(counter, Counter::split_rows, self.split_rows);
-        let counter = with(counter, Counter::symmetry, self.symmetry.map(SymmetryName::get));
+        let counter = with(counter, Counter::symmetry, self.symmetry);
         with(counter, Counter::shard, self.shard)
     }
 }

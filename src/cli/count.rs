@@ -8,8 +8,7 @@ use anyhow::Result;
 use clap::Args;
 use nqueens::{Board, Count, Counter, Error, Progress};
 
-use super::args::{Work, with};
-use super::benchmarks::PinArgs;
+use super::args::{Pin, Work, with};
 use super::boards::Boards;
 use super::console::{Console, shown};
 use super::meter::Meter;
@@ -30,7 +29,7 @@ pub struct CountArgs {
     #[command(flatten)]
     pub checks: Checks,
     #[command(flatten)]
-    pub pin: PinArgs,
+    pub pin: Pin,
     /// Save progress in FILE; resume if it exists
     #[arg(long, value_name = "FILE")]
     pub checkpoint: Option<PathBuf>,

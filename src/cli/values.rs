@@ -1,33 +1,53 @@
 //! Reading the values of options. Letter case, spaces and a trailing comma make no difference.
 
 use std::ffi::OsStr;
-use std::marker::PhantomData;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use clap::builder::{EnumValueParser, PossibleValue, TypedValueParser};
+use clap::builder::{EnumValueParser, PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Arg, Command, ValueEnum};
 use nqueens::{Kernel, MAX_SIZE, Method, Symmetry};
 
-/// Parses one of the names of `T`.
+/// A value, or nothing for `auto`. Clap would take a field that is spelled `Option` for one that may be absent.
+pub type Auto<T> = Option<T>;
+
+/// A parser of names, which is given them trimmed and in lower case.
 #[derive(Clone)]
-pub struct Name<T>(PhantomData<T>);
+struct Lenient<P>(P);
 
-pub fn name<T>() -> Name<T> {
-    Name(PhantomData)
-}
+impl<P: TypedValueParser> TypedValueParser for Lenient<P> {
+    type Value = P::Value;
 
-impl<T: ValueEnum + Send + Sync + 'static> TypedValueParser for Name<T> {
-    type Value = T;
-
-    fn parse_ref(&self, command: &Command, arg: Option<&Arg>, value: &OsStr) -> Result<T, clap::Error> {
-        EnumValueParser::new().parse_ref(command, arg, value.to_string_lossy().trim().to_lowercase().as_ref())
+    fn parse_ref(&self, command: &Command, arg: Option<&Arg>, value: &OsStr) -> Result<P::Value, clap::Error> {
+        self.0.parse_ref(command, arg, value.to_string_lossy().trim().to_lowercase().as_ref())
     }
 
     fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
-        Some(Box::new(T::value_variants().iter().filter_map(T::to_possible_value)))
+        self.0.possible_values()
     }
 }
+
+/// Parses one of the names of `T`.
+pub fn name<T: ValueEnum + Send + Sync + 'static>() -> impl TypedValueParser<Value = T> {
+    Lenient(EnumValueParser::new())
+}
+
+/// The same for a type of the library, with its names given.
+pub fn one_of<T: Copy + Send + Sync>(named: &'static [(&str, T)]) -> impl TypedValueParser<Value = T> {
+    let value = |typed: String| named.iter().find(|(name, _)| *name == typed).expect("clap has checked the name").1;
+    Lenient(PossibleValuesParser::new(named.iter().map(|&(name, _)| name)).map(value))
+}
+
+pub const SYMMETRIES: &[(&str, Symmetry)] =
+    &[("none", Symmetry::None), ("mirror", Symmetry::Mirror), ("full", Symmetry::Full)];
+
+pub const KERNELS: &[(&str, Auto<Kernel>)] = &[
+    ("auto", None),
+    ("scalar", Some(Kernel::Scalar)),
+    ("avx2", Some(Kernel::Avx2)),
+    ("avx512", Some(Kernel::Avx512)),
+    ("neon", Some(Kernel::Neon)),
+];
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum When {
@@ -58,22 +78,6 @@ pub enum MethodName {
     Colour,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-pub enum SymmetryName {
-    None,
-    Mirror,
-    Full,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum KernelName {
-    Auto,
-    Scalar,
-    Avx2,
-    Avx512,
-    Neon,
-}
-
 impl MethodName {
     pub fn get(self) -> Option<Method> {
         match self {
@@ -85,28 +89,6 @@ impl MethodName {
     }
 }
 
-impl SymmetryName {
-    pub fn get(self) -> Symmetry {
-        match self {
-            Self::None => Symmetry::None,
-            Self::Mirror => Symmetry::Mirror,
-            Self::Full => Symmetry::Full,
-        }
-    }
-}
-
-impl KernelName {
-    pub fn get(self) -> Option<Kernel> {
-        match self {
-            Self::Auto => None,
-            Self::Scalar => Some(Kernel::Scalar),
-            Self::Avx2 => Some(Kernel::Avx2),
-            Self::Avx512 => Some(Kernel::Avx512),
-            Self::Neon => Some(Kernel::Neon),
-        }
-    }
-}
-
 /// One board size, or a range of them.
 #[derive(Clone)]
 pub struct Sizes {
@@ -114,13 +96,12 @@ pub struct Sizes {
     pub is_range: bool,
 }
 
-fn number(text: &str, range: RangeInclusive<usize>) -> Result<usize, String> {
-    let number = text.trim().parse().ok().filter(|number| range.contains(number));
-    number.ok_or_else(|| format!("{:?} is not a whole number from {} to {}", text.trim(), range.start(), range.end()))
-}
-
 pub fn within(range: RangeInclusive<usize>) -> impl Fn(&str) -> Result<usize, String> + Clone {
-    move |text| number(text, range.clone())
+    move |text| {
+        let (text, start, end) = (text.trim(), range.start(), range.end());
+        let number = text.parse().ok().filter(|number| range.contains(number));
+        number.ok_or_else(|| format!("{text:?} is not a whole number from {start} to {end}"))
+    }
 }
 
 pub fn sizes(text: &str) -> Result<Sizes, String> {

@@ -13,7 +13,6 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::Subcommand;
 use nqueens::{Count, Counter, Machine};
-pub use options::PinArgs;
 
 use super::console::Console;
 use super::meter::Meter;

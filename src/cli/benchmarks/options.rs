@@ -3,11 +3,10 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use clap::{Args, ValueEnum};
-use nqueens::{Counter, MAX_SPLIT_ROWS, MAX_THREADS, Pinning};
+use clap::ValueEnum;
+use nqueens::{MAX_SPLIT_ROWS, MAX_THREADS};
 
-use crate::cli::args::with;
-use crate::cli::values::{name, within};
+use crate::cli::values::within;
 
 /// The most characters in a label or a title.
 pub const LONGEST_CAPTION: usize = 200;
@@ -18,36 +17,6 @@ pub enum TableFormat {
     Json,
     Csv,
     Markdown,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum PinName {
-    Compact,
-    Spread,
-}
-
-#[derive(Args)]
-pub struct PinArgs {
-    /// Keep each worker on one CPU: compact fills a core and a socket first, spread shares them last (Linux)
-    #[arg(long, value_name = "HOW", value_parser = name::<PinName>())]
-    pin: Option<PinName>,
-}
-
-impl PinArgs {
-    pub fn apply(&self, counter: Counter) -> Counter {
-        with(counter, Counter::pin, self.get())
-    }
-
-    pub fn name(&self) -> Option<String> {
-        self.get().map(|pinning| pinning.to_string())
-    }
-
-    fn get(&self) -> Option<Pinning> {
-        self.pin.map(|name| match name {
-            PinName::Compact => Pinning::Compact,
-            PinName::Spread => Pinning::Spread,
-        })
-    }
 }
 
 /// Different numbers, in rising order.

@@ -5,23 +5,18 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::{Args, ValueEnum};
+use clap::Args;
 use nqueens::{Board, MAX_SIZE, Mark, Square};
 
 use super::{cells, file, picture};
 use crate::cli::console::Console;
-use crate::cli::values::{self, Sizes, name, within};
+use crate::cli::values::{self, Sizes, one_of, within};
 use crate::cli::wrong_usage;
 
 /// Notes on queens that rule out every solution. A board may have hundreds of such queens.
 const MOST_NOTES: usize = 8;
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Star {
-    Open,
-    Queen,
-    Blocked,
-}
+const STARS: &[(&str, Mark)] = &[("open", Mark::Open), ("queen", Mark::Queen), ("blocked", Mark::Blocked)];
 
 #[derive(Args)]
 pub struct Squares {
@@ -29,8 +24,8 @@ pub struct Squares {
     #[arg(long, value_name = "FILE")]
     board: Option<PathBuf>,
     /// What * means in that file; if it is open, . is blocked
-    #[arg(long, value_name = "MEANING", requires = "board", value_parser = name::<Star>())]
-    star: Option<Star>,
+    #[arg(long, value_name = "MEANING", requires = "board", value_parser = one_of(STARS))]
+    star: Option<Mark>,
     /// Queens already placed, as ROW:COL or (ROW,COL) from 0:0, or as chess squares: 0:3,b4
     #[arg(long, value_name = "CELLS")]
     place: Vec<String>,
@@ -85,13 +80,8 @@ impl Squares {
 
     /// The one board, which a person who is watching is shown. Without `size` there must be a file.
     pub fn board(&self, size: Option<usize>, console: Console) -> Result<Board> {
-        let star = self.star.map(|star| match star {
-            Star::Open => Mark::Open,
-            Star::Queen => Mark::Queen,
-            Star::Blocked => Mark::Blocked,
-        });
         let board = match &self.board {
-            Some(path) => file::read(path, star, console)?,
+            Some(path) => file::read(path, self.star, console)?,
             None => Board::new(size.unwrap_or(0))?,
         };
         if let Some(size) = size.filter(|&size| size != board.size()) {

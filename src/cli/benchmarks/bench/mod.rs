@@ -13,11 +13,11 @@ use serde::Serialize;
 use super::scale::report::Hardware;
 use super::scale::stats::{self, Mode, NOISY_SPREAD, Speed};
 use super::table::{Style, percent};
-use super::{PinArgs, show_share, text, unlike_cores};
-use crate::cli::args::Threads;
+use super::{show_share, text, unlike_cores};
+use crate::cli::args::{Pin, Threads};
 use crate::cli::console::Console;
 use crate::cli::meter::Meter;
-use crate::cli::values::{KernelName, TextOrJson, name};
+use crate::cli::values::{Auto, KERNELS, TextOrJson, name, one_of};
 use crate::cli::{human, is_interrupt, output};
 use workload::{PARTS, Part};
 
@@ -32,10 +32,10 @@ pub struct BenchArgs {
     #[command(flatten)]
     threads: Threads,
     /// The instruction set
-    #[arg(long, default_value = "auto", value_parser = name::<KernelName>())]
-    kernel: KernelName,
+    #[arg(long, default_value = "auto", value_parser = one_of(KERNELS))]
+    kernel: Auto<Kernel>,
     #[command(flatten)]
-    pin: PinArgs,
+    pin: Pin,
     /// How to print the result
     #[arg(long, default_value = "text", value_parser = name::<TextOrJson>())]
     format: TextOrJson,
@@ -63,7 +63,7 @@ struct Row {
 }
 
 pub fn run(args: &BenchArgs, counter: Counter, console: Console) -> Result<()> {
-    let (machine, kernel) = (Machine::detect()?, args.kernel.get().unwrap_or_else(Kernel::best));
+    let (machine, kernel) = (Machine::detect()?, args.kernel.unwrap_or_else(Kernel::best));
     let counter = args.pin.apply(counter).kernel(kernel);
     let all = if args.threads.threads == 0 { machine.default_threads } else { args.threads.threads };
     let (cpus, meter) = (counter.clone().threads(all).pinned_cpus()?, Meter::new(console));

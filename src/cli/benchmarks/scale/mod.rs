@@ -9,16 +9,16 @@ pub mod timeline;
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use nqueens::{Board, Count, Counter, Error, MAX_SIZE, Machine, Method, Shard};
+use nqueens::{Board, Count, Counter, Error, MAX_SIZE, Machine, Method, Shard, Symmetry};
 
 use super::options::{self, Numbers, TableFormat, row_list, thread_list};
 use super::plot::{Figure, PlotArgs};
 use super::table::Style;
-use super::{PinArgs, check_threads, show_share, unlike_cores};
-use crate::cli::args::{Hardware, with};
+use super::{check_threads, show_share, unlike_cores};
+use crate::cli::args::{Hardware, Pin, with};
 use crate::cli::console::Console;
 use crate::cli::meter::Meter;
-use crate::cli::values::{MethodName, SymmetryName, name, within};
+use crate::cli::values::{MethodName, SYMMETRIES, name, one_of, within};
 use crate::cli::{human, output, wrong_usage};
 use measure::{Run, Setting, Sweep};
 use report::{Conditions, Report, Setup};
@@ -48,12 +48,12 @@ pub struct ScaleArgs {
     #[arg(long, value_name = "I/M", allow_hyphen_values = true)]
     pub shard: Option<Shard>,
     /// Symmetry that dfs uses [default: full]
-    #[arg(long, value_parser = name::<SymmetryName>())]
-    pub symmetry: Option<SymmetryName>,
+    #[arg(long, value_parser = one_of(SYMMETRIES))]
+    pub symmetry: Option<Symmetry>,
     #[command(flatten)]
     pub hardware: Hardware,
     #[command(flatten)]
-    pub pin: PinArgs,
+    pub pin: Pin,
     /// Count the board once for each thread, so that every thread has the same work at every thread count
     #[arg(long)]
     pub weak: bool,
@@ -72,7 +72,7 @@ pub fn run(args: &ScaleArgs, counter: Counter, console: Console) -> Result<()> {
     let counter = args.pin.apply(args.hardware.apply(counter)).timeline(true);
     let method = args.method.map_or(args.shard.is_none().then_some(Method::Dfs), MethodName::get);
     let counter = with(with(counter, Counter::method, method), Counter::shard, args.shard);
-    let counter = with(counter, Counter::symmetry, args.symmetry.map(SymmetryName::get));
+    let counter = with(counter, Counter::symmetry, args.symmetry);
     let settings = settings(args, &counter, &board, machine.logical_cpus)?;
     let most_threads = settings.iter().map(|setting| setting.threads).max().unwrap_or(1);
     // Fewer threads take the first of these.
