@@ -3,6 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+pub(crate) use crate::escape::shown;
+
 /// The result of a fallible call in this crate.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -150,15 +152,4 @@ impl Error {
 /// "1 task", "2 tasks".
 pub(crate) fn tasks(count: u64) -> String {
     format!("{count} task{}", if count == 1 { "" } else { "s" })
-}
-
-/// A path for a message, with nothing in it that a terminal would obey.
-pub(crate) fn shown(path: &Path) -> String {
-    let pieces = path.to_string_lossy();
-    // Quotes and backslashes are harmless, and Windows has one in every path.
-    let escape = |piece: &str| {
-        let name = piece.trim_end_matches(['\\', '\'', '"']);
-        name.escape_debug().to_string() + &piece[name.len()..]
-    };
-    pieces.split_inclusive(['\\', '\'', '"']).map(escape).collect()
 }

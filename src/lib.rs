@@ -14,6 +14,7 @@ mod cancel;
 mod checkpoint;
 mod counter;
 mod error;
+mod escape;
 mod list;
 mod machine;
 mod methods;

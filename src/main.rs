@@ -2,6 +2,7 @@
 
 mod allocator;
 mod cli;
+mod escape;
 
 #[global_allocator]
 static ALLOCATOR: allocator::Allocator = allocator::Allocator;

@@ -3,6 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::text;
+use crate::escape::escaped;
 
 /// The columns of the narrowest usual terminal.
 const SCREEN: usize = 80;
@@ -18,7 +19,7 @@ pub enum Style {
 impl Style {
     fn escape(self, text: &str) -> String {
         match self {
-            Self::Text => text::plain(text),
+            Self::Text => escaped(text),
             Self::Markdown => text::markdown(text),
         }
     }

@@ -2,14 +2,7 @@
 
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-/// One line that a terminal only prints and XML accepts. Whatever is neither is spelled out, as `\n` or `\u{1b}`.
-pub fn plain(text: &str) -> String {
-    // Line and paragraph separators, the overrides of direction, and two code points that XML forbids.
-    let acts = |c: char| {
-        c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
-    };
-    text.chars().map(|c| if acts(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
-}
+use crate::escape::escaped;
 
 /// A spreadsheet takes a cell for a formula by its first character, unless an apostrophe comes before. One that expects
 /// another separator also starts a cell after a semicolon, and one in an East Asian locale takes full-width signs too.
@@ -20,12 +13,12 @@ pub fn csv_cell(text: &str) -> String {
             .starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
         format!("{}{cell}", if is_formula { "'" } else { "" })
     };
-    plain(text).split(';').map(guard).collect::<Vec<_>>().join(";")
+    escaped(text).split(';').map(guard).collect::<Vec<_>>().join(";")
 }
 
 /// Text with no meaning in Markdown, in a table's cell or at the start of a line.
 pub fn markdown(text: &str) -> String {
-    let (text, mut escaped) = (plain(text), String::new());
+    let (text, mut marked) = (escaped(text), String::new());
     let is_word = |at: usize| text[at + 1..].starts_with(|c: char| c != ' ');
     for (at, c) in text.char_indices() {
         let starts_block = match c {
@@ -34,11 +27,11 @@ pub fn markdown(text: &str) -> String {
             _ => false,
         };
         if starts_block || "\\`*_[]<>|#~&$".contains(c) {
-            escaped.push('\\');
+            marked.push('\\');
         }
-        escaped.push(c);
+        marked.push(c);
     }
-    escaped
+    marked
 }
 
 /// `text` in at most `width` columns. It loses its middle, since names that are alike often differ at the end.
@@ -89,14 +82,14 @@ mod tests {
     #[test]
     fn ordinary_words_are_left_alone() {
         for text in ["Zen 5 (c7a), 2.6 GHz", "é 日本語 x-1", "1.50 s", "-0.3%", "-"] {
-            assert_eq!([plain(text), markdown(text)], [text; 2]);
+            assert_eq!([escaped(text), markdown(text)], [text; 2]);
         }
         assert_eq!(csv_cell("a=b; c"), "a=b; c");
     }
 
     #[test]
     fn whatever_would_act_is_disarmed() {
-        assert_eq!(plain("a\x1b[2J\nb\u{202e}"), r"a\u{1b}[2J\nb\u{202e}");
+        assert_eq!(escaped("a\x1b[2J\nb\u{202e}"), r"a\u{1b}[2J\nb\u{202e}");
         assert_eq!(["=1+1", " @x", "-O3", "a;+1", "\t=1"].map(csv_cell), ["'=1+1", "' @x", "'-O3", "a;'+1", r"\t=1"]);
         assert_eq!(["＝1", "＋1", "a;－1", "\u{3000}＠x"].map(csv_cell), ["'＝1", "'＋1", "a;'－1", "'\u{3000}＠x"]);
         assert_eq!(

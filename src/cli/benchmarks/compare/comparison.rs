@@ -7,8 +7,8 @@ use super::ratio::Ratio;
 use crate::cli::benchmarks::plot::{Figure, Series};
 use crate::cli::benchmarks::scale::report::{Report, Row};
 use crate::cli::benchmarks::scale::stats::Mode;
-use crate::cli::benchmarks::text;
 use crate::cli::{human, wrong_usage};
+use crate::escape::escaped;
 
 pub struct Comparison<'a> {
     /// One for each sweep, or for each depth of a sweep that is alone.
@@ -68,7 +68,7 @@ impl<'a> Comparison<'a> {
             if sweeps.len() > 1 || split_rows.is_some() {
                 depths.retain(|depth| wanted.is_none() || depth[0].split_rows.is_none_or(|rows| Some(rows) == wanted));
                 let Some(deepest) = depths.pop() else {
-                    let (name, rows) = (text::plain(&sweep.name), human::plural(wanted.unwrap_or(0), "row"));
+                    let (name, rows) = (escaped(&sweep.name), human::plural(wanted.unwrap_or(0), "row"));
                     let held: Vec<String> =
                         sweep.report.depths().map(|depth| sweep.report.split_name(depth[0].split_rows)).collect();
                     return Err(wrong_usage(format!("{name} has no split of {rows}; it has {}", held.join(", "))));

@@ -19,6 +19,7 @@ use super::text;
 use crate::cli::console::Console;
 use crate::cli::values::{name, within};
 use crate::cli::{human, output, wrong_usage};
+use crate::escape::escaped;
 use comparison::Comparison;
 
 /// The most sweeps. All are held in memory, and each needs a line of the legend.
@@ -60,7 +61,7 @@ pub fn run(args: &CompareArgs, console: Console) -> Result<()> {
         TableFormat::Markdown => output::print(tables::render(&comparison, Style::Markdown))?,
         TableFormat::Csv => {
             output::csv(tables::csv_rows(&comparison), true)?;
-            comparison.notes.iter().for_each(|note| console.note(text::plain(note)));
+            comparison.notes.iter().for_each(|note| console.note(escaped(note)));
         }
     }
     args.plot.write(&figure)

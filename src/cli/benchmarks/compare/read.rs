@@ -10,6 +10,7 @@ use nqueens::MAX_THREADS;
 
 use crate::cli::benchmarks::scale::report::{Report, Row};
 use crate::cli::benchmarks::text;
+use crate::escape::{escaped, shown};
 
 /// A thousand runs of each of 1,500 settings fit.
 const MOST_MIB: u64 = 32;
@@ -22,7 +23,7 @@ const MOST_RUNS: usize = 1000;
 const REMEDY: &str = "save one with `nqueens scale N --format json > FILE`";
 
 pub fn sweep(path: &Path) -> Result<Report> {
-    load(path).with_context(|| text::plain(&path.display().to_string()))
+    load(path).with_context(|| shown(path))
 }
 
 fn load(path: &Path) -> Result<Report> {
@@ -41,7 +42,7 @@ fn load(path: &Path) -> Result<Report> {
         if cause.is_eof() {
             anyhow!("the sweep is empty or cut short; {REMEDY}")
         } else {
-            anyhow!("this is not a sweep: {}; {REMEDY}", text::shortened(&text::plain(&cause.to_string()), 120))
+            anyhow!("this is not a sweep: {}; {REMEDY}", text::shortened(&escaped(&cause.to_string()), 120))
         }
     })?;
     report.results.sort_by_key(|row| (row.split_rows, row.threads));

@@ -11,13 +11,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
 
+use super::options;
 use super::scale::model::Split;
 use super::scale::report::{Report, Row};
 use super::scale::stats::Mode;
 use super::scale::timeline::Timeline;
-use super::{options, text};
 use crate::cli::values::within;
 use crate::cli::wrong_usage;
+use crate::escape::shown;
 
 #[derive(Args)]
 pub struct PlotArgs {
@@ -163,10 +164,6 @@ impl PlotArgs {
         let svg = page::draw(figure, &panels, self.title.as_deref(), self.plot_size)?;
         fs::write(path, svg).with_context(|| cannot_write(path))
     }
-}
-
-fn shown(path: &Path) -> String {
-    text::plain(&path.display().to_string())
 }
 
 fn cannot_write(path: &Path) -> String {

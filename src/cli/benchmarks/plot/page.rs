@@ -11,6 +11,7 @@ use super::panels::Frame;
 use super::pen::{Area, GREY, Pen, Point, font};
 use super::{Figure, Panel};
 use crate::cli::benchmarks::text;
+use crate::escape::escaped;
 
 const MARGIN: u32 = 16;
 
@@ -55,7 +56,7 @@ impl Block {
         /// Past this many lines, a text loses its middle.
         const MOST_LINES: usize = 4;
         let columns = (f64::from(self.width.saturating_sub(2 * MARGIN + indent)) / column_width(pixels)) as usize;
-        text::wrapped(&text::shortened(&text::plain(text), MOST_LINES * columns), columns)
+        text::wrapped(&text::shortened(&escaped(text), MOST_LINES * columns), columns)
     }
 
     fn paragraph(&mut self, text: &str, indent: u32, pixels: u32, colour: RGBColor) {
@@ -67,7 +68,7 @@ impl Block {
 
     /// On one line if it fits, and otherwise with a line for each entry.
     fn legend(&mut self, entries: &[(Pen, &str)]) {
-        let width = |name: &str| SAMPLE + (text::plain(name).width() as f64 * column_width(BODY)) as u32 + MARGIN;
+        let width = |name: &str| SAMPLE + (escaped(name).width() as f64 * column_width(BODY)) as u32 + MARGIN;
         let is_one_line = entries.iter().map(|(_, name)| width(name)).sum::<u32>() + MARGIN <= self.width;
         let (mut indent, top) = (0, self.height + MARGIN / 2);
         self.height = top;

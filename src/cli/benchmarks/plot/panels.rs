@@ -12,6 +12,7 @@ use crate::cli::benchmarks::scale::stats::Speed;
 use crate::cli::benchmarks::scale::timeline::Timeline;
 use crate::cli::benchmarks::text;
 use crate::cli::human;
+use crate::escape::escaped;
 
 type Chart<'a, 'b> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<Axis, Axis>>;
 
@@ -60,7 +61,7 @@ impl<'b> Frame<'_, 'b> {
 
     fn chart(&self, title: &str, x: (Axis, &str), y: (Axis, &str), has_grid: bool) -> Result<Chart<'_, 'b>> {
         let mut builder = ChartBuilder::on(&self.area);
-        builder.caption(text::plain(title), font(15)).margin(8).x_label_area_size(42).y_label_area_size(58);
+        builder.caption(escaped(title), font(15)).margin(8).x_label_area_size(42).y_label_area_size(58);
         let mut chart = builder.build_cartesian_2d(x.0, y.0)?;
         let mut mesh = chart.configure_mesh();
         if !has_grid {
