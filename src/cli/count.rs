@@ -55,11 +55,11 @@ pub fn run(args: &CountArgs, counter: Counter, console: Console) -> Result<()> {
             console.note(format_args!("resumed: {files} held {} of {} tasks", count.resumed_tasks, count.tasks));
         }
         let report = Report { board, count: &count, shard: args.work.shard };
-        match args.work.shard.filter(|_| !count.complete && !args.skip.is_empty() && args.format == Format::Text) {
-            Some(shard) => {
-                output::print(format!("{} (subtotal of shard {shard}, without the skipped tasks)\n", count.solutions))?
-            }
-            None => report.print(args.format, args.boards.is_range(), index == 0)?,
+        let has_skipped = !args.skip.is_empty();
+        if args.boards.is_range() && args.format == Format::Text && (count.complete || !has_skipped) {
+            output::print(report.table_row(boards[boards.len() - 1].size(), index == 0))?;
+        } else {
+            report.print(args.format, has_skipped, index == 0)?;
         }
         report.warn(console);
         if !args.boards.is_range() {

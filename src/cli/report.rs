@@ -3,15 +3,12 @@
 use anyhow::Result;
 use clap::Args;
 use nqueens::{Agreement, Board, Count, Counter, Shard};
-use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::args::with;
 use super::console::Console;
 use super::values::{Format, When, name};
 use super::{human, output};
-
-/// The digits of Q(32), which is near 5e22. A table cannot widen later, since each row is printed when it is known.
-const TOTAL_WIDTH: usize = 23;
 
 #[derive(Args)]
 pub struct Checks {
@@ -50,45 +47,15 @@ pub struct Report<'a> {
     pub shard: Option<Shard>,
 }
 
-/// A line of JSON or CSV. Counts are strings, since JavaScript and jq round numbers past 2^53.
-#[derive(Serialize)]
-struct Record<List> {
-    n: usize,
-    solutions: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    unique: Option<String>,
-    complete: bool,
-    method: String,
-    kernel: String,
-    threads: usize,
-    tasks: u64,
-    seconds: f64,
-    split_rows: Option<usize>,
-    symmetry: Option<String>,
-    shard: Option<String>,
-    resumed_tasks: u64,
-    matches_published: Option<bool>,
-    claimed: Option<String>,
-    matches_claim: Option<bool>,
-    checks: List,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    half_turn: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    quarter_turn: Option<String>,
-    board: Option<List>,
-    slide_sum: Option<String>,
-}
-
 impl Report<'_> {
     /// `is_first` is false for the later sizes of a range, which share the heading of the first.
-    pub fn print(&self, format: Format, as_table: bool, is_first: bool) -> Result<()> {
-        let (number, checks) = (self.count.unique.unwrap_or(self.count.solutions), human::names(&self.count.checks));
-        let rows = Vec::from_iter(self.board.to_string().lines().map(str::to_owned));
+    pub fn print(&self, format: Format, has_skipped: bool, is_first: bool) -> Result<()> {
+        let number = self.count.unique.unwrap_or(self.count.solutions);
+        let skipped = if has_skipped { ", without the skipped tasks" } else { "" };
         match (format, self.part()) {
-            (Format::Json, _) => output::json(&self.record(checks, rows)),
-            (Format::Csv, _) => output::csv([self.record(checks.join("+"), rows.join("/"))], is_first),
-            (Format::Text, _) if as_table => output::print(self.table_row(is_first)),
-            (Format::Text, Some(shard)) => output::print(format!("{number} (subtotal of shard {shard})\n")),
+            (Format::Json, _) => output::json(&self.record(format)),
+            (Format::Csv, _) => output::csv([self.record(format)], is_first),
+            (Format::Text, Some(shard)) => output::print(format!("{number} (subtotal of shard {shard}{skipped})\n")),
             (Format::Text, None) => output::print(format!("{number}\n")),
         }
     }
@@ -120,7 +87,7 @@ impl Report<'_> {
     pub fn check(&self) -> String {
         let count = self.count;
         let comparison = match claim(self.count) {
-            _ if count.matches_published => "matches the published total (OEIS A000170)",
+            _ if count.agreement == Agreement::MatchesPublished => "matches the published total (OEIS A000170)",
             Some(claimed) if claimed == count.solutions => "agrees with the claimed total",
             Some(_) => "DIFFERS from the claimed total",
             None if count.complete => "no published total to check against",
@@ -141,58 +108,69 @@ impl Report<'_> {
         self.shard.filter(|_| !self.count.complete)
     }
 
-    fn record<List>(&self, checks: List, rows: List) -> Record<List> {
-        let count = self.count;
-        Record {
-            n: self.board.size(),
-            solutions: count.solutions.to_string(),
-            unique: count.unique.map(|unique| unique.to_string()),
-            complete: count.complete,
-            method: count.method.to_string(),
-            kernel: count.kernel.to_string(),
-            threads: count.threads,
-            tasks: count.tasks,
-            seconds: count.elapsed.as_secs_f64(),
-            split_rows: count.split_rows,
-            symmetry: count.symmetry.map(|symmetry| symmetry.to_string()),
-            shard: self.shard.map(|shard| shard.to_string()),
-            resumed_tasks: count.resumed_tasks,
-            matches_published: count.matches_published.then_some(true),
-            claimed: claim(self.count).map(|claimed| claimed.to_string()),
-            matches_claim: claim(self.count).map(|claimed| claimed == count.solutions),
-            checks,
-            half_turn: count.half_turn.map(|solutions| solutions.to_string()),
-            quarter_turn: count.quarter_turn.map(|solutions| solutions.to_string()),
-            board: (!self.board.is_whole()).then_some(rows),
-            slide_sum: count.slide_sum.map(slide_sum),
+    /// A line of JSON or CSV. Counts are strings, since JavaScript and jq round numbers past 2^53.
+    fn record(&self, format: Format) -> Value {
+        let (count, text) = (self.count, |number: Option<u128>| number.map(|number| number.to_string()));
+        let list =
+            |items: Vec<String>, sign| if format == Format::Csv { json!(items.join(sign)) } else { json!(items) };
+        let rows = self.board.to_string().lines().map(str::to_owned).collect();
+        let mut record = json!({
+            "n": self.board.size(),
+            "solutions": count.solutions.to_string(),
+            "unique": text(count.unique),
+            "complete": count.complete,
+            "method": count.method.to_string(),
+            "kernel": count.kernel.to_string(),
+            "threads": count.threads,
+            "tasks": count.tasks,
+            "seconds": count.elapsed.as_secs_f64(),
+            "split_rows": count.split_rows,
+            "symmetry": count.symmetry.map(|symmetry| symmetry.to_string()),
+            "shard": self.shard.map(|shard| shard.to_string()),
+            "resumed_tasks": count.resumed_tasks,
+            "matches_published": (count.agreement == Agreement::MatchesPublished).then_some(true),
+            "claimed": text(claim(count)),
+            "matches_claim": claim(count).map(|claimed| claimed == count.solutions),
+            "checks": list(human::names(&count.checks), "+"),
+            "half_turn": text(count.half_turn),
+            "quarter_turn": text(count.quarter_turn),
+            "board": (!self.board.is_whole()).then(|| list(rows, "/")),
+            "slide_sum": count.slide_sum.map(slide_sum),
+        });
+        if let Some(fields) = record.as_object_mut().filter(|_| count.unique.is_none()) {
+            fields.retain(|name, _| !["unique", "half_turn", "quarter_turn"].contains(&name.as_str()));
         }
+        record
     }
 
-    fn table_row(&self, with_heading: bool) -> String {
-        let record = self.record((), ());
+    /// A row is printed as soon as it is known, so its columns have room for the counts of the `largest` size to come.
+    /// From n=18 a total has n - 9 digits, and from n=26 a half-turn count has n / 2 - 4. Claims start at n=28.
+    pub fn table_row(&self, largest: usize, with_heading: bool) -> String {
+        let count = self.count;
         let counted = self.part().map_or("solutions".to_owned(), |shard| format!("subtotal of {shard}"));
-        let width = TOTAL_WIDTH.max(counted.len());
-        let line = |[n, solutions, unique, method, seconds, published, half, quarter]: [&str; 8]| {
-            let (left, middle) = (format!("{n:>2}  {solutions:>width$}"), format!("{method:<6}  {seconds:>12}"));
-            match record.unique {
-                Some(_) => {
-                    format!("{left}  {unique:>0$}  {middle}  {published:<13}  {half:>12}  {quarter:>12}\n", width - 1)
-                }
-                None => format!("{left}  {middle}  {published}\n"),
-            }
+        let published = match count.agreement {
+            Agreement::MatchesPublished => "matches",
+            Agreement::MatchesClaim => "claim-agrees",
+            Agreement::DiffersFromClaim { .. } => "CLAIM-DIFFERS",
+            _ => "-",
         };
-        let heading = line(["n", &counted, "unique", "method", "seconds", "published", "half-turn", "quarter-turn"]);
-        let (n, seconds) = (record.n.to_string(), format!("{:.3}", record.seconds));
-        let published = match record.matches_claim {
-            _ if self.count.matches_published => "matches",
-            Some(true) => "claim-agrees",
-            Some(false) => "CLAIM-DIFFERS",
-            None => "-",
+        let (digits, text) = (largest.max(18) - 9, |number: Option<u128>| number.map(|number| number.to_string()));
+        let columns = [
+            ("n", 2, Some(self.board.size().to_string())),
+            (&counted, digits, text(Some(count.solutions))),
+            ("unique", digits, text(count.unique)),
+            ("method", 0, Some(count.method.to_string())),
+            ("seconds", digits.min(12), Some(format!("{:.3}", count.elapsed.as_secs_f64()))),
+            ("published", if largest < 28 { 0 } else { 13 }, Some(published.to_owned())),
+            ("half-turn", largest.max(26) / 2 - 4, text(count.half_turn)),
+            ("quarter-turn", 0, text(count.quarter_turn)),
+        ];
+        let pad = |(name, width, cell): (&str, usize, Option<String>)| {
+            let width = width.max(name.len());
+            Some((format!("{name:>width$}"), format!("{:>width$}", cell?)))
         };
-        let [unique, half, quarter] =
-            [&record.unique, &record.half_turn, &record.quarter_turn].map(|number| number.as_deref().unwrap_or(""));
-        let row = line([&n, &record.solutions, unique, &record.method, &seconds, published, half, quarter]);
-        if with_heading { heading + &row } else { row }
+        let (heading, row): (Vec<_>, Vec<_>) = columns.into_iter().filter_map(pad).unzip();
+        [heading, row][usize::from(!with_heading)..].iter().map(|cells| cells.join("  ") + "\n").collect()
     }
 }
 
@@ -207,7 +185,7 @@ mod tests {
         let mut count = Counter::new().unique(true).count(&Board::new(8).unwrap()).unwrap();
         (count.solutions, count.unique) = (28_898_919_943_828_158_328, Some(3_612_364_993_428_540_121));
         (count.half_turn, count.quarter_turn) = (Some(3_600_075_088), Some(43_776));
-        (count.matches_published, count.agreement) = (false, Agreement::MatchesClaim);
+        count.agreement = Agreement::MatchesClaim;
         count.elapsed = Duration::from_secs(90 * 86_400);
         (Board::new(29).unwrap(), count)
     }
@@ -215,12 +193,12 @@ mod tests {
     #[test]
     fn the_columns_of_a_table_hold_the_largest_counts() {
         let (board, mut count) = huge();
-        let table = Report { board: &board, count: &count, shard: None }.table_row(true);
+        let table = Report { board: &board, count: &count, shard: None }.table_row(32, true);
         let row = "29 28898919943828158328 3612364993428540121 dfs 7776000.000 claim-agrees 3600075088 43776";
         assert!(table.lines().last().unwrap().split_whitespace().eq(row.split(' ')), "{table}");
         (count.solutions, count.unique, count.half_turn) =
             (5 * 10u128.pow(22), Some(10u128.pow(21) * 7), Some(181_254_386_312));
-        let table = table + &Report { board: &board, count: &count, shard: None }.table_row(false);
+        let table = table + &Report { board: &board, count: &count, shard: None }.table_row(32, false);
         assert!(table.lines().all(|line| line.len() == table.find('\n').unwrap()), "{table}");
     }
 

@@ -4,18 +4,6 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::escape::escaped;
 
-/// A spreadsheet takes a cell for a formula by its first character, unless an apostrophe comes before. One that expects
-/// another separator also starts a cell after a semicolon, and one in an East Asian locale takes full-width signs too.
-pub fn csv_cell(text: &str) -> String {
-    let guard = |cell: &str| {
-        let is_formula = cell
-            .trim_start_matches(|c: char| c.is_whitespace() || c == '"')
-            .starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-        format!("{}{cell}", if is_formula { "'" } else { "" })
-    };
-    escaped(text).split(';').map(guard).collect::<Vec<_>>().join(";")
-}
-
 /// Text with no meaning in Markdown, in a table's cell or at the start of a line.
 pub fn markdown(text: &str) -> String {
     let (text, mut marked) = (escaped(text), String::new());
@@ -84,14 +72,11 @@ mod tests {
         for text in ["Zen 5 (c7a), 2.6 GHz", "é 日本語 x-1", "1.50 s", "-0.3%", "-"] {
             assert_eq!([escaped(text), markdown(text)], [text; 2]);
         }
-        assert_eq!(csv_cell("a=b; c"), "a=b; c");
     }
 
     #[test]
     fn whatever_would_act_is_disarmed() {
         assert_eq!(escaped("a\x1b[2J\nb\u{202e}"), r"a\u{1b}[2J\nb\u{202e}");
-        assert_eq!(["=1+1", " @x", "-O3", "a;+1", "\t=1"].map(csv_cell), ["'=1+1", "' @x", "'-O3", "a;'+1", r"\t=1"]);
-        assert_eq!(["＝1", "＋1", "a;－1", "\u{3000}＠x"].map(csv_cell), ["'＝1", "'＋1", "a;'－1", "'\u{3000}＠x"]);
         assert_eq!(
             ["a|*b*<i>", "# a", "- a", "1. a", "---"].map(markdown),
             [r"a\|\*b\*\<i\>", r"\# a", r"\- a", r"1\. a", r"\---"]

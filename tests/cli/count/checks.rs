@@ -39,6 +39,8 @@ fn unique_adds_the_turns_after_the_other_fields() {
     let cells: Vec<&str> = table.split_whitespace().collect();
     assert_eq!(cells[..8], ["n", "solutions", "unique", "method", "seconds", "published", "half-turn", "quarter-turn"]);
     assert_eq!(cells[13..], ["matches", "80", "8"]);
+    let table = run("4..9 --unique").result();
+    assert!(table.lines().count() == 7 && table.lines().all(|line| line.len() <= 80), "{table}");
 }
 
 #[test]

@@ -1,13 +1,12 @@
 //! A comparison in each format.
 
 use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::comparison::{Comparison, Side};
-use super::ratio::{Ratio, Verdict};
+use super::ratio::Ratio;
 use crate::cli::benchmarks::scale::report::{Conditions, Row, Setup};
-use crate::cli::benchmarks::scale::stats::{Mode, Speed};
 use crate::cli::benchmarks::table::{Style, percent};
-use crate::cli::benchmarks::text;
 use crate::cli::human;
 
 /// Every result, with those on the same threads together. The depths of a lone sweep stay apart, as `scale` has them.
@@ -59,44 +58,23 @@ fn three_digits(number: f64) -> String {
     format!("{number:.*}", (2.0 - number.log10().floor()) as usize)
 }
 
-#[derive(Serialize)]
-struct Line {
-    label: String,
-    threads: usize,
-    split_rows: Option<usize>,
-    runs: usize,
-    median_seconds: f64,
-    min_seconds: f64,
-    max_seconds: f64,
-    speedup: f64,
-    efficiency: f64,
-    ratio: Option<f64>,
-    ratio_low: Option<f64>,
-    ratio_high: Option<f64>,
-    verdict: Option<Verdict>,
-    same_work: bool,
-}
-
-impl Line {
-    fn new((side, row, ratio): (&Side, &Row, Option<Ratio>)) -> Self {
-        let Speed { median_seconds, min_seconds, max_seconds, speedup, efficiency, .. } = row.speed;
-        Self {
-            label: side.sweep.name.clone(),
-            threads: row.threads,
-            split_rows: row.split_rows,
-            runs: row.seconds.len(),
-            median_seconds,
-            min_seconds,
-            max_seconds,
-            speedup,
-            efficiency,
-            ratio: ratio.map(|ratio| ratio.of_medians),
-            ratio_low: ratio.map(|ratio| ratio.low),
-            ratio_high: ratio.map(|ratio| ratio.high),
-            verdict: ratio.map(|ratio| ratio.verdict),
-            same_work: side.is_same_work,
-        }
-    }
+fn record((side, row, ratio): (&Side, &Row, Option<Ratio>)) -> Value {
+    json!({
+        "label": side.sweep.name,
+        "threads": row.threads,
+        "split_rows": row.split_rows,
+        "runs": row.seconds.len(),
+        "median_seconds": row.speed.median_seconds,
+        "min_seconds": row.speed.min_seconds,
+        "max_seconds": row.speed.max_seconds,
+        "speedup": row.speed.speedup,
+        "efficiency": row.speed.efficiency,
+        "ratio": ratio.map(|ratio| ratio.of_medians),
+        "ratio_low": ratio.map(|ratio| ratio.low),
+        "ratio_high": ratio.map(|ratio| ratio.high),
+        "verdict": ratio.map(|ratio| ratio.verdict),
+        "same_work": side.is_same_work,
+    })
 }
 
 #[derive(Serialize)]
@@ -108,48 +86,21 @@ struct JsonSweep<'a> {
     interrupted: bool,
 }
 
-#[derive(Serialize)]
-pub struct Json<'a> {
-    sweeps: Vec<JsonSweep<'a>>,
-    results: Vec<Line>,
-    notes: &'a [String],
-}
-
-pub fn json<'a>(comparison: &'a Comparison) -> Json<'a> {
+pub fn json(comparison: &Comparison) -> Value {
     let sweeps = comparison.sweeps.iter().map(|sweep| {
         let conditions = Conditions { label: Some(sweep.name.clone()), ..sweep.report.conditions.clone() };
         JsonSweep { conditions, setup: &sweep.report.setup, interrupted: sweep.report.interrupted }
     });
-    let results = results(comparison).into_iter().map(Line::new).collect();
-    Json { sweeps: sweeps.collect(), results, notes: &comparison.notes }
+    let results = Vec::from_iter(results(comparison).into_iter().map(record));
+    json!({"sweeps": Vec::from_iter(sweeps), "results": results, "notes": comparison.notes})
 }
 
-#[derive(Serialize)]
-struct CsvSweep {
-    n: usize,
-    method: String,
-    symmetry: Option<String>,
-    mode: Mode,
-    pin: Option<String>,
-    cpu_model: String,
-    kernel: String,
-    shard: Option<String>,
-}
-
-pub fn csv_rows(comparison: &Comparison) -> Vec<impl Serialize + use<>> {
+pub fn csv_rows(comparison: &Comparison) -> Vec<Value> {
     let row = |result: (&Side, &Row, Option<Ratio>)| {
-        let (setup, conditions) = (&result.0.sweep.report.setup, &result.0.sweep.report.conditions);
-        let sweep = CsvSweep {
-            n: setup.n,
-            method: text::csv_cell(&setup.method),
-            symmetry: setup.symmetry.as_deref().map(text::csv_cell),
-            mode: conditions.mode,
-            pin: conditions.pin.as_deref().map(text::csv_cell),
-            cpu_model: text::csv_cell(&setup.machine.cpu_model),
-            kernel: text::csv_cell(&setup.machine.kernel),
-            shard: conditions.shard.as_deref().map(text::csv_cell),
-        };
-        (Line { label: text::csv_cell(&result.0.sweep.name), ..Line::new(result) }, sweep)
+        let Setup { n, method, symmetry, machine, .. } = &result.0.sweep.report.setup;
+        let Conditions { mode, pin, shard, .. } = &result.0.sweep.report.conditions;
+        let work = json!({"n": n, "method": method, "symmetry": symmetry, "mode": mode, "pin": pin});
+        json!([record(result), work, {"cpu_model": machine.cpu_model, "kernel": machine.kernel, "shard": shard}])
     };
     results(comparison).into_iter().map(row).collect()
 }

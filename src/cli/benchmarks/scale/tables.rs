@@ -1,10 +1,9 @@
 //! A report as tables: plain text, Markdown or CSV.
 
-use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::model::Split;
-use super::report::{Hardware, Report, Row, Setup};
-use super::stats::Mode;
+use super::report::{Conditions, Report, Row, Setup};
 use crate::cli::benchmarks::table::{Style, percent};
 use crate::cli::benchmarks::text;
 use crate::cli::human;
@@ -63,44 +62,14 @@ fn model(report: &Report) -> Vec<Vec<String>> {
     table
 }
 
-#[derive(Serialize)]
-struct CsvSetting<'a> {
-    n: usize,
-    solutions: &'a str,
-    method: &'a str,
-    threads: usize,
-    split_rows: Option<usize>,
-    runs: usize,
-}
-
-#[derive(Serialize)]
-struct CsvConditions<'a> {
-    symmetry: Option<&'a str>,
-    mode: Mode,
-    pin: Option<&'a str>,
-    label: Option<String>,
-    shard: Option<&'a str>,
-}
-
 /// The measurements alone, one row for each setting.
-pub fn csv_rows(report: &Report) -> impl Iterator<Item = impl Serialize> {
+pub fn csv_rows(report: &Report) -> impl Iterator<Item = Value> {
     let Setup { n, solutions, method, symmetry, machine } = &report.setup;
+    let Conditions { label, mode, pin, shard } = &report.conditions;
     report.results.iter().map(move |Row { threads, split_rows, seconds, speed, load, .. }| {
-        let setting =
-            CsvSetting { n: *n, solutions, method, threads: *threads, split_rows: *split_rows, runs: seconds.len() };
-        let conditions = CsvConditions {
-            symmetry: symmetry.as_deref(),
-            mode: report.conditions.mode,
-            pin: report.conditions.pin.as_deref(),
-            label: report.conditions.label.as_deref().map(text::csv_cell),
-            shard: report.conditions.shard.as_deref(),
-        };
-        (
-            setting,
-            speed,
-            load,
-            Hardware { cpu_model: text::csv_cell(&machine.cpu_model), ..machine.clone() },
-            conditions,
-        )
+        let work = json!({"n": n, "solutions": solutions, "method": method});
+        let setting = json!({"threads": threads, "split_rows": split_rows, "runs": seconds.len()});
+        let conditions = json!({"symmetry": symmetry, "mode": mode, "pin": pin, "label": label, "shard": shard});
+        json!([work, setting, speed, load, machine, conditions])
     })
 }
