@@ -1,5 +1,6 @@
 //! The front door of the library: settings, and what they resolve to.
 
+mod copies;
 mod count;
 mod estimate;
 mod listing;

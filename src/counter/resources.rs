@@ -1,7 +1,5 @@
 //! The threads and the memory of a run.
 
-mod copies;
-
 use std::collections::BTreeSet;
 use std::ops::Add;
 use std::sync::Mutex;
