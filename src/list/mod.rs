@@ -2,25 +2,22 @@
 
 mod complete;
 mod construct;
-mod gather;
 mod narrow;
 mod route;
 mod solution;
 mod stream;
 mod subtrees;
-mod walk;
 
 use std::iter::FusedIterator;
 
 use complete::{Verdict, complete};
 pub use construct::find;
-use gather::Gatherer;
-use route::Routes;
 pub use solution::Solution;
 pub(crate) use stream::stream;
 use subtrees::Subtrees;
-pub(crate) use walk::Walk;
 
+use crate::cancel::{Cancel, Stopped};
+use crate::methods::dfs::Search;
 use crate::simd::kernel::Backend;
 use crate::{Board, Kernel};
 
@@ -28,17 +25,22 @@ use crate::{Board, Kernel};
 #[derive(Clone, Debug)]
 pub struct Solutions {
     subtrees: Subtrees,
-    gatherer: Gatherer,
-    /// The subtree that was gathered last, and how many of its solutions have been given out.
-    subtree: Option<Routes>,
-    given: usize,
+    search: Search<2>,
+    backend: Backend,
+    /// What is left of the subtree that was gathered last.
+    found: std::vec::IntoIter<Solution>,
 }
 
 impl Board {
     /// The solutions in lexicographic order of their columns, found a few at a time on the calling thread.
     /// [`Counter::list`](crate::Counter::list) finds the same in parallel.
     pub fn solutions(&self) -> Solutions {
-        Solutions { subtrees: Subtrees::new(self), gatherer: Gatherer::new(best_backend()), subtree: None, given: 0 }
+        Solutions {
+            subtrees: Subtrees::new(self),
+            search: Search::default(),
+            backend: best_backend(),
+            found: Default::default(),
+        }
     }
 
     /// Any one solution, found on the calling thread. It need not be the first in order, so it often comes much sooner.
@@ -64,19 +66,24 @@ impl Iterator for Solutions {
     type Item = Solution;
 
     fn next(&mut self) -> Option<Solution> {
-        loop {
-            if let Some((subtree, &route)) = self.subtree.as_ref().zip(self.gatherer.found().get(self.given)) {
-                self.given += 1;
-                return Some(subtree.solution(route));
-            }
+        while self.found.len() == 0 {
             let subtree = self.subtrees.next(|| false).ok()??;
-            self.gatherer.gather(&subtree);
-            (self.subtree, self.given) = (Some(subtree), 0);
+            self.found = Vec::from_iter(subtree.gather(&mut self.search, self.backend)).into_iter();
         }
+        self.found.next()
     }
 }
 
 impl FusedIterator for Solutions {}
+
+/// Visits every solution of `board` with no vectors, so that it can check a method that uses them.
+pub(crate) fn visit(board: &Board, cancel: &Cancel, mut each: impl FnMut(Solution)) -> Result<(), Stopped> {
+    let (mut subtrees, mut search) = (Subtrees::new(board), Search::default());
+    while let Some(subtree) = subtrees.next(|| cancel.is_cancelled())? {
+        subtree.gather(&mut search, Backend::Scalar).for_each(&mut each);
+    }
+    Ok(())
+}
 
 pub(crate) fn best_backend() -> Backend {
     Kernel::best().backend().unwrap_or(Backend::Scalar)

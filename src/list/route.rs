@@ -9,7 +9,9 @@
 
 use super::Solution;
 use crate::board::Frontier;
-use crate::{Board, MAX_SIZE};
+use crate::methods::dfs::Search;
+use crate::simd::kernel::{Backend, dispatch};
+use crate::{Board, Cancel, MAX_SIZE};
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Digit {
@@ -47,16 +49,19 @@ impl Routes {
         (shift <= u64::BITS).then(|| Self { board: board.clone(), digits })
     }
 
-    pub(super) fn board(&self) -> &Board {
-        &self.board
+    /// The solutions of the board, in order. The counting search finds their routes, which are then sorted.
+    pub(super) fn gather(self, search: &mut Search<2>, backend: Backend) -> impl Iterator<Item = Solution> + use<> {
+        let step = |row: usize| [32, 0].map(|low| (1u64 << self.digits[row].shift >> low) as u32);
+        let mut routes = Vec::new();
+        dispatch!(backend, simd => search.run(simd, &self.board, &Cancel::new(), step, |[high, low], len| {
+            routes.extend(high.iter().zip(low).take(len).map(|(&high, &low)| u64::from(high) << 32 | u64::from(low)));
+        }))
+        .expect("nothing can cancel it");
+        routes.sort_unstable();
+        routes.into_iter().map(move |route| self.solution(route))
     }
 
-    /// What a route gains when the queen of `row` moves on to its next free square.
-    pub(super) fn step(&self, row: usize) -> u64 {
-        1 << self.digits[row].shift
-    }
-
-    pub(super) fn solution(&self, route: u64) -> Solution {
+    fn solution(&self, route: u64) -> Solution {
         let mut frontier = Frontier::start(&self.board);
         Solution::of(self.digits[..self.board.size()].iter().map(|digit| {
             let (mut free, passed) = (frontier.free(digit.open), (route >> digit.shift) as u32 & digit.mask);

@@ -8,8 +8,9 @@ use std::ops::ControlFlow;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::sync::{Arc, Mutex};
 
-use super::{Gatherer, Solution, Subtrees};
+use super::{Solution, Subtrees};
 use crate::cancel::{Cancel, Stopped};
+use crate::methods::dfs::Search;
 use crate::runner::{CancelOnDrop, lock, pool};
 use crate::simd::kernel::Backend;
 use crate::{Board, Error, Result, bits};
@@ -58,7 +59,7 @@ pub(crate) fn stream(
         let _stop_workers = CancelOnDrop(&stop);
         for source in vec![source; threads] {
             scope.spawn(move |_| {
-                let _: Result<(), Stopped> = work(Gatherer::new(backend), unique, &source, should_stop);
+                let _: Result<(), Stopped> = work(backend, unique, &source, should_stop);
             });
         }
         for chunk in queued.into_iter().flatten() {
@@ -74,11 +75,12 @@ pub(crate) fn stream(
 }
 
 fn work(
-    mut gatherer: Gatherer,
+    backend: Backend,
     unique: bool,
     source: &Mutex<Source>,
     should_stop: impl Fn() -> bool + Copy,
 ) -> Result<(), Stopped> {
+    let mut search = Search::default();
     loop {
         let (chunks, receiver) = sync_channel(CHUNKS_AHEAD);
         let subtree = {
@@ -87,13 +89,10 @@ fn work(
             source.queue.send(receiver).map_err(|_| Stopped)?;
             subtree
         };
-        gatherer.gather(&subtree);
-        for routes in gatherer.found().chunks(CHUNK) {
-            let mut chunk: Vec<Solution> = routes.iter().map(|&route| subtree.solution(route)).collect();
-            chunk.retain(|solution| !unique || solution.is_least_of_class());
-            if !chunk.is_empty() {
-                chunks.send(chunk).map_err(|_| Stopped)?;
-            }
+        let solutions = subtree.gather(&mut search, backend);
+        let mut solutions = solutions.filter(|solution| !unique || solution.is_least_of_class()).peekable();
+        while solutions.peek().is_some() {
+            chunks.send(solutions.by_ref().take(CHUNK).collect()).map_err(|_| Stopped)?;
         }
     }
 }

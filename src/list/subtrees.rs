@@ -1,6 +1,6 @@
 //! Dividing a board into small subtrees, in lexicographic order.
 //!
-//! [Gathering](super::gather) is quick, but sees only a few rows ahead, so it can spend hours above a dead end that lies far
+//! [Gathering](Routes::gather) is quick, but sees only a few rows ahead, so it can spend hours above a dead end that lies far
 //! down. So it gets only small boards. A larger one is divided by the queen of its first row that has a choice, and a
 //! part is dropped as soon as [`narrowed`] or [`complete`] shows that it has no solution. The second may take
 //! only a small share of the time that gathering the part would.

@@ -11,6 +11,9 @@
 //! ```
 //!
 //! The deepest full batch is always swept first, so no batch grows past twice [`BATCH`].
+//!
+//! For a listing, each partial board also carries a *route* of `ROUTE` words, which gains its row's step with every
+//! square that is passed over. A count has no such words.
 
 use crate::bits;
 use crate::board::{Board, columns_of};
@@ -25,41 +28,46 @@ const CAPACITY: usize = 2 * BATCH + 3 * MAX_LANES;
 const LOOKAHEAD: usize = 3;
 
 /// Partial boards that have queens in the same rows. The fields are those of a [`Frontier`](crate::board::Frontier).
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 #[repr(C, align(64))]
-struct Batch {
+struct Batch<const ROUTE: usize> {
     columns: [u32; CAPACITY],
     rightward: [u32; CAPACITY],
     leftward: [u32; CAPACITY],
     /// Free squares of this row that have not been tried. Never empty.
     untried: [u32; CAPACITY],
+    route: [[u32; CAPACITY]; ROUTE],
     len: usize,
 }
 
-impl Batch {
+impl<const ROUTE: usize> Batch<ROUTE> {
     const EMPTY: Self = Self {
         columns: [0; CAPACITY],
         rightward: [0; CAPACITY],
         leftward: [0; CAPACITY],
         untried: [0; CAPACITY],
+        route: [[0; CAPACITY]; ROUTE],
         len: 0,
     };
 
-    /// Writes `lanes` of the four fields from position `at`, and returns the position after them.
+    /// Writes `lanes` of the four fields and the route from position `at`, and returns the position after them.
     #[inline(always)]
-    fn put<V: Vector<Word = u32>>(&mut self, at: usize, lanes: u32, fields: [V; 4]) -> usize {
+    fn put<V: Vector<Word = u32>>(&mut self, at: usize, lanes: u32, fields: [V; 4], route: [V; ROUTE]) -> usize {
         fields[0].store_lanes(lanes, &mut self.columns, at);
         fields[1].store_lanes(lanes, &mut self.rightward, at);
         fields[2].store_lanes(lanes, &mut self.leftward, at);
         fields[3].store_lanes(lanes, &mut self.untried, at);
+        for (vector, words) in route.into_iter().zip(&mut self.route) {
+            vector.store_lanes(lanes, words, at);
+        }
         at + V::count(lanes)
     }
 }
 
 /// A worker's batches, one per row, kept from task to task.
-#[derive(Default)]
-pub(crate) struct Search {
-    batches: Vec<Batch>,
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Search<const ROUTE: usize = 0> {
+    batches: Vec<Batch<ROUTE>>,
 }
 
 impl Search {
@@ -69,19 +77,35 @@ impl Search {
 
     /// The number of solutions of `board`.
     pub(crate) fn count<S: Simd>(&mut self, simd: S, board: &Board, cancel: &Cancel) -> Result<u128, Stopped> {
+        let mut solutions = 0;
+        self.run(simd, board, cancel, |_| [], |_, len| solutions += len as u128)?;
+        Ok(solutions)
+    }
+}
+
+impl<const ROUTE: usize> Search<ROUTE> {
+    /// Gives `found` the routes of the solutions, word by word, and their number. They come in no useful order.
+    pub(crate) fn run<S: Simd>(
+        &mut self,
+        simd: S,
+        board: &Board,
+        cancel: &Cancel,
+        step: impl Fn(usize) -> [u32; ROUTE],
+        mut found: impl FnMut(&[[u32; CAPACITY]; ROUTE], usize),
+    ) -> Result<(), Stopped> {
         let (size, open) = (board.size(), board.rows());
-        if board.is_hopeless() {
-            return Ok(0);
-        } else if size < 2 {
-            return Ok(1);
+        if size < 2 || board.is_hopeless() {
+            found(&Batch::EMPTY.route, usize::from(!board.is_hopeless()));
+            return Ok(());
         }
         self.batches.resize(size, Batch::EMPTY);
         self.batches.iter_mut().for_each(|batch| batch.len = 0);
         let root = &mut self.batches[0];
-        root.len = root.put::<S::V32>(0, 1, [board.all_columns(), 0, 0, open[0]].map(|word| simd.splat(word)));
+        let fields = [board.all_columns(), 0, 0, open[0]].map(|word| simd.splat(word));
+        root.len = root.put::<S::V32>(0, 1, fields, [simd.splat(0); ROUTE]);
 
         // Every row above `first` is used up, so the batch of `first` will not fill again and is swept until empty.
-        let (mut first, mut row, mut solutions) = (0, 0, 0);
+        let (mut first, mut row) = (0, 0);
         while first < size - 1 {
             let (above, below) = self.batches.split_at_mut(row + 1);
             let (batch, next) = (&mut above[row], &mut below[0]);
@@ -91,29 +115,35 @@ impl Search {
                 row -= 1;
             } else {
                 cancel.check()?;
-                let rest = &open[row + 1..];
+                let (rest, step) = (&open[row + 1..], step(row));
                 match rest.len() {
-                    1 => sweep::<S, 1>(simd, batch, next, rest),
-                    2 => sweep::<S, 2>(simd, batch, next, rest),
-                    4 => sweep::<S, 4>(simd, batch, next, rest),
-                    5 => sweep::<S, 5>(simd, batch, next, rest),
-                    _ => sweep::<S, LOOKAHEAD>(simd, batch, next, rest),
+                    1 => sweep::<S, 1, ROUTE>(simd, batch, next, rest, step),
+                    2 => sweep::<S, 2, ROUTE>(simd, batch, next, rest, step),
+                    4 => sweep::<S, 4, ROUTE>(simd, batch, next, rest, step),
+                    5 => sweep::<S, 5, ROUTE>(simd, batch, next, rest, step),
+                    _ => sweep::<S, LOOKAHEAD, ROUTE>(simd, batch, next, rest, step),
                 }
                 if rest.len() == 1 {
                     // One column is left, and the sweep saw that it is free.
-                    solutions += std::mem::take(&mut next.len) as u128;
+                    found(&next.route, std::mem::take(&mut next.len));
                 } else {
                     row += 1;
                 }
             }
         }
-        Ok(solutions)
+        Ok(())
     }
 }
 
 /// Tries one more square for each of the last [`BATCH`] boards of `batch`. `rest` is the rows below, as masks.
 #[inline(always)]
-fn sweep<S: Simd, const AHEAD: usize>(simd: S, batch: &mut Batch, next: &mut Batch, rest: &[u32]) {
+fn sweep<S: Simd, const AHEAD: usize, const ROUTE: usize>(
+    simd: S,
+    batch: &mut Batch<ROUTE>,
+    next: &mut Batch<ROUTE>,
+    rest: &[u32],
+    step: [u32; ROUTE],
+) {
     simd.enter(
         #[inline(always)]
         || {
@@ -121,7 +151,7 @@ fn sweep<S: Simd, const AHEAD: usize>(simd: S, batch: &mut Batch, next: &mut Bat
             let open: [u32; AHEAD] = std::array::from_fn(|ahead| rest[ahead]);
             let open_later: S::V32 = simd.splat(columns_of(&rest[AHEAD..]));
             // Lanes past the end have no column and no square, so they lead nowhere.
-            batch.put::<S::V32>(batch.len, bits::first(lanes), [simd.splat(0); 4]);
+            batch.put::<S::V32>(batch.len, bits::first(lanes), [simd.splat(0); 4], [simd.splat(0); ROUTE]);
             let (start, end) = (batch.len.saturating_sub(BATCH) / lanes * lanes, batch.len);
             let (mut at, mut kept, mut added) = (start, start, next.len);
             while at < end {
@@ -129,11 +159,16 @@ fn sweep<S: Simd, const AHEAD: usize>(simd: S, batch: &mut Batch, next: &mut Bat
                 let rightward: S::V32 = simd.load(&batch.rightward, at);
                 let leftward: S::V32 = simd.load(&batch.leftward, at);
                 let untried: S::V32 = simd.load(&batch.untried, at);
+                let (mut route, mut moved_on) = ([untried; ROUTE], [untried; ROUTE]);
+                for word in 0..ROUTE {
+                    route[word] = simd.load(&batch.route[word], at);
+                    moved_on[word] = route[word].plus(simd.splat(step[word]));
+                }
                 at += lanes;
 
                 let queen = untried & untried.negate();
                 let untried = untried ^ queen;
-                kept = batch.put(kept, untried.nonzeros(), [columns, rightward, leftward, untried]);
+                kept = batch.put(kept, untried.nonzeros(), [columns, rightward, leftward, untried], moved_on);
 
                 let columns = columns ^ queen;
                 let (rightward, leftward) = ((rightward | queen).shift_up(1), (leftward | queen).shift_down(1));
@@ -146,7 +181,7 @@ fn sweep<S: Simd, const AHEAD: usize>(simd: S, batch: &mut Batch, next: &mut Bat
                     (least_free, reachable) = (least_free.least(free), reachable | free);
                 }
                 let alive = least_free.nonzeros() & (columns & !reachable).zeros();
-                added = next.put(added, alive, [columns, rightward, leftward, free]);
+                added = next.put(added, alive, [columns, rightward, leftward, free], route);
             }
             (batch.len, next.len) = (kept, added);
         },

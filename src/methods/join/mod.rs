@@ -26,7 +26,7 @@ use task::Task;
 
 use super::Tasks;
 use crate::cancel::{Cancel, Stopped};
-use crate::list::Walk;
+use crate::list;
 use crate::simd::Simd;
 use crate::simd::kernel::{Backend, dispatch};
 
@@ -71,9 +71,9 @@ impl Plan {
 }
 
 fn visit_solutions(task: &Task, cancel: &Cancel) -> Result<u128, Stopped> {
-    let (mut walk, mut solutions) = (Walk::new(&task.board, task.board.size()), 0);
-    while task.weight > 0 && walk.advance(|| cancel.is_cancelled())? {
-        solutions += u128::from(task.times(walk.columns()));
+    let mut solutions = 0;
+    if task.weight > 0 {
+        list::visit(&task.board, cancel, |solution| solutions += u128::from(task.times(solution.columns())))?;
     }
     Ok(solutions * u128::from(task.weight))
 }

@@ -1,9 +1,10 @@
 //! Each stage of the join against a slow and obvious version, and whole tasks against a depth-first search.
 
 use super::enumerate::piece::Piece;
-use super::enumerate::{Half, signature};
+use super::enumerate::{Half, signature::shared_diagonals};
 use super::pairs::probe::Prober;
 use super::*;
+use crate::board::Frontier;
 use crate::random::Random;
 use crate::{Board, bits};
 
@@ -75,13 +76,16 @@ fn enumeration_finds_the_signature_of_every_half() {
     for (size, height) in [(2, 1), (9, 5), (12, 6), (15, 7), (15, 8), (16, 8)] {
         for _ in 0..6 {
             let (board, rank) = (Board::new(size).unwrap(), random.word() % bits::binomial(size, height));
-            let (columns, mut narrowed) = (bits::subset(board.all_columns(), height, rank), board.clone());
-            (0..height).for_each(|row| narrowed.close(row, !columns));
-            let (mut walk, mut expected) = (Walk::new(&narrowed, height), Vec::new());
-            while walk.advance(|| false).unwrap() {
-                let queen = |(row, &column): (usize, &u8)| signature::shared_diagonals(size, row, 1 << column);
-                expected.push(walk.columns().iter().enumerate().map(queen).sum::<u64>());
+            let columns = bits::subset(board.all_columns(), height, rank);
+            let mut halves = vec![(Frontier::start(&board), 0)];
+            for row in 0..height {
+                let fill = |(frontier, diagonals): (Frontier, u64)| {
+                    let queens = bits::members(frontier.free(columns)).map(|column| 1 << column);
+                    queens.map(move |queen| (frontier.after(queen), diagonals + shared_diagonals(size, row, queen)))
+                };
+                halves = halves.into_iter().flat_map(fill).collect();
             }
+            let mut expected = Vec::from_iter(halves.into_iter().map(|(_, diagonals)| diagonals));
             expected.sort_unstable();
             let half = Half { pieces: vec![Piece::new(&board, false, columns)], test: None, recurs: false };
             for (backend, limit) in Backend::all().flat_map(|backend| [(backend, 2500), (backend, 1 << 20)]) {
