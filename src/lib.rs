@@ -33,10 +33,10 @@ pub use counter::*;
 pub use error::*;
 pub use list::*;
 pub use machine::*;
-pub use methods::dfs::{MAX_SPLIT_ROWS, Symmetry};
 #[cfg(feature = "bench-internals")]
 #[doc(hidden)]
-pub use methods::{colour::stages as colour_stages, join::stages};
+pub use methods::colour::stages as colour_stages;
+pub use methods::dfs::{MAX_SPLIT_ROWS, Symmetry};
 pub use plan::Method;
 pub use runner::{Shard, TaskTime};
 pub use simd::kernel::Kernel;

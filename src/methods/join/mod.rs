@@ -13,8 +13,6 @@
 mod enumerate;
 mod pairs;
 mod plan;
-#[cfg(feature = "bench-internals")]
-pub mod stages;
 mod task;
 #[cfg(test)]
 mod tests;
