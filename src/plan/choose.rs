@@ -4,7 +4,7 @@
 //! agree on it.
 
 use crate::board::Frontier;
-use crate::methods::{Tasks, colour, dfs, join};
+use crate::methods::{colour, dfs, join};
 use crate::random::Random;
 use crate::{Board, MAX_SPLIT_ROWS, Method, Symmetry, bits};
 

@@ -7,7 +7,7 @@ use std::fmt;
 
 pub(crate) use worker::Worker;
 
-use crate::methods::{Tasks, colour, dfs, join};
+use crate::methods::{colour, dfs, join};
 use crate::{Board, Symmetry};
 
 /// A way to count. All give the same result on any board.
@@ -37,8 +37,8 @@ impl Method {
     /// The least memory in which a worker can use it.
     pub(crate) fn least_bytes(self) -> usize {
         match self {
-            Self::Dfs => dfs::Plan::LEAST_BYTES,
-            Self::Join => join::Plan::LEAST_BYTES,
+            Self::Dfs => dfs::LEAST_BYTES,
+            Self::Join => join::LEAST_BYTES,
             Self::Colour => colour::LEAST_BYTES,
         }
     }

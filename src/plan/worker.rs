@@ -1,16 +1,17 @@
 //! Counting a task of any plan, by its own method or by another.
 
-use super::{Method, Plan};
+use super::{Method, Plan, Recipe};
+use crate::Board;
 use crate::cancel::{Cancel, Stopped};
 use crate::methods::colour::Blocks;
-use crate::methods::{Tasks, colour, dfs, join};
+use crate::methods::{colour, dfs, join};
 use crate::random::Random;
-use crate::simd::kernel::Backend;
+use crate::simd::kernel::{Backend, dispatch};
 use crate::sums::Sums;
 
 /// The memory of one thread. It serves one method and one size of board.
 pub(crate) struct Worker {
-    dfs: Option<Box<dfs::Search>>,
+    dfs: dfs::Search,
     join: Option<Box<join::Search>>,
     colour: Option<Box<colour::Search>>,
     /// The most bytes that it may take.
@@ -19,12 +20,12 @@ pub(crate) struct Worker {
 
 impl Worker {
     pub(crate) fn new(share: usize) -> Self {
-        Self { dfs: None, join: None, colour: None, share }
+        Self { dfs: dfs::Search::default(), join: None, colour: None, share }
     }
 
     /// The memory that its buffers have grown to.
     pub(crate) fn bytes(&self) -> usize {
-        self.dfs.as_ref().map_or(0, |dfs| dfs.bytes())
+        self.dfs.bytes()
             + self.join.as_ref().map_or(0, |join| join.bytes())
             + self.colour.as_ref().map_or(0, |colour| colour.bytes())
     }
@@ -38,25 +39,18 @@ impl Worker {
         backend: Backend,
         cancel: &Cancel,
     ) -> Result<Sums, Stopped> {
-        let call = Call { share: self.share, backend, cancel };
-        let solutions = match (plan, method) {
-            (Plan::Colour(plan), Method::Colour) => {
-                return plan.count(index, &Blocks::default(), self.colour(), backend, cancel);
+        match plan {
+            _ if method == plan.recipe().method() => self.count_share(plan, index, &Blocks::default(), backend, cancel),
+            Plan::Colour(plan) => plan.count_plainly(index, cancel),
+            Plan::Join(plan) => plan.count_plainly(index, cancel).map(Sums::from),
+            Plan::Dfs(plan) => {
+                let count_board = |board: &Board| {
+                    let plan = Plan::new(board, Recipe::of(method).expect("only dfs has settings"));
+                    (0..plan.len()).map(|task| Ok(self.count(&plan, task, method, backend, cancel)?.solutions)).sum()
+                };
+                plan.count(index, count_board).map(Sums::from)
             }
-            (Plan::Colour(plan), _) => return plan.count_plainly(index, cancel),
-            (Plan::Dfs(plan), Method::Dfs) => call.task(plan, index, &mut self.dfs),
-            (Plan::Dfs(plan), Method::Join) => {
-                plan.count_with(index, |board| call.all(&join::Plan::new(board), &mut self.join))
-            }
-            (Plan::Dfs(plan), Method::Colour) => plan.count_with(index, |board| {
-                let plan = colour::Plan::new(board);
-                let count = |index| plan.count(index, &Blocks::default(), self.colour(), backend, cancel);
-                Ok((0..plan.len()).map(count).sum::<Result<Sums, Stopped>>()?.solutions)
-            }),
-            (Plan::Join(plan), Method::Join) => call.task(&**plan, index, &mut self.join),
-            (Plan::Join(plan), _) => plan.count_plainly(index, cancel),
-        };
-        solutions.map(Sums::from)
+        }
     }
 
     /// As [`Self::count`] by the plan's own method, but for only those `blocks` of the task that no other worker takes.
@@ -70,7 +64,13 @@ impl Worker {
     ) -> Result<Sums, Stopped> {
         match plan {
             Plan::Colour(plan) => plan.count(index, blocks, self.colour(), backend, cancel),
-            _ => self.count(plan, index, plan.recipe().method(), backend, cancel),
+            Plan::Join(plan) => {
+                let search = self.join.get_or_insert_with(|| Box::new(join::Search::new(plan.size(), self.share)));
+                plan.count(index, search, backend, cancel).map(Sums::from)
+            }
+            Plan::Dfs(plan) => plan
+                .count(index, |board| dispatch!(backend, simd => self.dfs.count(simd, board, cancel)))
+                .map(Sums::from),
         }
     }
 
@@ -93,21 +93,5 @@ impl Worker {
             (Plan::Colour(plan), Method::Colour) => plan.audit(index, sample, self.colour(), backend, cancel),
             _ => Ok((self.count(plan, index, method, backend, cancel)?, 0)),
         }
-    }
-}
-
-struct Call<'a> {
-    share: usize,
-    backend: Backend,
-    cancel: &'a Cancel,
-}
-
-impl Call<'_> {
-    fn task<T: Tasks>(&self, plan: &T, index: u64, search: &mut Option<Box<T::Search>>) -> Result<u128, Stopped> {
-        plan.count(index, search.get_or_insert_with(|| Box::new(plan.search(self.share))), self.backend, self.cancel)
-    }
-
-    fn all<T: Tasks>(&self, plan: &T, search: &mut Option<Box<T::Search>>) -> Result<u128, Stopped> {
-        (0..plan.len()).map(|index| self.task(plan, index, search)).sum()
     }
 }

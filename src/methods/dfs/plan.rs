@@ -6,6 +6,7 @@
 use super::Symmetry;
 use crate::bits;
 use crate::board::{Board, Frontier};
+use crate::cancel::Stopped;
 
 /// The deepest split. At n=32 it gives a few hundred million tasks.
 pub const MAX_SPLIT_ROWS: usize = 6;
@@ -19,10 +20,13 @@ pub(crate) struct Plan {
     symmetry: Symmetry,
     /// Each placement of the listed rows, after the number of its first task.
     stems: Vec<(u64, Board)>,
-    pub(super) len: u64,
+    len: u64,
 }
 
 impl Plan {
+    /// The version of the numbering of tasks, which stored checkpoints depend on.
+    pub(crate) const VERSION: u32 = 1;
+
     /// `rows` is clamped to the board, and `symmetry` to what the board has.
     pub(crate) fn new(board: &Board, rows: usize, symmetry: Symmetry) -> Self {
         let (rows, symmetry) = (rows.min(board.size()), symmetry.on(board));
@@ -49,6 +53,10 @@ impl Plan {
         plan
     }
 
+    pub(crate) fn len(&self) -> u64 {
+        self.len
+    }
+
     pub(crate) fn rows(&self) -> usize {
         self.rows
     }
@@ -57,8 +65,12 @@ impl Plan {
         self.symmetry
     }
 
-    /// The boards of task `index`, each with the weight of its count.
-    pub(crate) fn task(&self, index: u64) -> Vec<(Board, u8)> {
+    /// Counts task `index`, given a way to count any board.
+    pub(crate) fn count(
+        &self,
+        index: u64,
+        mut count: impl FnMut(&Board) -> Result<u128, Stopped>,
+    ) -> Result<u128, Stopped> {
         let (first, stem) = &self.stems[self.stems.partition_point(|(first, _)| *first <= index) - 1];
         let (mut task, mut skip, mut frontier) = (stem.clone(), index - first, Frontier::start(stem));
         for row in 0..self.rows {
@@ -72,7 +84,7 @@ impl Plan {
                 skip -= below;
             }
         }
-        self.symmetry.weighted_boards(&task)
+        self.symmetry.weighted_boards(&task).iter().map(|(board, weight)| Ok(u128::from(*weight) * count(board)?)).sum()
     }
 }
 

@@ -22,7 +22,6 @@ use pairs::split::Splitter;
 pub(crate) use plan::Plan;
 use task::Task;
 
-use super::Tasks;
 use crate::cancel::{Cancel, Stopped};
 use crate::list;
 use crate::simd::Simd;
@@ -33,7 +32,7 @@ use crate::simd::kernel::{Backend, dispatch};
 const FIXED_BYTES: usize = 5 << 20;
 
 /// The least memory in which a worker can count any task.
-const LEAST_BYTES: usize = FIXED_BYTES + (3 << 20);
+pub(crate) const LEAST_BYTES: usize = FIXED_BYTES + (3 << 20);
 
 /// The longest list. Splitting one of this length takes a fraction of a second, and cannot be cancelled part-way.
 const LONGEST_LIST: usize = 1 << 27;
@@ -41,27 +40,20 @@ const LONGEST_LIST: usize = 1 << 27;
 /// The longest list that is sorted into buckets, for the same reason.
 const LONGEST_SORT: usize = 1 << 24;
 
-impl Tasks for Plan {
-    type Search = Search;
-    const VERSION: u32 = 1;
-    const LEAST_BYTES: usize = LEAST_BYTES;
-
-    fn len(&self) -> u64 {
-        self.len
-    }
-
-    fn search(&self, bytes: usize) -> Search {
-        Search::new(self.board.size(), bytes)
-    }
-
-    fn count(&self, index: u64, search: &mut Search, backend: Backend, cancel: &Cancel) -> Result<u128, Stopped> {
+impl Plan {
+    /// The number of solutions that task `index` stands for.
+    pub(crate) fn count(
+        &self,
+        index: u64,
+        search: &mut Search,
+        backend: Backend,
+        cancel: &Cancel,
+    ) -> Result<u128, Stopped> {
         let count =
             |task: Task| cancel.check().and_then(|()| dispatch!(backend, simd => search.count(simd, &task, cancel)));
         self.run(index).map(count).sum()
     }
-}
 
-impl Plan {
     /// Counts run `index` one solution at a time, with none of the join's machinery.
     pub(crate) fn count_plainly(&self, index: u64, cancel: &Cancel) -> Result<u128, Stopped> {
         self.run(index).map(|task| visit_solutions(&task, cancel)).sum()
@@ -85,7 +77,7 @@ pub(crate) struct Search {
 
 impl Search {
     /// A search for boards of `size` that stays within `bytes`, at least [`LEAST_BYTES`].
-    fn new(size: usize, bytes: usize) -> Self {
+    pub(crate) fn new(size: usize, bytes: usize) -> Self {
         // Of the words, four quadrants get 1/8 and two lists 5/8. Sorting takes the other 1/4, at up to 2.5 words for
         // each signature of the longer list.
         let words = (bytes - FIXED_BYTES) / size_of::<u64>();

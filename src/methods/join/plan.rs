@@ -30,14 +30,17 @@ impl Family {
 
 #[derive(Debug)]
 pub(crate) struct Plan {
-    pub(super) board: Board,
+    board: Board,
     /// For each family: the number of its first run, itself, and how many tasks it has.
     families: Vec<(u64, Family, u64)>,
     /// The number of runs.
-    pub(super) len: u64,
+    len: u64,
 }
 
 impl Plan {
+    /// The version of the numbering of tasks, which stored checkpoints depend on.
+    pub(crate) const VERSION: u32 = 1;
+
     pub(crate) fn new(board: &Board) -> Self {
         let mut plan = Self { board: board.clone(), families: Vec::new(), len: 0 };
         let (size, half) = (board.size(), board.size() / 2);
@@ -66,6 +69,14 @@ impl Plan {
     fn add(&mut self, family: Family, tasks: u64) {
         self.families.push((self.len, family, tasks));
         self.len += tasks.div_ceil(family.rule().run(self.board.size()));
+    }
+
+    pub(crate) fn len(&self) -> u64 {
+        self.len
+    }
+
+    pub(crate) fn size(&self) -> usize {
+        self.board.size()
     }
 
     pub(crate) fn column_sets(&self) -> u64 {
