@@ -44,14 +44,14 @@ impl Style {
             Self::Text => {
                 let widest = |column: usize| rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
                 let widths: Vec<usize> = (0..rows[0].len()).map(widest).collect();
-                let block = |columns: &Vec<usize>| {
+                let part = |columns: &Vec<usize>| {
                     let line = |row: &Vec<String>| {
                         let pad = |&column: &usize| " ".repeat(widths[column] - row[column].width()) + &row[column];
                         columns.iter().map(pad).collect::<Vec<_>>().join(GAP).trim_end().to_owned() + "\n"
                     };
                     rows.iter().map(line).collect::<String>()
                 };
-                blocks(&widths, keys).iter().map(block).collect::<Vec<_>>().join("\n")
+                parts(&widths, keys).iter().map(part).collect::<Vec<_>>().join("\n")
             }
             Self::Markdown => {
                 let mut lines: Vec<String> = rows.iter().map(|row| format!("| {} |\n", row.join(" | "))).collect();
@@ -63,19 +63,19 @@ impl Style {
 }
 
 /// The columns of each part of a table.
-fn blocks(widths: &[usize], keys: usize) -> Vec<Vec<usize>> {
+fn parts(widths: &[usize], keys: usize) -> Vec<Vec<usize>> {
     let start = |columns: &[usize]| columns.iter().map(|&column| widths[column] + GAP.len()).sum::<usize>();
     let keys = Vec::from_iter(0..keys);
     // Keys that take most of the screen would leave a part for every column.
     let screen = if start(&keys) > SCREEN * 2 / 3 { usize::MAX } else { SCREEN };
-    let mut blocks: Vec<Vec<usize>> = Vec::new();
+    let mut parts: Vec<Vec<usize>> = Vec::new();
     for (column, width) in widths.iter().enumerate().skip(keys.len()) {
-        match blocks.last_mut() {
-            Some(block) if start(block) + width <= screen => block.push(column),
-            _ => blocks.push([&keys[..], &[column]].concat()),
+        match parts.last_mut() {
+            Some(part) if start(part) + width <= screen => part.push(column),
+            _ => parts.push([&keys[..], &[column]].concat()),
         }
     }
-    blocks
+    parts
 }
 
 /// `line` broken after its commas and full stops, where it is wider than the screen.
@@ -107,8 +107,8 @@ mod tests {
 
     #[test]
     fn what_does_not_fit_the_screen_goes_on_below() {
-        assert_eq!(blocks(&[5, 7, 30, 32, 1, 90], 2), [vec![0, 1, 2, 3], vec![0, 1, 4], vec![0, 1, 5]]);
-        assert_eq!(blocks(&[200, 7, 30], 1), [[0, 1, 2]]);
+        assert_eq!(parts(&[5, 7, 30, 32, 1, 90], 2), [vec![0, 1, 2, 3], vec![0, 1, 4], vec![0, 1, 5]]);
+        assert_eq!(parts(&[200, 7, 30], 1), [[0, 1, 2]]);
         let long = "x".repeat(70);
         assert_eq!(folded(&format!("{long}, 2.6 GHz, two words")), format!("{long}, 2.6 GHz,\ntwo words"));
     }

@@ -1,9 +1,9 @@
 //! The commands that print boards, and the options that describe one.
 
-mod cells;
 mod file;
 mod find;
 mod list;
+mod notation;
 mod picture;
 mod pulse;
 mod squares;

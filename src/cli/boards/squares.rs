@@ -8,7 +8,7 @@ use anyhow::Result;
 use clap::Args;
 use nqueens::{Board, MAX_SIZE, Mark, Square};
 
-use super::{cells, file, picture};
+use super::{file, notation, picture};
 use crate::cli::console::Console;
 use crate::cli::values::{self, Sizes, one_of, within};
 use crate::cli::wrong_usage;
@@ -105,8 +105,8 @@ impl Squares {
     /// `board` with these squares too, and a note if the squares themselves rule out every solution.
     fn added_to(&self, mut board: Board, console: Console) -> Result<Board> {
         let (mut placed, mut blocked) = (named(board.queens()), named(board.blocked()));
-        placed.extend(cells::read(&self.place, board.size())?);
-        blocked.extend(cells::read(&self.block, board.size())?);
+        placed.extend(notation::read(&self.place, board.size())?);
+        blocked.extend(notation::read(&self.block, board.size())?);
         placed.keys().try_for_each(|&square| board.place(square))?;
         blocked.keys().try_for_each(|&square| board.block(square))?;
         let faults = placed.iter().flat_map(|(square, name)| {

@@ -18,5 +18,5 @@ pub(crate) use plan::Plan;
 pub(crate) use search::Search;
 pub use symmetry::Symmetry;
 
-/// The least memory of a worker: its batches at n=32, and its stack. It never takes more.
+/// The least memory of a worker: its piles at n=32, and its stack. It never takes more.
 pub(crate) const LEAST_BYTES: usize = 512 << 10;

@@ -1,16 +1,16 @@
 //! Counting one board by bitmask depth-first search, many partial boards at a time.
 //!
 //! The textbook search follows one partial board, and spends its time on branches that the CPU cannot predict. Here
-//! each row keeps a batch of partial boards, and a sweep does the same to every one of them, without a branch:
+//! each row keeps a pile of partial boards, and a sweep does the same to every one of them, without a branch:
 //!
 //! ```text
-//! for each partial board in the batch:
+//! for each partial board in the pile:
 //!     put a queen on its first untried square
-//!     if the next few rows each still have a free square:  add the result to the next row's batch
-//!     if it has more untried squares:                      keep it in this batch
+//!     if the next few rows each still have a free square:  add the result to the next row's pile
+//!     if it has more untried squares:                      keep it in this pile
 //! ```
 //!
-//! The deepest full batch is always swept first, so no batch grows past twice [`BATCH`].
+//! The deepest full pile is always swept first, so no pile grows past twice [`SWEEP`].
 //!
 //! For a listing, each partial board also carries a *route* of `ROUTE` words, which gains its row's step with every
 //! square that is passed over. A count has no such words.
@@ -21,8 +21,8 @@ use crate::cancel::{Cancel, Stopped};
 use crate::simd::{Arithmetic, MAX_LANES, Simd, Vector};
 
 /// Partial boards per sweep. More spreads the cost of starting a sweep; fewer keeps the busy rows in the L1 cache.
-const BATCH: usize = 256;
-const CAPACITY: usize = 2 * BATCH + 3 * MAX_LANES;
+const SWEEP: usize = 256;
+const CAPACITY: usize = 2 * SWEEP + 3 * MAX_LANES;
 
 /// Rows that a sweep checks for a free square. Each costs five operations a vector, and saves the dead ends it finds.
 const LOOKAHEAD: usize = 3;
@@ -30,7 +30,7 @@ const LOOKAHEAD: usize = 3;
 /// Partial boards that have queens in the same rows. The fields are those of a [`Frontier`](crate::board::Frontier).
 #[derive(Clone, Debug)]
 #[repr(C, align(64))]
-struct Batch<const ROUTE: usize> {
+struct Pile<const ROUTE: usize> {
     columns: [u32; CAPACITY],
     rightward: [u32; CAPACITY],
     leftward: [u32; CAPACITY],
@@ -40,7 +40,7 @@ struct Batch<const ROUTE: usize> {
     len: usize,
 }
 
-impl<const ROUTE: usize> Batch<ROUTE> {
+impl<const ROUTE: usize> Pile<ROUTE> {
     const EMPTY: Self = Self {
         columns: [0; CAPACITY],
         rightward: [0; CAPACITY],
@@ -64,15 +64,15 @@ impl<const ROUTE: usize> Batch<ROUTE> {
     }
 }
 
-/// A worker's batches, one per row, kept from task to task.
+/// A worker's piles, one per row, kept from task to task.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Search<const ROUTE: usize = 0> {
-    batches: Vec<Batch<ROUTE>>,
+    piles: Vec<Pile<ROUTE>>,
 }
 
 impl Search {
     pub(crate) fn bytes(&self) -> usize {
-        size_of_val(self.batches.as_slice())
+        size_of_val(self.piles.as_slice())
     }
 
     /// The number of solutions of `board`.
@@ -95,33 +95,33 @@ impl<const ROUTE: usize> Search<ROUTE> {
     ) -> Result<(), Stopped> {
         let (size, open) = (board.size(), board.rows());
         if size < 2 || board.is_hopeless() {
-            found(&Batch::EMPTY.route, usize::from(!board.is_hopeless()));
+            found(&Pile::EMPTY.route, usize::from(!board.is_hopeless()));
             return Ok(());
         }
-        self.batches.resize(size, Batch::EMPTY);
-        self.batches.iter_mut().for_each(|batch| batch.len = 0);
-        let root = &mut self.batches[0];
+        self.piles.resize(size, Pile::EMPTY);
+        self.piles.iter_mut().for_each(|pile| pile.len = 0);
+        let root = &mut self.piles[0];
         let fields = [board.all_columns(), 0, 0, open[0]].map(|word| simd.splat(word));
         root.len = root.put::<S::V32>(0, 1, fields, [simd.splat(0); ROUTE]);
 
-        // Every row above `first` is used up, so the batch of `first` will not fill again and is swept until empty.
+        // Every row above `first` is used up, so the pile of `first` will not fill again and is swept until empty.
         let (mut first, mut row) = (0, 0);
         while first < size - 1 {
-            let (above, below) = self.batches.split_at_mut(row + 1);
-            let (batch, next) = (&mut above[row], &mut below[0]);
-            if row == first && batch.len == 0 {
+            let (above, below) = self.piles.split_at_mut(row + 1);
+            let (pile, next) = (&mut above[row], &mut below[0]);
+            if row == first && pile.len == 0 {
                 (first, row) = (first + 1, row + 1);
-            } else if row > first && batch.len < BATCH {
+            } else if row > first && pile.len < SWEEP {
                 row -= 1;
             } else {
                 cancel.check()?;
                 let (rest, step) = (&open[row + 1..], step(row));
                 match rest.len() {
-                    1 => sweep::<S, 1, ROUTE>(simd, batch, next, rest, step),
-                    2 => sweep::<S, 2, ROUTE>(simd, batch, next, rest, step),
-                    4 => sweep::<S, 4, ROUTE>(simd, batch, next, rest, step),
-                    5 => sweep::<S, 5, ROUTE>(simd, batch, next, rest, step),
-                    _ => sweep::<S, LOOKAHEAD, ROUTE>(simd, batch, next, rest, step),
+                    1 => sweep::<S, 1, ROUTE>(simd, pile, next, rest, step),
+                    2 => sweep::<S, 2, ROUTE>(simd, pile, next, rest, step),
+                    4 => sweep::<S, 4, ROUTE>(simd, pile, next, rest, step),
+                    5 => sweep::<S, 5, ROUTE>(simd, pile, next, rest, step),
+                    _ => sweep::<S, LOOKAHEAD, ROUTE>(simd, pile, next, rest, step),
                 }
                 if rest.len() == 1 {
                     // One column is left, and the sweep saw that it is free.
@@ -135,12 +135,12 @@ impl<const ROUTE: usize> Search<ROUTE> {
     }
 }
 
-/// Tries one more square for each of the last [`BATCH`] boards of `batch`. `rest` is the rows below, as masks.
+/// Tries one more square for each of the last [`SWEEP`] boards of `pile`. `rest` is the rows below, as masks.
 #[inline(always)]
 fn sweep<S: Simd, const AHEAD: usize, const ROUTE: usize>(
     simd: S,
-    batch: &mut Batch<ROUTE>,
-    next: &mut Batch<ROUTE>,
+    pile: &mut Pile<ROUTE>,
+    next: &mut Pile<ROUTE>,
     rest: &[u32],
     step: [u32; ROUTE],
 ) {
@@ -151,24 +151,24 @@ fn sweep<S: Simd, const AHEAD: usize, const ROUTE: usize>(
             let open: [u32; AHEAD] = std::array::from_fn(|ahead| rest[ahead]);
             let open_later: S::V32 = simd.splat(columns_of(&rest[AHEAD..]));
             // Lanes past the end have no column and no square, so they lead nowhere.
-            batch.put::<S::V32>(batch.len, bits::first(lanes), [simd.splat(0); 4], [simd.splat(0); ROUTE]);
-            let (start, end) = (batch.len.saturating_sub(BATCH) / lanes * lanes, batch.len);
+            pile.put::<S::V32>(pile.len, bits::first(lanes), [simd.splat(0); 4], [simd.splat(0); ROUTE]);
+            let (start, end) = (pile.len.saturating_sub(SWEEP) / lanes * lanes, pile.len);
             let (mut at, mut kept, mut added) = (start, start, next.len);
             while at < end {
-                let columns: S::V32 = simd.load(&batch.columns, at);
-                let rightward: S::V32 = simd.load(&batch.rightward, at);
-                let leftward: S::V32 = simd.load(&batch.leftward, at);
-                let untried: S::V32 = simd.load(&batch.untried, at);
+                let columns: S::V32 = simd.load(&pile.columns, at);
+                let rightward: S::V32 = simd.load(&pile.rightward, at);
+                let leftward: S::V32 = simd.load(&pile.leftward, at);
+                let untried: S::V32 = simd.load(&pile.untried, at);
                 let (mut route, mut moved_on) = ([untried; ROUTE], [untried; ROUTE]);
                 for word in 0..ROUTE {
-                    route[word] = simd.load(&batch.route[word], at);
+                    route[word] = simd.load(&pile.route[word], at);
                     moved_on[word] = route[word].plus(simd.splat(step[word]));
                 }
                 at += lanes;
 
                 let queen = untried & untried.negate();
                 let untried = untried ^ queen;
-                kept = batch.put(kept, untried.nonzeros(), [columns, rightward, leftward, untried], moved_on);
+                kept = pile.put(kept, untried.nonzeros(), [columns, rightward, leftward, untried], moved_on);
 
                 let columns = columns ^ queen;
                 let (rightward, leftward) = ((rightward | queen).shift_up(1), (leftward | queen).shift_down(1));
@@ -183,7 +183,7 @@ fn sweep<S: Simd, const AHEAD: usize, const ROUTE: usize>(
                 let alive = least_free.nonzeros() & (columns & !reachable).zeros();
                 added = next.put(added, alive, [columns, rightward, leftward, free], route);
             }
-            (batch.len, next.len) = (kept, added);
+            (pile.len, next.len) = (kept, added);
         },
     )
 }

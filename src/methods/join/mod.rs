@@ -1,26 +1,26 @@
 //! The join: meet in the middle of the board, and never visit a solution.
 //!
 //! ```text
-//! . Q . . . .     A task fixes the columns of the top half; the bottom half takes the rest.
+//! . Q . . . .     A cut fixes the columns of the top half; the bottom half takes the rest.
 //! . . . Q . .     Rows and columns then cannot clash, so all that matters about a half is
 //! . . . . . Q     its signature: the diagonals on which it attacks across the middle line.
 //! -----------
 //! Q . . . . .     Two halves form a solution exactly when their signatures are disjoint.
-//! . . Q . . .     So a task lists the signatures of each half (`enumerate`), rules out most
+//! . . Q . . .     So a cut lists the signatures of each half (`enumerate`), rules out most
 //! . . . . Q .     pairs in bulk, and counts the rest 512 at a time (`pairs`).
 //! ```
 
+mod cut;
 mod enumerate;
 mod pairs;
 mod plan;
-mod task;
 #[cfg(test)]
 mod tests;
 
+use cut::Cut;
 use enumerate::Enumerator;
 use pairs::split::Splitter;
 pub(crate) use plan::Plan;
-use task::Task;
 
 use crate::cancel::{Cancel, Stopped};
 use crate::list;
@@ -50,22 +50,22 @@ impl Plan {
         cancel: &Cancel,
     ) -> Result<u128, Stopped> {
         let count =
-            |task: Task| cancel.check().and_then(|()| dispatch!(backend, simd => search.count(simd, &task, cancel)));
-        self.run(index).map(count).sum()
+            |cut: Cut| cancel.check().and_then(|()| dispatch!(backend, simd => search.count(simd, &cut, cancel)));
+        self.task(index).map(count).sum()
     }
 
-    /// Counts run `index` one solution at a time, with none of the join's machinery.
+    /// Counts task `index` one solution at a time, with none of the join's machinery.
     pub(crate) fn count_plainly(&self, index: u64, cancel: &Cancel) -> Result<u128, Stopped> {
-        self.run(index).map(|task| visit_solutions(&task, cancel)).sum()
+        self.task(index).map(|cut| visit_solutions(&cut, cancel)).sum()
     }
 }
 
-fn visit_solutions(task: &Task, cancel: &Cancel) -> Result<u128, Stopped> {
+fn visit_solutions(cut: &Cut, cancel: &Cancel) -> Result<u128, Stopped> {
     let mut solutions = 0;
-    if task.weight > 0 {
-        list::visit(&task.board, cancel, |solution| solutions += u128::from(task.times(solution.columns())))?;
+    if cut.weight > 0 {
+        list::visit(&cut.board, cancel, |solution| solutions += u128::from(cut.times(solution.columns())))?;
     }
-    Ok(solutions * u128::from(task.weight))
+    Ok(solutions * u128::from(cut.weight))
 }
 
 /// A worker's memory, kept from task to task.
@@ -81,7 +81,7 @@ impl Search {
         // Of the words, four quadrants get 1/8 and two lists 5/8. Sorting takes the other 1/4, at up to 2.5 words for
         // each signature of the longer list.
         let words = (bytes - FIXED_BYTES) / size_of::<u64>();
-        // Enough for the quadrants of all but the few tasks that have nearly all their queens on one side.
+        // Enough for the quadrants of all but the few cuts that have nearly all their queens on one side.
         let ample = 1 << size.saturating_sub(3).clamp(16, 24);
         Self::with_limits((words / 32).min(ample), (words / 16 * 5).min(LONGEST_LIST), (words / 10).min(LONGEST_SORT))
     }
@@ -99,10 +99,10 @@ impl Search {
         self.top.bytes() + self.bottom.bytes() + self.splitter.bytes()
     }
 
-    /// The number of solutions that `task` stands for. A half too large for its list is taken in passes.
-    fn count<S: Simd>(&mut self, simd: S, task: &Task, cancel: &Cancel) -> Result<u128, Stopped> {
+    /// The number of solutions that `cut` stands for. A half too large for its list is taken in passes.
+    fn count<S: Simd>(&mut self, simd: S, cut: &Cut, cancel: &Cancel) -> Result<u128, Stopped> {
         let mut solutions = 0;
-        for part in task.parts() {
+        for part in cut.parts() {
             self.top.run(simd, &part.top, cancel, &mut |top| {
                 self.bottom.run(simd, &part.bottom, cancel, &mut |bottom| {
                     solutions += u128::from(self.splitter.count(simd, top, bottom, cancel)?) * u128::from(part.times);
@@ -110,6 +110,6 @@ impl Search {
                 })
             })?;
         }
-        Ok(solutions * u128::from(task.weight))
+        Ok(solutions * u128::from(cut.weight))
     }
 }

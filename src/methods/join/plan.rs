@@ -1,20 +1,20 @@
 //! Numbering the sets of columns that the top half can use, one of each family of symmetric sets.
 //!
-//! What gets a number is a run of tasks, which is mostly just one ([`Rule::run`]). It is made from that number alone.
-//! This numbering is part of the checkpoint format.
+//! Each such set makes a [`Cut`]. A task is mostly just one cut ([`Rule::cuts_a_task`]), and is made from its number
+//! alone. This numbering is part of the checkpoint format.
 
-use super::task::{Rule, Task};
+use super::cut::{Cut, Rule};
 use crate::bits::{self, binomial, mirrored};
 use crate::board::{Board, columns_of};
 
-/// Consecutive tasks that are numbered alike.
+/// Consecutive cuts that are numbered alike.
 #[derive(Clone, Copy, Debug)]
 enum Family {
-    /// Tasks under [`Rule::Sides`] whose top left quadrant holds this many queens.
+    /// Cuts under [`Rule::Sides`] whose top left quadrant holds this many queens.
     Sides(usize),
-    /// Tasks under [`Rule::Cross`] whose top half has this many columns left of the centre.
+    /// Cuts under [`Rule::Cross`] whose top half has this many columns left of the centre.
     Cross(usize),
-    /// The tasks of a board that lacks a symmetry: the top half takes `forced` and `chosen` columns of `optional`.
+    /// The cuts of a board that lacks a symmetry: the top half takes `forced` and `chosen` columns of `optional`.
     Plain { forced: u32, optional: u32, chosen: usize },
 }
 
@@ -31,9 +31,9 @@ impl Family {
 #[derive(Debug)]
 pub(crate) struct Plan {
     board: Board,
-    /// For each family: the number of its first run, itself, and how many tasks it has.
+    /// For each family: the number of its first task, itself, and how many cuts it has.
     families: Vec<(u64, Family, u64)>,
-    /// The number of runs.
+    /// The number of tasks.
     len: u64,
 }
 
@@ -66,9 +66,9 @@ impl Plan {
         plan
     }
 
-    fn add(&mut self, family: Family, tasks: u64) {
-        self.families.push((self.len, family, tasks));
-        self.len += tasks.div_ceil(family.rule().run(self.board.size()));
+    fn add(&mut self, family: Family, cuts: u64) {
+        self.families.push((self.len, family, cuts));
+        self.len += cuts.div_ceil(family.rule().cuts_a_task(self.board.size()));
     }
 
     pub(crate) fn len(&self) -> u64 {
@@ -80,21 +80,21 @@ impl Plan {
     }
 
     pub(crate) fn column_sets(&self) -> u64 {
-        self.families.iter().map(|(.., tasks)| tasks).sum()
+        self.families.iter().map(|(.., cuts)| cuts).sum()
     }
 
-    pub(super) fn run(&self, index: u64) -> impl Iterator<Item = Task> {
-        let (first, family, tasks) = self.families[self.families.partition_point(|(first, ..)| *first <= index) - 1];
-        let run = family.rule().run(self.board.size());
-        ((index - first) * run..tasks).take(run as usize).map(move |rank| self.task(family, rank))
+    pub(super) fn task(&self, index: u64) -> impl Iterator<Item = Cut> {
+        let (first, family, cuts) = self.families[self.families.partition_point(|(first, ..)| *first <= index) - 1];
+        let len = family.rule().cuts_a_task(self.board.size());
+        ((index - first) * len..cuts).take(len as usize).map(move |rank| self.cut(family, rank))
     }
 
     #[cfg(test)]
-    pub(super) fn tasks(&self) -> impl Iterator<Item = Task> {
-        (0..self.len).flat_map(|index| self.run(index))
+    pub(super) fn cuts(&self) -> impl Iterator<Item = Cut> {
+        (0..self.len).flat_map(|index| self.task(index))
     }
 
-    fn task(&self, family: Family, rank: u64) -> Task {
+    fn cut(&self, family: Family, rank: u64) -> Cut {
         let (size, half, rule) = (self.board.size(), self.board.size() / 2, family.rule());
         let (side, centre) = (bits::first(half), (size as u32 % 2) << half);
         // Both sides are read from the edge of the board inwards.
@@ -109,18 +109,18 @@ impl Plan {
                 if centre != 0 {
                     board.put_queen(half, half);
                 }
-                Task::new(board, top, if low == high { 2 } else { 4 }, rule)
+                Cut::new(board, top, if low == high { 2 } else { 4 }, rule)
             }
             Family::Cross(left) => {
                 let sets = binomial(half, left);
                 let (low, high) = if 2 * left == half { unordered_pair(rank) } else { (rank % sets, rank / sets) };
                 let top = columns(bits::subset(side, left, low), bits::subset(side, half - left, high));
                 // The centre column's queen is in the top half, which stands for the bottom half as well.
-                Task::new(self.board.clone(), top, if top == mirrored(top, size) { 2 } else { 4 }, rule)
+                Cut::new(self.board.clone(), top, if top == mirrored(top, size) { 2 } else { 4 }, rule)
             }
             Family::Plain { forced, optional, chosen } => {
                 let top = forced | bits::subset(optional, chosen, rank);
-                Task::new(self.board.clone(), top, self.plain_weight(top), rule)
+                Cut::new(self.board.clone(), top, self.plain_weight(top), rule)
             }
         }
     }

@@ -1,4 +1,4 @@
-//! Each stage of the join against a slow and obvious version, and whole tasks against a depth-first search.
+//! Each stage of the join against a slow and obvious version, and whole cuts against a depth-first search.
 
 use super::enumerate::piece::Piece;
 use super::enumerate::{Half, signature::shared_diagonals};
@@ -44,9 +44,9 @@ fn probing_equals_a_double_loop() {
 
 #[test]
 fn one_probe_counts_past_32_bits() {
-    let (block, queries) = ([1; 512], vec![2; (1 << 23) + 1]);
+    let (page, queries) = ([1; 512], vec![2; (1 << 23) + 1]);
     for backend in Backend::all() {
-        assert_eq!(dispatch!(backend, simd => Prober::new().count(simd, &block, &queries)), (1 << 32) + 512);
+        assert_eq!(dispatch!(backend, simd => Prober::new().count(simd, &page, &queries)), (1 << 32) + 512);
     }
 }
 
@@ -102,15 +102,15 @@ fn enumeration_finds_the_signature_of_every_half() {
     }
 }
 
-/// Checks `task` on every kernel, with ample memory and with so little that it takes passes. Returns its count.
-fn check_task(task: &Task) -> u128 {
-    let expected = visit_solutions(task, &Cancel::new()).unwrap();
+/// Checks `cut` on every kernel, with ample memory and with so little that it takes passes. Returns its count.
+fn check_cut(cut: &Cut) -> u128 {
+    let expected = visit_solutions(cut, &Cancel::new()).unwrap();
     for backend in Backend::all() {
-        for mut search in [Search::new(task.board.size(), 1 << 30), Search::with_limits(3000, 2200, 300)] {
+        for mut search in [Search::new(cut.board.size(), 1 << 30), Search::with_limits(3000, 2200, 300)] {
             assert_eq!(
-                dispatch!(backend, simd => search.count(simd, task, &Cancel::new())),
+                dispatch!(backend, simd => search.count(simd, cut, &Cancel::new())),
                 Ok(expected),
-                "{backend:?}, {task:?}"
+                "{backend:?}, {cut:?}"
             );
         }
     }
@@ -118,39 +118,39 @@ fn check_task(task: &Task) -> u128 {
 }
 
 #[test]
-fn each_task_equals_a_search_of_its_board() {
+fn each_cut_equals_a_search_of_its_board() {
     for (size, stride) in (0..=11).map(|size| (size, 1)).chain([(12, 7), (13, 17), (16, 211), (17, 701), (18, 3001)]) {
         let plan = Plan::new(&Board::new(size).unwrap());
-        let solutions: u128 = plan.tasks().step_by(stride).map(|task| check_task(&task)).sum();
+        let solutions: u128 = plan.cuts().step_by(stride).map(|cut| check_cut(&cut)).sum();
         assert_eq!(solutions == 0, size == 2 || size == 3, "n={size}");
     }
 }
 
-/// The tasks of an odd board keep their right quadrants, and no order of tasks or change of board may see a stale one.
+/// The cuts of an odd board keep their right quadrants, and no order of cuts or change of board may see a stale one.
 #[test]
 fn a_search_gives_the_same_counts_whatever_it_counted_before() {
     let (mut random, whole) = (Random(6), Board::new(13).unwrap());
-    let mut tasks: Vec<Task> = Plan::new(&whole).tasks().collect();
+    let mut cuts: Vec<Cut> = Plan::new(&whole).cuts().collect();
     for _ in 0..500 {
-        let mut task = tasks[random.below(tasks.len())].clone();
-        tasks.push(task.clone());
-        task.board.close(random.below(13), (random.word() & random.word()) as u32);
-        tasks.push(task);
+        let mut cut = cuts[random.below(cuts.len())].clone();
+        cuts.push(cut.clone());
+        cut.board.close(random.below(13), (random.word() & random.word()) as u32);
+        cuts.push(cut);
     }
-    let expected: Vec<_> = tasks.iter().map(|task| visit_solutions(task, &Cancel::new())).collect();
+    let expected: Vec<_> = cuts.iter().map(|cut| visit_solutions(cut, &Cancel::new())).collect();
     for backend in Backend::all() {
         for mut search in [Search::new(13, 1 << 30), Search::with_limits(600, 2200, 300)] {
-            for (task, expected) in tasks.iter().zip(&expected) {
-                let found = dispatch!(backend, simd => search.count(simd, task, &Cancel::new()));
-                assert_eq!(found, *expected, "{backend:?}, {task:?}");
+            for (cut, expected) in cuts.iter().zip(&expected) {
+                let found = dispatch!(backend, simd => search.count(simd, cut, &Cancel::new()));
+                assert_eq!(found, *expected, "{backend:?}, {cut:?}");
             }
         }
     }
 }
 
-/// Closes squares of `task` at random, but none of one of its solutions, until few solutions are left.
-fn narrow(task: &mut Task, random: &mut Random) -> bool {
-    let (size, mut board) = (task.board.size(), task.board.clone());
+/// Closes squares of `cut` at random, but none of one of its solutions, until few solutions are left.
+fn narrow(cut: &mut Cut, random: &mut Random) -> bool {
+    let (size, mut board) = (cut.board.size(), cut.board.clone());
     // A few random queens in the outer rows make the search for one solution short.
     for row in (0..size.saturating_sub(18)).map(|row| if row % 2 == 0 { row / 2 } else { size - 1 - row / 2 }) {
         let open = board.rows()[row];
@@ -159,31 +159,31 @@ fn narrow(task: &mut Task, random: &mut Random) -> bool {
         };
         board.put_queen(row, column);
     }
-    let Some(solution) = board.solutions().take(20).find(|solution| task.times(solution.columns()) > 0) else {
+    let Some(solution) = board.solutions().take(20).find(|solution| cut.times(solution.columns()) > 0) else {
         return false;
     };
     for (row, &column) in solution.columns().iter().enumerate() {
         let open = (0..5).fold(1 << column, |open, _| open | 1 << random.below(size));
-        task.board.close(row, !open);
+        cut.board.close(row, !open);
     }
     true
 }
 
 #[test]
-fn narrowed_tasks_of_wide_boards_equal_a_search() {
+fn narrowed_cuts_of_wide_boards_equal_a_search() {
     let mut random = Random(5);
     for size in 19..=32 {
         let plan = Plan::new(&Board::new(size).unwrap());
-        // The first tasks of an odd board have a queen on the centre, and the last have none. At n=19 those come in
-        // runs, and are only the last ninth.
-        let runs = plan.len();
-        for (first, len) in [(0, runs / 4), (runs / 2, runs / 2), (runs - runs / 10, runs / 10)] {
+        // The first cuts of an odd board have a queen on the centre, and the last have none. At n=19 those come
+        // 16 to a task, and are only the last ninth.
+        let tasks = plan.len();
+        for (first, len) in [(0, tasks / 4), (tasks / 2, tasks / 2), (tasks - tasks / 10, tasks / 10)] {
             let draw = || {
-                let mut task = plan.run(first + random.word() % len).next().unwrap();
-                narrow(&mut task, &mut random).then_some(task)
+                let mut cut = plan.task(first + random.word() % len).next().unwrap();
+                narrow(&mut cut, &mut random).then_some(cut)
             };
-            let task = std::iter::repeat_with(draw).flatten().next().unwrap();
-            assert!(check_task(&task) > 0);
+            let cut = std::iter::repeat_with(draw).flatten().next().unwrap();
+            assert!(check_cut(&cut) > 0);
         }
     }
 }
@@ -192,7 +192,7 @@ fn narrowed_tasks_of_wide_boards_equal_a_search() {
 fn weights_add_up_to_the_number_of_column_sets() {
     for size in 2..=22 {
         let (whole, half) = (Board::new(size).unwrap(), size / 2);
-        let weights = |board: &Board| Plan::new(board).tasks().map(|task| u64::from(task.weight)).sum::<u64>();
+        let weights = |board: &Board| Plan::new(board).cuts().map(|cut| u64::from(cut.weight)).sum::<u64>();
         // An odd board has each set of the other columns once with a queen on the centre, and twice with the middle
         // column's queen above or below it.
         assert_eq!(weights(&whole), bits::binomial(2 * half, half) * if size % 2 == 1 { 3 } else { 1 }, "n={size}");
@@ -208,17 +208,17 @@ fn weights_add_up_to_the_number_of_column_sets() {
 fn buffers_stay_within_the_least_share() {
     let (plan, backend) = (Plan::new(&Board::new(22).unwrap()), Backend::all().last().unwrap());
     let (mut tight, mut ample) = (Search::new(22, LEAST_BYTES), Search::new(22, 1 << 30));
-    for task in plan.tasks().step_by(22_000) {
-        let [tight, ample] = [&mut tight, &mut ample]
-            .map(|search| dispatch!(backend, simd => search.count(simd, &task, &Cancel::new())));
+    for cut in plan.cuts().step_by(22_000) {
+        let [tight, ample] =
+            [&mut tight, &mut ample].map(|search| dispatch!(backend, simd => search.count(simd, &cut, &Cancel::new())));
         assert_eq!(tight, ample);
     }
     assert!(tight.bytes() < LEAST_BYTES && LEAST_BYTES < ample.bytes(), "{} and {}", tight.bytes(), ample.bytes());
 }
 
-/// Stored checkpoints hold such subtotals, so the numbering of tasks and the order of classes can never change.
+/// Stored checkpoints hold such subtotals, so the numbering of cuts and the order of classes can never change.
 #[test]
-fn subtotals_of_light_tasks_stay_as_released() {
+fn subtotals_of_light_cuts_stay_as_released() {
     let released = [
         (23, 529_586, &[(529_486, 493_056), (529_576, 136)][..]),
         (24, 677_294, &[(300, 222_216), (149_357, 274_048), (463_385, 49_665_104), (677_194, 5_363_888)]),
@@ -231,25 +231,25 @@ fn subtotals_of_light_tasks_stay_as_released() {
         let (plan, mut search) = (Plan::new(&Board::new(size).unwrap()), Search::new(size, 1 << 30));
         assert_eq!(plan.len(), len);
         for &(index, subtotal) in subtotals {
-            let (task, backend) = (plan.run(index).next().unwrap(), Backend::all().last().unwrap());
-            let found = dispatch!(backend, simd => search.count(simd, &task, &Cancel::new()));
-            assert_eq!(found, Ok(subtotal), "n={size}, task {index}");
+            let (cut, backend) = (plan.task(index).next().unwrap(), Backend::all().last().unwrap());
+            let found = dispatch!(backend, simd => search.count(simd, &cut, &Cancel::new()));
+            assert_eq!(found, Ok(subtotal), "n={size}, cut {index}");
         }
     }
 }
 
-/// No search could visit the solutions of a task this dense. But with the queens of its first and last rows fixed, it
+/// No search could visit the solutions of a cut this dense. But with the queens of its first and last rows fixed, it
 /// falls into pieces whose lists are short, and so take other paths through the splitter.
 #[test]
-fn a_dense_task_with_the_widest_keys_equals_the_sum_of_its_pieces() {
-    let task = Plan::new(&Board::new(24).unwrap()).run(477_003).next().unwrap();
-    let count = |task: &Task, search: &mut Search, backend: Backend| {
-        dispatch!(backend, simd => search.count(simd, task, &Cancel::new())).unwrap()
+fn a_dense_cut_with_the_widest_keys_equals_the_sum_of_its_pieces() {
+    let cut = Plan::new(&Board::new(24).unwrap()).task(477_003).next().unwrap();
+    let count = |cut: &Cut, search: &mut Search, backend: Backend| {
+        dispatch!(backend, simd => search.count(simd, cut, &Cancel::new())).unwrap()
     };
     let (mut search, mut sum, fastest) = (Search::new(24, 1 << 30), 0, Backend::all().last().unwrap());
-    for first in bits::members(task.board.rows()[0]) {
-        for last in bits::members(task.board.rows()[23]) {
-            let mut piece = task.clone();
+    for first in bits::members(cut.board.rows()[0]) {
+        for last in bits::members(cut.board.rows()[23]) {
+            let mut piece = cut.clone();
             piece.board.close(0, !(1 << first));
             piece.board.close(23, !(1 << last));
             sum += count(&piece, &mut search, fastest);
@@ -258,7 +258,7 @@ fn a_dense_task_with_the_widest_keys_equals_the_sum_of_its_pieces() {
     assert!(sum > 0 && !search.splitter.had_widest_key());
     for backend in Backend::all() {
         let mut search = Search::new(24, 1 << 30);
-        assert_eq!(count(&task, &mut search, backend), sum, "{backend:?}");
+        assert_eq!(count(&cut, &mut search, backend), sum, "{backend:?}");
         assert!(search.splitter.had_widest_key(), "{backend:?}");
     }
 }

@@ -40,14 +40,14 @@ fn column_width(pixels: u32) -> f64 {
 }
 
 /// Lines of text and of the legend, placed from the top down.
-struct Block {
+struct Band {
     width: u32,
     height: u32,
     texts: Vec<(String, Point, u32, RGBColor)>,
     samples: Vec<(Pen, Point)>,
 }
 
-impl Block {
+impl Band {
     fn new(width: u32) -> Self {
         Self { width, height: MARGIN / 2, texts: Vec::new(), samples: Vec::new() }
     }
@@ -120,8 +120,8 @@ pub fn draw(figure: &Figure, panels: &[Panel], title: Option<&str>, size: Option
 
 impl Page<'_> {
     /// What goes above the panels, and what goes below.
-    fn blocks(&self, width: u32) -> [Block; 2] {
-        let (mut above, mut below) = (Block::new(width), Block::new(width));
+    fn bands(&self, width: u32) -> [Band; 2] {
+        let (mut above, mut below) = (Band::new(width), Band::new(width));
         above.height = MARGIN;
         for (index, line) in self.heading.iter().enumerate() {
             let (pixels, colour) = if index == 0 { (TITLE, BLACK) } else { (BODY, GREY) };
@@ -153,7 +153,7 @@ impl Page<'_> {
     /// The height of the page at `width`, if a row of charts has `chart_height`.
     fn height(&self, width: u32, chart_height: u32) -> u32 {
         let timeline = if self.has_timeline { TIMELINE_HEIGHT * chart_height / CHART_HEIGHT } else { 0 };
-        self.blocks(width).iter().map(|block| block.height).sum::<u32>()
+        self.bands(width).iter().map(|band| band.height).sum::<u32>()
             + self.grid(width).0 as u32 * chart_height
             + timeline
     }
@@ -179,7 +179,7 @@ impl Page<'_> {
     fn draw(&self, page: &Area) -> Result<()> {
         page.fill(&WHITE)?;
         let (width, height) = page.dim_in_pixel();
-        let ([above, below], (rows, columns)) = (self.blocks(width), self.grid(width));
+        let ([above, below], (rows, columns)) = (self.bands(width), self.grid(width));
         above.draw(page)?;
         below.draw(&page.margin(height - below.height, 0, 0, 0))?;
 

@@ -20,14 +20,14 @@ use crate::cancel::{Cancel, Stopped};
 use crate::simd::{MAX_LANES, Simd, Vector};
 
 /// Placements paired with one vector between two checks for room. It bounds the room that a list leaves unused.
-const RUN: usize = 128;
+const CHUNK: usize = 128;
 
-/// The top or bottom half of a task.
+/// The top or bottom half of a cut.
 pub(super) struct Half {
     /// No two pieces share a placement.
     pub(super) pieces: Vec<Piece>,
     pub(super) test: Option<SideTest>,
-    /// Whether the next task is likely to have the same right quadrants, so that they are worth keeping.
+    /// Whether the next cut is likely to have the same right quadrants, so that they are worth keeping.
     pub(super) recurs: bool,
 }
 
@@ -51,7 +51,7 @@ struct Right {
 impl Enumerator {
     /// The limits are in signatures.
     pub(super) fn new(quadrant_limit: usize, list_limit: usize) -> Self {
-        assert!(list_limit > (RUN + 1) * MAX_LANES, "a list must hold a run");
+        assert!(list_limit > (CHUNK + 1) * MAX_LANES, "a list must hold a chunk");
         let rights = [(); 2].map(|()| Right { quadrant: Quadrant::new(quadrant_limit), source: None });
         Self { left: Quadrant::new(quadrant_limit), rights, list: Buffer::new(list_limit) }
     }
@@ -100,17 +100,17 @@ impl Enumerator {
                     let (left, right) = (left.on_rows(left_rows), right.on_rows(right_rows));
                     // The longer group fills the vectors better.
                     let (few, many) = if left.len < right.len { (left, right) } else { (right, left) };
-                    for run in few.padded[..few.len].chunks(RUN) {
+                    for chunk in few.padded[..few.len].chunks(CHUNK) {
                         cancel.check()?;
                         let mut at = 0;
                         while at < many.len {
-                            if !list.make_room(run.len() * S::V64::LANES) {
+                            if !list.make_room(chunk.len() * S::V64::LANES) {
                                 sink(list.as_mut_slice())?;
                                 list.len = 0;
                                 continue;
                             }
                             let lanes = bits::first((many.len - at).min(S::V64::LANES));
-                            push_pairs(simd, list, run, simd.load::<S::V64>(many.padded, at) | marks, lanes);
+                            push_pairs(simd, list, chunk, simd.load::<S::V64>(many.padded, at) | marks, lanes);
                             at += S::V64::LANES;
                         }
                     }
@@ -149,11 +149,11 @@ fn marks(test: Option<SideTest>, left_rows: u32) -> Option<u64> {
     test.map_or(Some(0), |test| test.marks(left_rows))
 }
 
-/// Appends the union of each of `run` with each of the `lanes` of `others` that is disjoint from it.
+/// Appends the union of each of `chunk` with each of the `lanes` of `others` that is disjoint from it.
 #[inline(always)]
-fn push_pairs<S: Simd>(simd: S, list: &mut Buffer, run: &[u64], others: S::V64, lanes: u32) {
+fn push_pairs<S: Simd>(simd: S, list: &mut Buffer, chunk: &[u64], others: S::V64, lanes: u32) {
     let (words, mut len) = (list.words.as_mut_slice(), list.len);
-    for &one in run {
+    for &one in chunk {
         let one: S::V64 = simd.splat(one);
         let disjoint = one.disjoint(others, lanes);
         (one | others).store_lanes(disjoint, words, len);

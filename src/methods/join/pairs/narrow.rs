@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::probe::Prober;
 use super::rank::{Rank, rank};
-use super::tables::BLOCK;
+use super::tables::PAGE;
 use crate::bits;
 use crate::simd::{MAX_LANES, Simd, Vector};
 
@@ -50,29 +50,29 @@ impl Narrow {
     }
 
     /// Uses up both lists, and the arena from `free`.
-    fn count_lists<S: Simd>(&mut self, simd: S, mut cut: List, mut whole: List, free: usize) -> u64 {
+    fn count_lists<S: Simd>(&mut self, simd: S, mut split: List, mut whole: List, free: usize) -> u64 {
         let mut pairs = 0;
         loop {
-            if cut.len() < whole.len() {
-                std::mem::swap(&mut cut, &mut whole);
+            if split.len() < whole.len() {
+                std::mem::swap(&mut split, &mut whole);
             }
-            if whole.len() <= BLOCK || free + cut.len() + whole.len() + 4 * MAX_LANES > self.arena.len() {
+            if whole.len() <= PAGE || free + split.len() + whole.len() + 4 * MAX_LANES > self.arena.len() {
                 break;
             }
             let arena = self.arena.as_mut_slice();
             let best = simd.enter(
                 #[inline(always)]
-                || rank(simd, &arena[cut.clone()], &arena[whole.clone()], 0).into_iter().fold(Rank::NONE, Rank::max),
+                || rank(simd, &arena[split.clone()], &arena[whole.clone()], 0).into_iter().fold(Rank::NONE, Rank::max),
             );
             if best.percent() < LEAST_PERCENT {
                 break;
             }
-            let with = sift::<S, true>(simd, arena, &mut cut, 1 << best.bit(), free);
+            let with = sift::<S, true>(simd, arena, &mut split, 1 << best.bit(), free);
             let without = sift::<S, false>(simd, arena, &mut whole, 1 << best.bit(), after(&with));
             let free = after(&without);
             pairs += self.count_lists(simd, with, without, free);
         }
-        pairs + self.prober.count(simd, &self.arena[cut], &self.arena[whole])
+        pairs + self.prober.count(simd, &self.arena[split], &self.arena[whole])
     }
 }
 

@@ -26,7 +26,7 @@ const BUCKET: usize = 4000;
 /// With fewer signatures per bucket than this, most buckets are empty, and splitting in place skips them sooner.
 const LEAST_BUCKET: usize = 64;
 
-/// Up to this many vectors of pairs, a double loop is faster than building the tables of one block.
+/// Up to this many vectors of pairs, a double loop is faster than building the tables of one page.
 const FEW_VECTORS: usize = 1024;
 
 /// The memory in which pairs are counted.
@@ -68,7 +68,7 @@ impl Splitter {
         if live == 0 {
             return Ok(pairs);
         }
-        // Each bit past 32 must be split on before a probe can run, which doubles the blocks.
+        // Each bit past 32 must be split on before a probe can run, which doubles the pages.
         let excess = live.count_ones().saturating_sub(32);
         if pairs <= ((FEW_VECTORS * S::V64::LANES) as u64) << excess.min(3) {
             return Ok(simd.enter(
@@ -96,10 +96,10 @@ impl Splitter {
         ranks.sort_unstable_by(|one, other| other.cmp(one));
 
         if one.len().max(other.len()) > self.bucket_limit || excess > MAX_KEY_BITS || len >> excess < LEAST_BUCKET {
-            let (cut, whole) = if one.len() >= other.len() { (one, other) } else { (other, one) };
-            let (cut_without, whole_without) =
-                (partition(cut, 1 << ranks[0].bit()), partition(whole, 1 << ranks[0].bit()));
-            let (without, with) = cut.split_at_mut(cut_without);
+            let (split, whole) = if one.len() >= other.len() { (one, other) } else { (other, one) };
+            let (split_without, whole_without) =
+                (partition(split, 1 << ranks[0].bit()), partition(whole, 1 << ranks[0].bit()));
+            let (without, with) = split.split_at_mut(split_without);
             let pairs = self.count(simd, with, &mut whole[..whole_without], cancel)?;
             return Ok(pairs + self.count(simd, without, whole, cancel)?);
         }
@@ -131,10 +131,10 @@ impl Splitter {
                 self.buckets[1].gather(keys[1], other);
             }));
         };
-        let (cut, whole) = if lens[0] >= lens[1] { (0, 1) } else { (1, 0) };
+        let (split, whole) = if lens[0] >= lens[1] { (0, 1) } else { (1, 0) };
         let (mut without, mut with) = (keys, keys);
-        without[cut] = keys[cut].without(bit);
-        (with[cut], with[whole]) = (keys[cut].with(bit), keys[whole].without(bit));
+        without[split] = keys[split].without(bit);
+        (with[split], with[whole]) = (keys[split].with(bit), keys[whole].without(bit));
         Ok(self.count_buckets(simd, with, order, cancel)? + self.count_buckets(simd, without, order, cancel)?)
     }
 }

@@ -1,18 +1,18 @@
-//! A block of signatures as bit planes, and the tables that a probe looks its queries up in.
+//! A page of signatures as bit planes, and the tables that a probe looks its queries up in.
 
 use super::tally::{GROUP, Tally};
 use crate::bits;
 use crate::simd::{Arithmetic, Simd, Vector};
 
-/// Signatures per block: one AVX-512 register, and one cache line, per table entry.
-pub(super) const BLOCK: usize = 512;
+/// Signatures per page: one AVX-512 register, and one cache line, per table entry.
+pub(super) const PAGE: usize = 512;
 
-const WORDS: usize = BLOCK / 32;
+const WORDS: usize = PAGE / 32;
 
 /// Room for the largest layout: four tables of seven bits.
 const ENTRIES: usize = 512;
 
-/// A set of the signatures of a block. Signature `16 * i + j` is bit `i` of word `j`.
+/// A set of the signatures of a page. Signature `16 * i + j` is bit `i` of word `j`.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
 struct Set([u32; WORDS]);
@@ -23,10 +23,10 @@ fn vectors<S: Simd>() -> impl Iterator<Item = usize> {
     (0..WORDS / S::V32::LANES).map(|index| index * S::V32::LANES)
 }
 
-/// For each bit, the signatures of a block that have it.
+/// For each bit, the signatures of a page that have it.
 pub(super) struct Planes {
     sets: [Set; 32],
-    /// The length of the block. What the sets say of later signatures means nothing.
+    /// The length of the page. What the sets say of later signatures means nothing.
     len: usize,
 }
 
@@ -35,15 +35,15 @@ impl Planes {
         Self { sets: Default::default(), len: 0 }
     }
 
-    /// Laid out in 32 rows of 16, the block is 16 square matrices of bits side by side. All are transposed at once, by
+    /// Laid out in 32 rows of 16, the page is 16 square matrices of bits side by side. All are transposed at once, by
     /// swapping ever smaller corners, in two passes over as many rows as stay in registers.
     #[inline(always)]
-    pub(super) fn transpose<S: Simd>(&mut self, simd: S, block: &[u32]) {
-        assert!(block.len() <= BLOCK, "a signature would be left out");
-        let (whole, rest) = block.as_chunks::<WORDS>();
+    pub(super) fn transpose<S: Simd>(&mut self, simd: S, page: &[u32]) {
+        assert!(page.len() <= PAGE, "a signature would be left out");
+        let (whole, rest) = page.as_chunks::<WORDS>();
         let mut last = [0; WORDS];
         last[..rest.len()].copy_from_slice(rest);
-        self.len = block.len();
+        self.len = page.len();
         let mut rows = [simd.splat::<S::V32>(0); 8];
         for at in vectors::<S>() {
             for first in 0..4 {
@@ -127,11 +127,11 @@ impl Tables {
 }
 
 impl<const COUNT: usize, const WIDTH: usize> Lookup<'_, COUNT, WIDTH> {
-    /// The number of pairs between the block and `queries`. Without [`Simd::FAST_EXTRACT`], their live bits must be
+    /// The number of pairs between the page and `queries`. Without [`Simd::FAST_EXTRACT`], their live bits must be
     /// packed already.
     #[inline(always)]
     pub(super) fn count_disjoint<S: Simd>(&self, simd: S, queries: &[u32]) -> u32 {
-        assert!(queries.len() <= u32::MAX as usize / BLOCK, "the tally could overflow");
+        assert!(queries.len() <= u32::MAX as usize / PAGE, "the tally could overflow");
         let (mut tally, parts) = (Tally::new(simd), WORDS / S::V32::LANES);
         let groups = queries.chunks_exact(GROUP / parts);
         for &query in groups.remainder() {
@@ -177,10 +177,10 @@ mod tests {
     use crate::simd::kernel::{Backend, dispatch};
 
     /// Through tables that have room for 20 bits.
-    fn probe(block: usize, live: usize, queries: usize) -> u32 {
+    fn probe(page: usize, live: usize, queries: usize) -> u32 {
         let (mut planes, mut tables, backend) = (Planes::new(), Tables::new(), Backend::all().next().unwrap());
         dispatch!(backend, simd => {
-            planes.transpose(simd, &vec![0; block]);
+            planes.transpose(simd, &vec![0; page]);
             tables.build::<_, 4, 5>(simd, &planes, bits::first(live)).count_disjoint(simd, &vec![0; queries])
         })
     }
@@ -188,10 +188,10 @@ mod tests {
     #[test]
     fn each_limit_can_be_reached_and_none_passed() {
         assert_eq!(probe(512, 20, (1 << 23) - 1), u32::MAX - 511);
-        for (block, live, queries, words) in
+        for (page, live, queries, words) in
             [(513, 20, 1, "left out"), (512, 21, 1, "lost"), (512, 20, 1 << 23, "tally")]
         {
-            let panic = std::panic::catch_unwind(|| probe(block, live, queries)).unwrap_err();
+            let panic = std::panic::catch_unwind(|| probe(page, live, queries)).unwrap_err();
             assert!(panic.downcast_ref::<&str>().is_some_and(|message| message.contains(words)), "{words}");
         }
     }

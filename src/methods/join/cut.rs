@@ -1,4 +1,4 @@
-//! One task of the join, and the rule by which it counts a solution and its transpose as one.
+//! One cut of a board into halves, and the rule by which it counts a solution and its transpose as one.
 
 use std::cmp::Ordering;
 
@@ -8,10 +8,10 @@ use super::enumerate::sides::{SideTest, class};
 use super::enumerate::signature::SPARE_BITS;
 use crate::{Board, bits};
 
-/// Which solutions of a task count, and how often.
+/// Which solutions of a cut count, and how often.
 ///
-/// Mirroring and flipping map tasks to tasks, so the plan deals with them. Transposing does not: it scatters the
-/// solutions of one task over all the others. Each rule picks one of a solution and its transpose by a test that can be
+/// Mirroring and flipping map cuts to cuts, so the plan deals with them. Transposing does not: it scatters the
+/// solutions of one cut over all the others. Each rule picks one of a solution and its transpose by a test that can be
 /// made on the halves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Rule {
@@ -26,17 +26,17 @@ pub(crate) enum Rule {
 }
 
 impl Rule {
-    /// How many consecutive tasks a worker takes as one. Those under [`Self::Cross`] differ only on the left, and a run
+    /// How many consecutive cuts make a task. Those under [`Self::Cross`] differ only on the left, and a task
     /// of them fills its right quadrants once. That saves 14% at n=19; on larger boards the quadrants cost little, and
-    /// long runs would leave an estimate few samples. These numbers are part of the checkpoint format.
-    pub(super) fn run(self, size: usize) -> u64 {
+    /// long tasks would leave an estimate few samples. These numbers are part of the checkpoint format.
+    pub(super) fn cuts_a_task(self, size: usize) -> u64 {
         if self == Self::Cross && size <= 19 { 16 } else { 1 }
     }
 }
 
 /// The solutions whose top half, with the middle row if there is one, uses a given set of columns.
 #[derive(Clone, Debug)]
-pub(crate) struct Task {
+pub(crate) struct Cut {
     /// The board with the top half held to `top`, and the bottom half to the other columns.
     pub(crate) board: Board,
     top: u32,
@@ -52,7 +52,7 @@ pub(super) struct Part {
     pub(super) times: u8,
 }
 
-impl Task {
+impl Cut {
     pub(super) fn new(mut board: Board, top: u32, weight: u8, rule: Rule) -> Self {
         let size = board.size();
         (0..size).for_each(|row| board.close(row, if row < size.div_ceil(2) { !top } else { top }));
@@ -86,7 +86,7 @@ impl Task {
         (near.min(far), near.max(far))
     }
 
-    /// The joins that make up this task.
+    /// The joins that make up this cut.
     pub(super) fn parts(&self) -> Vec<Part> {
         if self.weight == 0 || self.board.is_hopeless() {
             return Vec::new();
@@ -96,7 +96,7 @@ impl Task {
         let centre = u32::from(self.rule == Rule::Sides && size % 2 == 1) << half;
         let top = Piece::new(&self.board, false, self.top ^ centre);
         let bottom = Piece::new(&self.board, true, self.top ^ self.board.all_columns());
-        let plain = |pieces: Vec<Piece>| Half { pieces, test: None, recurs: self.rule.run(size) > 1 };
+        let plain = |pieces: Vec<Piece>| Half { pieces, test: None, recurs: self.rule.cuts_a_task(size) > 1 };
         match self.rule {
             Rule::All => vec![Part { top: plain(vec![top]), bottom: plain(vec![bottom]), times: 1 }],
             Rule::Cross => vec![Part { top: plain(top.crossed()), bottom: plain(vec![bottom]), times: 2 }],
