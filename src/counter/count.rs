@@ -23,14 +23,15 @@ impl Counter {
                 "a shard has no unique count; ask for it when the shards are merged".to_owned(),
             ));
         }
-        let mut plan = Plan::new(board, self.recipe(board)?);
+        let mut plan = self.plan(board)?;
         let asked = Header::new(board, &plan, shard);
         let skipped = self.read_skipped(&asked)?;
-        if let Some(skipped) = &skipped {
+        if let Some(skipped) = skipped.as_ref().filter(|skipped| !skipped.header().is_same_run(&asked)) {
             plan = Plan::new(board, skipped.plan.recipe());
         }
         let mut checkpoint = self.open_checkpoint(&asked, Header::new(board, &plan, shard), skipped.as_ref())?;
-        if let Some(checkpoint) = &checkpoint {
+        let planned = Header::new(board, &plan, shard);
+        if let Some(checkpoint) = checkpoint.as_ref().filter(|checkpoint| !checkpoint.header.is_same_run(&planned)) {
             plan = checkpoint.header.plan(&checkpoint.path)?;
         }
         let mut workers = self.workers(plan.recipe().method())?;

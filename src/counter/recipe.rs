@@ -1,7 +1,7 @@
 //! The method and the split that the settings come to for a board.
 
 use super::Counter;
-use crate::plan::{Recipe, choose};
+use crate::plan::{Plan, Recipe, choose};
 use crate::{Board, Error, MAX_SPLIT_ROWS, Method, Result};
 
 impl Counter {
@@ -30,7 +30,16 @@ impl Counter {
     }
 
     pub(super) fn recipe(&self, board: &Board) -> Result<Recipe> {
-        if let Some(recipe) = Recipe::of(self.asked_method()?.unwrap_or_else(|| choose::fastest_method(board))) {
+        self.recipe_by(board, self.asked_method()?.unwrap_or_else(|| choose::fastest_method(board)))
+    }
+
+    pub(super) fn plan(&self, board: &Board) -> Result<Plan> {
+        let (method, plan) = self.asked_method()?.map_or_else(|| choose::fastest(board), |method| (method, None));
+        plan.map_or_else(|| Ok(Plan::new(board, self.recipe_by(board, method)?)), Ok)
+    }
+
+    fn recipe_by(&self, board: &Board, method: Method) -> Result<Recipe> {
+        if let Some(recipe) = Recipe::of(method) {
             return Ok(recipe);
         }
         let symmetry = self.symmetry.unwrap_or_default();

@@ -3,6 +3,7 @@
 //! The method follows from the board alone, by arithmetic that is the same on every machine, so the shards of a run
 //! agree on it.
 
+use super::Plan;
 use crate::board::Frontier;
 use crate::methods::{colour, dfs, join};
 use crate::random::Random;
@@ -33,6 +34,11 @@ const TASKS_PER_THREAD: u64 = 32;
 const LEAST_SUBTREE_ROWS: usize = 10;
 
 pub(crate) fn fastest_method(board: &Board) -> Method {
+    fastest(board).0
+}
+
+/// The fastest method, and its plan if that had to be made to tell.
+pub(crate) fn fastest(board: &Board) -> (Method, Option<Plan>) {
     let (size, half) = (board.size(), board.size() / 2);
     let share = match Symmetry::Full.on(board) {
         Symmetry::Full => 1.0 / 7.0,
@@ -52,8 +58,9 @@ pub(crate) fn fastest_method(board: &Board) -> Method {
     };
     let per_task = PER_COLOUR_TASK + f64::from(1u32 << half) * PER_COLUMN_SET;
     // The first test spares a quick board the making of a plan.
-    let is_beaten = |plan: colour::Plan| plan.len() as f64 * per_task + plan.cells() * PER_CELL < cost;
-    if cost > 2.0 * per_task && is_beaten(colour::Plan::new(board)) { Method::Colour } else { method }
+    let is_beaten = |plan: &colour::Plan| plan.len() as f64 * per_task + plan.cells() * PER_CELL < cost;
+    let plan = (cost > 2.0 * per_task).then(|| colour::Plan::new(board)).filter(is_beaten);
+    plan.map_or((method, None), |plan| (Method::Colour, Some(Plan::Colour(Box::new(plan)))))
 }
 
 /// About how many ways there are to fill the first 0, 1, 2... of `rows` (Knuth's estimate).

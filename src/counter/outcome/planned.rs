@@ -3,7 +3,6 @@
 use std::fmt;
 
 use super::symmetry::{Check, free_rules};
-use crate::plan::Plan;
 use crate::{Board, Counter, Result, SavedRun, published};
 
 /// What the total of a whole run will be put through. It prints as a list of names, or as `none`.
@@ -37,7 +36,7 @@ impl fmt::Display for PlannedChecks {
 impl Counter {
     /// The checks that a new count of `board` with these settings will get, or the merge of its shards.
     pub fn planned_checks(&self, board: &Board) -> Result<PlannedChecks> {
-        Ok(self.plan_checks(board, Plan::new(board, self.recipe(board)?).has_slide_sums(), 0))
+        Ok(self.plan_checks(board, self.plan(board)?.has_slide_sums(), 0))
     }
 
     /// The checks that [`merge`](Self::merge) will give `saved`, once it is finished.
