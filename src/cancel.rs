@@ -1,12 +1,24 @@
 //! Stopping a search from another thread.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 /// A handle that stops a run. Clones share one flag, so keep one and give one to the
 /// [`Counter`](crate::Counter).
 #[derive(Clone, Debug, Default)]
-pub struct Cancel(Arc<AtomicBool>);
+pub struct Cancel {
+    flag: Arc<AtomicBool>,
+    runs: Arc<AtomicUsize>,
+}
+
+/// A run that heeds a [`Cancel`], from its first task until it has saved its work.
+pub(crate) struct UnderWay<'a>(&'a Cancel);
+
+impl Drop for UnderWay<'_> {
+    fn drop(&mut self) {
+        self.0.runs.fetch_sub(1, Relaxed);
+    }
+}
 
 /// A search gave up part-way, so it has no count.
 #[derive(Debug, PartialEq, Eq)]
@@ -15,7 +27,7 @@ pub(crate) struct Stopped;
 /// A handle that is cancelled when the flag is set, as a signal handler can do.
 impl From<Arc<AtomicBool>> for Cancel {
     fn from(flag: Arc<AtomicBool>) -> Self {
-        Self(flag)
+        Self { flag, runs: Arc::default() }
     }
 }
 
@@ -27,12 +39,23 @@ impl Cancel {
 
     /// Makes the run return [`Error::Cancelled`](crate::Error::Cancelled) within a fraction of a second.
     pub fn cancel(&self) {
-        self.0.store(true, Relaxed);
+        self.flag.store(true, Relaxed);
     }
 
     /// Whether [`cancel`](Self::cancel) was called on this handle or a clone.
     pub fn is_cancelled(&self) -> bool {
-        self.0.load(Relaxed)
+        self.flag.load(Relaxed)
+    }
+
+    /// Whether a count, an estimate or a recheck is at work with this handle, so that a process which ended now would
+    /// cut off its last save. A signal handler may ask.
+    pub fn is_under_way(&self) -> bool {
+        self.runs.load(Relaxed) > 0
+    }
+
+    pub(crate) fn begin(&self) -> UnderWay<'_> {
+        self.runs.fetch_add(1, Relaxed);
+        UnderWay(self)
     }
 
     #[inline]

@@ -62,5 +62,5 @@ pub fn usage(mut error: clap::Error) {
 /// One write, so that the lines of processes that share a log do not mix.
 fn line(message: impl Display) {
     let lines: String = message.to_string().split('\n').map(|line| escaped(line) + "\n").collect();
-    let _ = stderr().write_all(lines.as_bytes());
+    let _ = super::signals::aside(|| stderr().write_all(lines.as_bytes()));
 }

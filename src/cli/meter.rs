@@ -9,7 +9,6 @@ use nqueens::{Counter, Progress};
 
 use super::console::Console;
 use super::human;
-use super::signals::Search;
 use super::values::When;
 
 /// A run shorter than this shows nothing.
@@ -23,8 +22,7 @@ const LOG_PAUSES: (Duration, Duration) = (Duration::from_secs(5), Duration::from
 
 const BAR_STEPS: u64 = 1000;
 
-/// Clones show the same bar, which is cleared when the last is dropped. From its first report of progress until then, a
-/// signal waits for the search to stop and save.
+/// Clones show the same bar, which is cleared when the last is dropped.
 #[derive(Clone)]
 pub struct Meter {
     console: Console,
@@ -37,7 +35,6 @@ struct State {
     due: Duration,
     /// Present on a terminal that can redraw a line.
     bar: Option<ProgressBar>,
-    search: Search,
 }
 
 impl Meter {
@@ -51,11 +48,7 @@ impl Meter {
             When::Auto if bar.is_none() => FIRST_LOGGED,
             When::Auto | When::Always => FIRST_SHOWN,
         };
-        Self {
-            console,
-            started: Instant::now(),
-            state: Arc::new(Mutex::new(State { due, bar, search: Search::new() })),
-        }
+        Self { console, started: Instant::now(), state: Arc::new(Mutex::new(State { due, bar })) }
     }
 
     /// Shows progress from `time` at the latest, also in a log, unless it is turned off.
@@ -80,10 +73,9 @@ impl Meter {
     }
 
     pub fn warn(&self, message: &str) {
-        let State { bar, search, .. } = &mut *self.state();
-        match bar {
+        match &self.state().bar {
             Some(bar) if self.elapsed() >= FIRST_SHOWN => bar.suspend(|| self.console.warn(message)),
-            _ => search.aside(|| self.console.warn(message)),
+            _ => self.console.warn(message),
         }
     }
 
@@ -95,7 +87,6 @@ impl Meter {
 
     pub fn show(&self, share: f64, detail: &str, remaining: Option<Duration>) {
         let (mut state, elapsed) = (self.state(), self.elapsed());
-        state.search.set_running(true);
         if elapsed < state.due {
             return;
         }
@@ -106,7 +97,7 @@ impl Meter {
             bar.set_position((share * BAR_STEPS as f64) as u64);
             bar.set_message(message);
         } else {
-            state.search.aside(|| self.console.say(format_args!("progress: {message}")));
+            self.console.say(format_args!("progress: {message}"));
             state.due = elapsed + elapsed.clamp(LOG_PAUSES.0, LOG_PAUSES.1);
         }
     }

@@ -43,7 +43,8 @@ pub fn main() -> ExitCode {
 }
 
 fn run(command: Command, console: Console) -> Result<()> {
-    let counter = Counter::new().cancel_with(signals::install().context("cannot handle signals")?);
+    let has_last_words = !matches!(command, Command::Boards(_) | Command::Info { .. } | Command::Completions { .. });
+    let counter = Counter::new().cancel_with(signals::install(has_last_words).context("cannot handle signals")?);
     match command {
         Command::Count(args) => count::run(&args, counter, console),
         Command::Boards(command) => command.run(counter, console),

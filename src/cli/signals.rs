@@ -5,16 +5,16 @@
 //!
 //! | When the signal comes | What happens |
 //! |---|---|
-//! | Before the first [`Search`] | There is nothing to save, and the process exits at once |
-//! | While one is running | It is cancelled and waited for, however often the signal comes |
-//! | Between or after them | The command has a second to say what it did, and then the process exits |
+//! | In a command that has no last words | The process exits at once |
+//! | While a run is [under way](Cancel::is_under_way) | It is cancelled and waited for, however often the signal comes |
+//! | Before, between or after runs | The command has a second to say what it did, and then the process exits |
 //!
 //! The second is kept by an alarm and not by a thread, so a run needs no more threads than its workers.
 
 use std::ffi::c_int;
 use std::io;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicI32, AtomicUsize, Ordering::SeqCst};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, AtomicI32, Ordering::SeqCst};
 
 use nqueens::Cancel;
 use signal_hook::consts::{SIGINT, SIGTERM};
@@ -23,59 +23,37 @@ use signal_hook::low_level;
 /// 128 plus the first signal, or 0.
 static EXIT_STATUS: AtomicI32 = AtomicI32::new(0);
 
-static HAS_SEARCHED: AtomicBool = AtomicBool::new(false);
-static RUNNING: AtomicUsize = AtomicUsize::new(0);
+static CANCEL: OnceLock<Cancel> = OnceLock::new();
+static IS_WRITING: AtomicBool = AtomicBool::new(false);
 
-/// Whether a search has stopped running since the signal, or since the last second ended.
-static JUST_STOPPED: AtomicBool = AtomicBool::new(false);
+/// Whether a run was at work at the signal, or when the last second ended.
+static WAS_BUSY: AtomicBool = AtomicBool::new(false);
 
-/// A call to the library that heeds the handle from [`install`]. Each `Meter` has one.
-pub struct Search {
-    is_running: bool,
-}
-
-impl Search {
-    /// One that is not yet running: it may still be reading its files.
-    pub fn new() -> Self {
-        HAS_SEARCHED.store(true, SeqCst);
-        Self { is_running: false }
-    }
-
-    /// Runs `write`, during which a signal is not held up, since the reader may have stalled.
-    pub fn aside(&mut self, write: impl FnOnce()) {
-        let was_running = self.is_running;
-        self.set_running(false);
-        write();
-        self.set_running(was_running);
-    }
-
-    pub fn set_running(&mut self, is_running: bool) {
-        match (std::mem::replace(&mut self.is_running, is_running), is_running) {
-            (false, true) => _ = RUNNING.fetch_add(1, SeqCst),
-            (true, false) => {
-                JUST_STOPPED.store(true, SeqCst);
-                RUNNING.fetch_sub(1, SeqCst);
-            }
-            _ => {}
-        }
-    }
-}
-
-impl Drop for Search {
-    fn drop(&mut self) {
-        self.set_running(false);
-    }
+/// Runs `write`, which holds up no signal, since the reader may have stalled.
+pub fn aside<T>(write: impl FnOnce() -> T) -> T {
+    IS_WRITING.store(true, SeqCst);
+    let outcome = write();
+    IS_WRITING.store(false, SeqCst);
+    outcome
 }
 
 /// Handles the signals that ask a program to end, and returns the handle that they cancel.
-pub fn install() -> io::Result<Cancel> {
-    let raised = Arc::new(AtomicBool::new(false));
+pub fn install(has_last_words: bool) -> io::Result<Cancel> {
+    let cancel = CANCEL.get_or_init(Cancel::new);
     for signal in [SIGINT, SIGTERM].into_iter().chain(system::prepare()?) {
-        let raised = Arc::clone(&raised);
+        let on_signal = move || match EXIT_STATUS.compare_exchange(0, 128 + signal, SeqCst, SeqCst) {
+            Ok(_) if has_last_words => {
+                WAS_BUSY.store(cancel.is_under_way(), SeqCst);
+                cancel.cancel();
+                system::start_clock();
+            }
+            Ok(_) => low_level::exit(128 + signal),
+            Err(_) => {}
+        };
         // SAFETY: the handler uses only atomics and calls that are safe in a handler, and it does not panic.
-        unsafe { low_level::register(signal, move || on_signal(signal, &raised)) }?;
+        unsafe { low_level::register(signal, on_signal) }?;
     }
-    Ok(raised.into())
+    Ok(cancel.clone())
 }
 
 /// The status for a command that was cancelled.
@@ -83,35 +61,27 @@ pub fn exit_status() -> u8 {
     EXIT_STATUS.load(SeqCst) as u8
 }
 
-fn on_signal(signal: c_int, raised: &AtomicBool) {
-    if EXIT_STATUS.compare_exchange(0, 128 + signal, SeqCst, SeqCst).is_err() {
-        return;
-    } else if !HAS_SEARCHED.load(SeqCst) {
-        low_level::exit(128 + signal);
-    }
-    JUST_STOPPED.store(false, SeqCst);
-    raised.store(true, SeqCst);
-    system::start_clock();
-}
-
 /// Called every second after a signal.
 fn exit_if_idle() {
-    if RUNNING.load(SeqCst) == 0 && !JUST_STOPPED.swap(false, SeqCst) {
+    let is_busy = CANCEL.get().is_some_and(Cancel::is_under_way) && !IS_WRITING.load(SeqCst);
+    if !WAS_BUSY.swap(is_busy, SeqCst) && !is_busy {
         low_level::exit(EXIT_STATUS.load(SeqCst));
     }
 }
 
 #[cfg(unix)]
 mod system {
+    use std::sync::Arc;
+
     use signal_hook::consts::{SIGALRM, SIGHUP, SIGUSR1, SIGUSR2, SIGXCPU, SIGXFSZ};
 
-    use super::{Arc, c_int, exit_if_idle, exit_status, io, low_level};
+    use super::{AtomicBool, c_int, exit_if_idle, exit_status, io, low_level};
 
     /// Returns the further signals to handle: that of a closed terminal, and those by which schedulers announce a
     /// limit. One that came ignored, as from `nohup`, stays so.
     pub fn prepare() -> io::Result<Vec<c_int>> {
         // With a handler, a write past the file size limit fails like any other, and does not kill the process.
-        signal_hook::flag::register(SIGXFSZ, Arc::default())?;
+        signal_hook::flag::register(SIGXFSZ, Arc::<AtomicBool>::default())?;
         let on_alarm = || {
             if exit_status() == 0 {
                 // Someone else set this one, to end the process.

@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::Counter;
+use crate::cancel::UnderWay;
 
 /// A snapshot of a run, for [`Counter::on_progress`].
 #[derive(Clone, Copy, Debug)]
@@ -24,18 +25,20 @@ pub struct Progress {
     pub checking: bool,
 }
 
+/// It must live until the run's last save.
 pub(super) struct Tracker<'a> {
     counter: &'a Counter,
     started: Instant,
     resumed: u64,
     pub(super) progress: Progress,
+    _under_way: UnderWay<'a>,
 }
 
 impl<'a> Tracker<'a> {
     pub(super) fn new(counter: &'a Counter, resumed: u64, total: u64, threads: usize) -> Self {
         let progress =
             Progress { done: resumed, total, threads, elapsed: Duration::ZERO, remaining: None, checking: false };
-        Self { counter, started: Instant::now(), resumed, progress }
+        Self { counter, started: Instant::now(), resumed, progress, _under_way: counter.cancel.begin() }
     }
 
     pub(super) fn advance(&mut self, tasks: usize) {
