@@ -26,13 +26,17 @@ mod simd;
 mod sums;
 mod unique;
 
-pub use board::*;
+use board::bits;
+pub use board::{Board, MAX_SIZE, Mark, Square};
 pub use cancel::Cancel;
-pub use checkpoint::*;
-pub use counter::*;
-pub use error::*;
-pub use list::*;
-pub use machine::*;
+pub use checkpoint::{COMMIT, DamagedFile, Dropped, SavedFile, SavedRun, ShardState, ShardStatus, Stretch, Subtotal};
+pub use counter::{
+    Advice, Agreement, Check, Count, Counter, Difference, Estimate, LoggedVerification, PlannedChecks, Progress,
+    Verification, VerifyLog,
+};
+pub use error::{Error, FileFault, Result};
+pub use list::{Solution, Solutions, find};
+pub use machine::{MAX_THREADS, Machine, Pinning};
 #[cfg(feature = "bench-internals")]
 #[doc(hidden)]
 pub use methods::colour::stages as colour_stages;
@@ -40,6 +44,7 @@ pub use methods::dfs::{MAX_SPLIT_ROWS, Symmetry};
 pub use plan::Method;
 pub use runner::{Shard, TaskTime};
 pub use simd::kernel::Kernel;
+pub use unique::Turn;
 
 /// The number of ways to place `n` queens (LeetCode 52), counted on every core by the fastest method.
 pub fn total_n_queens(n: usize) -> Result<u128> {

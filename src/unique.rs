@@ -27,10 +27,22 @@ const NODE_SECONDS: f64 = 45e-9;
 /// A search is split until it has this many tasks, enough to keep many threads busy to the end.
 const LEAST_TASKS: usize = 1000;
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Turn {
+/// A rotation of the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Turn {
+    /// By 180 degrees.
     Half,
+    /// By 90 degrees.
     Quarter,
+}
+
+impl Turn {
+    /// `board` with only those squares open whose images are all open. No other can be in a symmetric solution.
+    pub(crate) fn kept_squares(self, board: &Board) -> Board {
+        let last = board.size().saturating_sub(1);
+        let half = board.common_with(|row, column| (last - row, last - column));
+        if self == Self::Half { half } else { half.common_with(|row, column| (column, last - row)) }
+    }
 }
 
 /// The number of classes among the `total` solutions of a whole board, if they divide into classes.
@@ -147,13 +159,6 @@ mod tests {
     }
 
     #[test]
-    fn quarter_turn_counts_are_the_published_ones() {
-        for board in (0..=32).map(|size| Board::new(size).unwrap()) {
-            assert!(QUARTER_TURN.check(&board, count(Search::new(&board, Turn::Quarter))).unwrap());
-        }
-    }
-
-    #[test]
     fn both_searches_agree_up_to_the_largest_board() {
         let mut random = Random(1);
         for size in 29..=32 {
@@ -184,14 +189,5 @@ mod tests {
         }
         assert_eq!(classes(29, 28_898_919_943_828_158_328, 3_600_075_088, 43_776), Some(3_612_364_993_428_540_121));
         assert_eq!(classes(8, 94, 4, 0), None);
-    }
-
-    #[test]
-    fn a_long_search_is_cancelled() {
-        let (board, cancel) = (Board::new(32).unwrap(), Cancel::new());
-        assert!(matches!(
-            Search::new(&board, Turn::Half).count(2, &cancel, |_, _| cancel.cancel()),
-            Err(Error::Cancelled)
-        ));
     }
 }

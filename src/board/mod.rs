@@ -130,8 +130,17 @@ impl Board {
 
     /// Whether all eight rotations and reflections leave the board unchanged.
     pub(crate) fn has_all_symmetries(&self) -> bool {
-        let transposes = |row: usize| bits::members(self.open[row]).all(|column| self.open[column] >> row & 1 == 1);
-        self.has_mirror() && (0..self.size).all(transposes)
+        self.has_mirror() && self.common_with(|row, column| (column, row)) == *self
+    }
+
+    /// The board with each square closed whose `image` is closed.
+    pub(crate) fn common_with(&self, image: impl Fn(usize, usize) -> (usize, usize)) -> Self {
+        let mut common = self.clone();
+        for (row, column) in (0..self.size).flat_map(|row| (0..self.size).map(move |column| (row, column))) {
+            let (image_row, image_column) = image(row, column);
+            common.close(row, (!self.open[image_row] >> image_column & 1) << column);
+        }
+        common
     }
 }
 

@@ -44,6 +44,7 @@ Examples:
   nqueens count 4..14 --format csv
   nqueens count 16 --split-rows 2 --threads 4
   nqueens count 12 --unique
+  nqueens count 24 --symmetric half-turn
   nqueens count 8 --place b4,d5 --block 0:0
   nqueens count 20 --shard 3/16 --checkpoint q20-3.ckpt")]
     Count(CountArgs),

@@ -2,22 +2,25 @@
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, Once};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use clap::Args;
-use nqueens::{Board, Count, Counter, Error, Progress};
+use nqueens::{Board, Count, Counter, Error, Progress, Turn};
+use serde_json::json;
 
 use super::args::{Pin, Work, with};
 use super::boards::Boards;
 use super::console::{Console, shown};
 use super::meter::Meter;
 use super::report::{Checks, Report};
-use super::values::{Format, name};
+use super::values::{Format, name, one_of};
 use super::{output, wrong_usage};
 
 /// A run expected to last longer than this is told about checkpoints.
 const LONG_RUN: Duration = Duration::from_secs(600);
+
+const TURNS: &[(&str, Turn)] = &[("half-turn", Turn::Half), ("quarter-turn", Turn::Quarter)];
 
 #[derive(Args)]
 #[command(mut_arg("unique", |unique| unique.conflicts_with_all(["place", "block"])))]
@@ -30,6 +33,11 @@ pub struct CountArgs {
     pub checks: Checks,
     #[command(flatten)]
     pub pin: Pin,
+    /// Count only the solutions that this turn leaves unchanged, which is far quicker
+    #[arg(long, value_name = "TURN", value_parser = one_of(TURNS))]
+    #[arg(conflicts_with_all = ["unique", "half_turn_check", "checkpoint", "skip", "shard", "how"])]
+    #[arg(conflicts_with_all = ["method", "split_rows", "symmetry", "kernel"])]
+    pub symmetric: Option<Turn>,
     /// Save progress in FILE; resume if it exists
     #[arg(long, value_name = "FILE")]
     pub checkpoint: Option<PathBuf>,
@@ -43,7 +51,9 @@ pub struct CountArgs {
 
 pub fn run(args: &CountArgs, counter: Counter, console: Console) -> Result<()> {
     let boards = args.boards.get(console)?;
-    if boards.len() > 1 && (args.checkpoint.is_some() || !args.skip.is_empty()) {
+    if let Some(turn) = args.symmetric {
+        return count_symmetric(args, &boards, turn, args.work.apply(counter), console);
+    } else if boards.len() > 1 && (args.checkpoint.is_some() || !args.skip.is_empty()) {
         return Err(wrong_usage("a checkpoint holds one board, not a range; count each size with a file of its own"));
     }
     let counter = with(args.checks.apply(args.work.apply(counter)), Counter::checkpoint, args.checkpoint.as_ref());
@@ -65,6 +75,24 @@ pub fn run(args: &CountArgs, counter: Counter, console: Console) -> Result<()> {
         if !args.boards.is_range() {
             console.summary(report.summary());
         }
+    }
+    Ok(())
+}
+
+fn count_symmetric(args: &CountArgs, boards: &[Board], turn: Turn, counter: Counter, console: Console) -> Result<()> {
+    let name = TURNS[usize::from(turn == Turn::Quarter)].0;
+    for (index, board) in boards.iter().enumerate() {
+        let (n, started) = (board.size(), Instant::now());
+        let solutions = Meter::new(console).attach(counter.clone()).count_symmetric(board, turn)?.to_string();
+        let record =
+            json!({"n": n, "solutions": solutions, "symmetric": name, "seconds": started.elapsed().as_secs_f64()});
+        match args.format {
+            Format::Json => output::json(&record),
+            Format::Csv => output::csv([record], index == 0),
+            Format::Text if !args.boards.is_range() => output::print(solutions + "\n"),
+            Format::Text if index == 0 => output::print(format!(" n  {name:>12}\n{n:2}  {solutions:>12}\n")),
+            Format::Text => output::print(format!("{n:2}  {solutions:>12}\n")),
+        }?;
     }
     Ok(())
 }

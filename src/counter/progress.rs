@@ -20,8 +20,8 @@ pub struct Progress {
     /// The expected time to the end, once a task has finished. Tasks come in a scrambled order, so those that are done
     /// are a fair sample of the rest.
     pub remaining: Option<Duration>,
-    /// True once the total is in and a long search for symmetric solutions follows it. The other fields then start
-    /// again, and are those of that search.
+    /// True in a long search for symmetric solutions. Where one follows a total, the other fields start again, and are
+    /// those of that search.
     pub checking: bool,
 }
 

@@ -10,7 +10,7 @@ use super::Count;
 use crate::counter::Counter;
 use crate::counter::progress::Tracker;
 use crate::unique::{self, MOMENT, Search, Turn};
-use crate::{Board, Error, Result, bits, published};
+use crate::{Board, Error, Result, published};
 
 /// The most that a search which nobody asked for may add to a run.
 const SMALL_SHARE: f64 = 0.05;
@@ -72,14 +72,13 @@ impl Counter {
         if !self.checks.unique && self.half_turn_rule(board, total).is_none() {
             return Ok(());
         }
-        let half_turn = self.search(&Search::new(board, Turn::Half), count.threads)?;
-        published::HALF_TURN.check(board, half_turn)?;
+        let counter = self.clone().threads(count.threads);
+        let half_turn = counter.count_symmetric(board, Turn::Half)?;
         if is_checkable {
             require(Check::HalfTurn { modulus: symmetries.len() }, symmetries.len(), half_turn)?;
         }
         if self.checks.unique {
-            let quarter_turn = self.search(&Search::new(board, Turn::Quarter), count.threads)?;
-            published::QUARTER_TURN.check(board, quarter_turn)?;
+            let quarter_turn = counter.count_symmetric(board, Turn::Quarter)?;
             let classes = unique::classes(size, total, half_turn, quarter_turn).ok_or_else(wrong)?;
             published::UNIQUE.check(board, classes)?;
             (count.unique, count.half_turn, count.quarter_turn) = (Some(classes), Some(half_turn), Some(quarter_turn));
@@ -99,14 +98,26 @@ impl Counter {
             .then_some(Check::HalfTurn { modulus: symmetries.len() })
     }
 
-    fn search(&self, search: &Search, threads: usize) -> Result<u128> {
+    /// Counts the solutions that `turn` leaves unchanged, which takes far less time than counting all. An open board is
+    /// checked against OEIS A032522 or A033148. Of the settings, only the threads, progress and cancelling apply.
+    ///
+    /// ```
+    /// use nqueens::{Board, Counter, Turn};
+    /// assert_eq!(Counter::new().count_symmetric(&Board::new(12)?, Turn::Half)?, 80);
+    /// # Ok::<(), nqueens::Error>(())
+    /// ```
+    pub fn count_symmetric(&self, board: &Board, turn: Turn) -> Result<u128> {
+        let (kept, threads) = (turn.kept_squares(board), self.thread_count()?);
+        let search = Search::new(&kept, turn);
         let mut tracker = (search.expected_seconds() > LONG_SEARCH).then(|| Tracker::new(self, 0, 0, threads));
-        search.count(threads, &self.cancel, |done, tasks| {
+        let solutions = search.count(threads, &self.cancel, |done, tasks| {
             if let Some(tracker) = &mut tracker {
                 (tracker.progress.total, tracker.progress.checking) = (tasks, true);
                 tracker.advance(done);
             }
-        })
+        })?;
+        let table = if turn == Turn::Half { published::HALF_TURN } else { published::QUARTER_TURN };
+        table.check(board, solutions).map(|_| solutions)
     }
 }
 
@@ -139,15 +150,8 @@ struct Symmetries {
 
 impl Symmetries {
     fn of(board: &Board) -> Self {
-        let (rows, last) = (board.rows(), board.size().saturating_sub(1));
-        let keeps = |image: &dyn Fn(usize, usize) -> (usize, usize)| {
-            let mut open =
-                rows.iter().enumerate().flat_map(|(row, &open)| bits::members(open).map(move |at| (row, at)));
-            open.all(|(row, column)| {
-                let (row, column) = image(row, column);
-                rows[row] >> column & 1 == 1
-            })
-        };
+        let last = board.size().saturating_sub(1);
+        let keeps = |image: &dyn Fn(usize, usize) -> (usize, usize)| board.common_with(image) == *board;
         let diagonals = [keeps(&|row, column| (column, row)), keeps(&|row, column| (last - column, last - row))];
         let reflections = [board.has_mirror(), board.has_flip()].into_iter().chain(diagonals).map(u8::from).sum();
         let quarter_turns = 2 * u8::from(keeps(&|row, column| (column, last - row)));

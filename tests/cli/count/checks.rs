@@ -44,6 +44,21 @@ fn unique_adds_the_turns_after_the_other_fields() {
 }
 
 #[test]
+fn symmetric_counts_one_turn_alone_in_every_format() {
+    assert_eq!(run("count 20 --symmetric half-turn").result(), "144620\n");
+    assert_eq!(run("5 --symmetric Quarter-Turn --place 0:1").result(), "1\n");
+    assert_eq!(run("12..13 --symmetric half-turn").result(), " n     half-turn\n12            80\n13           136\n");
+    let record = run("24 --symmetric quarter-turn --format json").json();
+    assert!(record["n"] == 24 && record["solutions"] == "3328" && record["symmetric"] == "quarter-turn", "{record}");
+    let csv = run("6..7 --symmetric half-turn --format csv").result();
+    assert!(csv.starts_with("n,solutions,symmetric,seconds\n6,4,half-turn,") && csv.lines().count() == 3, "{csv}");
+    for other in ["--unique", "--shard 0/2", "--checkpoint run", "--method join", "--pin spread"] {
+        run(&format!("8 --symmetric half-turn {other}")).fails(2, "cannot be used with");
+    }
+    run("8 --symmetric mirror").fails(2, "half-turn, quarter-turn");
+}
+
+#[test]
 fn the_checks_that_were_applied_are_named() {
     for (args, checks) in [
         ("1", json!([])),

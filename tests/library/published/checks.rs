@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use nqueens::{Agreement, Board, Check, Count, Counter, Shard, Square};
+use nqueens::{Agreement, Board, Cancel, Check, Count, Counter, Error, Shard, Square, Turn};
 
 use super::{HALF_TURN, QUARTER_TURN};
 use crate::textbook;
@@ -29,6 +29,50 @@ fn unique_gives_the_published_turn_counts() {
     };
     assert!((1..=16).map(turns).eq(HALF_TURN.into_iter().zip(QUARTER_TURN)));
     assert_eq!(turns(0), (1, 1));
+}
+
+#[test]
+fn each_turn_is_counted_alone() {
+    let count = |size, turn| Counter::new().count_symmetric(&Board::new(size).unwrap(), turn).unwrap();
+    assert!((1..=16).map(|size| count(size, Turn::Half)).eq(HALF_TURN));
+    let quarter_turns = Vec::from_iter((0..=32).map(|size| count(size, Turn::Quarter)));
+    assert_eq!((quarter_turns[0], &quarter_turns[1..=16], quarter_turns[32]), (1, &QUARTER_TURN[..], 406_784));
+}
+
+#[test]
+fn symmetric_solutions_of_a_lopsided_board_are_those_of_the_textbook() {
+    for size in [4, 5, 8, 9, 12] {
+        let all = textbook::solve(size, &|_, _| true);
+        for (turn, image) in [(Turn::Half, HALF), (Turn::Quarter, QUARTER)] {
+            let is_symmetric = |columns: &&Vec<u8>| {
+                let mut images = (0..size).map(|row| image(size - 1, (row, columns[row].into())));
+                images.all(|(row, column)| usize::from(columns[row]) == column)
+            };
+            let symmetric = Vec::from_iter(all.iter().filter(is_symmetric));
+            for (row, column) in (0..size * size).map(|square| (square / size, square % size)) {
+                let (mut placed, mut blocked) = (Board::new(size).unwrap(), Board::new(size).unwrap());
+                placed.place(Square::new(row, column)).unwrap();
+                blocked.block(Square::new(row, column)).unwrap();
+                let with_queen = symmetric.iter().filter(|columns| usize::from(columns[row]) == column).count();
+                let counts =
+                    [placed, blocked].map(|board| Counter::new().count_symmetric(&board, turn).unwrap() as usize);
+                assert_eq!(counts, [with_queen, symmetric.len() - with_queen], "n={size}, {turn:?}, {row}:{column}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_long_search_for_symmetric_solutions_is_cancelled() {
+    let cancel = Cancel::new();
+    let counter = Counter::new().threads(2).cancel_with(cancel.clone());
+    let handle = cancel.clone();
+    let counter = counter.on_progress(move |_| {
+        assert!(handle.is_under_way());
+        handle.cancel();
+    });
+    assert!(matches!(counter.count_symmetric(&Board::new(32).unwrap(), Turn::Half), Err(Error::Cancelled)));
+    assert!(!cancel.is_under_way());
 }
 
 #[test]
