@@ -85,7 +85,8 @@ fn a_limit_stops_an_endless_listing_with_valid_json() {
 
 #[test]
 fn a_search_with_no_end_in_sight_shows_a_sign_of_life() {
-    let squares = (0..32 * 32).map(|at| (at / 32, at % 32)).filter(|(row, column)| (row + column) % 3 == 0);
+    let is_blocked = |&(row, column): &(i32, i32)| (row + column) % 3 == 2 || (row - column) % 4 == 0;
+    let squares = (0..32 * 32).map(|at| (at / 32, at % 32)).filter(is_blocked);
     let blocked: String = squares.map(|(row, column)| format!("{row}:{column},")).collect();
     for name in ["find", "list"] {
         let mut search = command(&format!("{name} 32 --block {blocked} --progress always"));
