@@ -3,17 +3,19 @@
 //! Placed queens, blocked squares, symmetry cuts and subtrees all only close squares, so one search serves them all.
 
 pub(crate) mod bits;
+mod print;
 mod square;
 mod text;
 
 pub use square::Square;
+pub use text::Mark;
 
 use crate::{Error, Result};
 
 /// The largest board: a row fits one 32-bit mask.
 pub const MAX_SIZE: usize = 32;
 
-/// A square board on which some squares may be closed. It can be [parsed](#impl-FromStr-for-Board) from a grid, JSON or
+/// A square board on which some squares may be closed. It can be [parsed](Self::parse) from a grid, JSON or
 /// FEN, and it prints as a grid. Two boards are equal if the same squares are open, however they came to be.
 ///
 /// ```
@@ -128,8 +130,17 @@ impl Board {
 
     /// Whether all eight rotations and reflections leave the board unchanged.
     pub(crate) fn has_all_symmetries(&self) -> bool {
-        let transposes = |row: usize| bits::members(self.open[row]).all(|column| self.open[column] >> row & 1 == 1);
-        self.has_mirror() && (0..self.size).all(transposes)
+        self.has_mirror() && self.common_with(|row, column| (column, row)) == *self
+    }
+
+    /// The board with each square closed whose `image` is closed.
+    pub(crate) fn common_with(&self, image: impl Fn(usize, usize) -> (usize, usize)) -> Self {
+        let mut common = self.clone();
+        for (row, column) in (0..self.size).flat_map(|row| (0..self.size).map(move |column| (row, column))) {
+            let (image_row, image_column) = image(row, column);
+            common.close(row, (!self.open[image_row] >> image_column & 1) << column);
+        }
+        common
     }
 }
 

@@ -3,6 +3,7 @@
 mod args;
 mod benchmarks;
 mod boards;
+mod commands;
 mod console;
 mod count;
 mod estimate;
@@ -23,7 +24,7 @@ use anyhow::{Context, Result};
 use clap::CommandFactory;
 use nqueens::{Counter, Error};
 
-use args::{Arguments, Command};
+use commands::{Arguments, Command};
 use console::Console;
 
 const FAILED: u8 = 1;
@@ -33,7 +34,7 @@ pub fn main() -> ExitCode {
     let arguments = match Arguments::from_environment() {
         Ok(arguments) => arguments,
         Err(usage) if usage.use_stderr() => {
-            let _ = usage.print();
+            console::usage(usage);
             return ExitCode::from(WRONG_USAGE);
         }
         Err(help) => return exit_status(help.print().context(output::CANNOT_WRITE)),
@@ -42,7 +43,8 @@ pub fn main() -> ExitCode {
 }
 
 fn run(command: Command, console: Console) -> Result<()> {
-    let counter = Counter::new().cancel_with(signals::install().context("cannot handle signals")?);
+    let has_last_words = !matches!(command, Command::Boards(_) | Command::Info { .. } | Command::Completions { .. });
+    let counter = Counter::new().cancel_with(signals::install(has_last_words).context("cannot handle signals")?);
     match command {
         Command::Count(args) => count::run(&args, counter, console),
         Command::Boards(command) => command.run(counter, console),

@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::Counter;
+use crate::cancel::UnderWay;
 
 /// A snapshot of a run, for [`Counter::on_progress`].
 #[derive(Clone, Copy, Debug)]
@@ -19,23 +20,25 @@ pub struct Progress {
     /// The expected time to the end, once a task has finished. Tasks come in a scrambled order, so those that are done
     /// are a fair sample of the rest.
     pub remaining: Option<Duration>,
-    /// True once the total is in and a long search for symmetric solutions follows it. The other fields then start
-    /// again, and are those of that search.
+    /// True in a long search for symmetric solutions. Where one follows a total, the other fields start again, and are
+    /// those of that search.
     pub checking: bool,
 }
 
+/// It must live until the run's last save.
 pub(super) struct Tracker<'a> {
     counter: &'a Counter,
     started: Instant,
     resumed: u64,
     pub(super) progress: Progress,
+    _under_way: UnderWay<'a>,
 }
 
 impl<'a> Tracker<'a> {
     pub(super) fn new(counter: &'a Counter, resumed: u64, total: u64, threads: usize) -> Self {
         let progress =
             Progress { done: resumed, total, threads, elapsed: Duration::ZERO, remaining: None, checking: false };
-        Self { counter, started: Instant::now(), resumed, progress }
+        Self { counter, started: Instant::now(), resumed, progress, _under_way: counter.cancel.begin() }
     }
 
     pub(super) fn advance(&mut self, tasks: usize) {

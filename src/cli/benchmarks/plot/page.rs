@@ -11,6 +11,7 @@ use super::panels::Frame;
 use super::pen::{Area, GREY, Pen, Point, font};
 use super::{Figure, Panel};
 use crate::cli::benchmarks::text;
+use crate::escape::escaped;
 
 const MARGIN: u32 = 16;
 
@@ -39,14 +40,14 @@ fn column_width(pixels: u32) -> f64 {
 }
 
 /// Lines of text and of the legend, placed from the top down.
-struct Block {
+struct Band {
     width: u32,
     height: u32,
     texts: Vec<(String, Point, u32, RGBColor)>,
     samples: Vec<(Pen, Point)>,
 }
 
-impl Block {
+impl Band {
     fn new(width: u32) -> Self {
         Self { width, height: MARGIN / 2, texts: Vec::new(), samples: Vec::new() }
     }
@@ -55,7 +56,7 @@ impl Block {
         /// Past this many lines, a text loses its middle.
         const MOST_LINES: usize = 4;
         let columns = (f64::from(self.width.saturating_sub(2 * MARGIN + indent)) / column_width(pixels)) as usize;
-        text::wrapped(&text::shortened(&text::plain(text), MOST_LINES * columns), columns)
+        text::wrapped(&text::shortened(&escaped(text), MOST_LINES * columns), columns)
     }
 
     fn paragraph(&mut self, text: &str, indent: u32, pixels: u32, colour: RGBColor) {
@@ -67,7 +68,7 @@ impl Block {
 
     /// On one line if it fits, and otherwise with a line for each entry.
     fn legend(&mut self, entries: &[(Pen, &str)]) {
-        let width = |name: &str| SAMPLE + (text::plain(name).width() as f64 * column_width(BODY)) as u32 + MARGIN;
+        let width = |name: &str| SAMPLE + (escaped(name).width() as f64 * column_width(BODY)) as u32 + MARGIN;
         let is_one_line = entries.iter().map(|(_, name)| width(name)).sum::<u32>() + MARGIN <= self.width;
         let (mut indent, top) = (0, self.height + MARGIN / 2);
         self.height = top;
@@ -119,8 +120,8 @@ pub fn draw(figure: &Figure, panels: &[Panel], title: Option<&str>, size: Option
 
 impl Page<'_> {
     /// What goes above the panels, and what goes below.
-    fn blocks(&self, width: u32) -> [Block; 2] {
-        let (mut above, mut below) = (Block::new(width), Block::new(width));
+    fn bands(&self, width: u32) -> [Band; 2] {
+        let (mut above, mut below) = (Band::new(width), Band::new(width));
         above.height = MARGIN;
         for (index, line) in self.heading.iter().enumerate() {
             let (pixels, colour) = if index == 0 { (TITLE, BLACK) } else { (BODY, GREY) };
@@ -152,7 +153,7 @@ impl Page<'_> {
     /// The height of the page at `width`, if a row of charts has `chart_height`.
     fn height(&self, width: u32, chart_height: u32) -> u32 {
         let timeline = if self.has_timeline { TIMELINE_HEIGHT * chart_height / CHART_HEIGHT } else { 0 };
-        self.blocks(width).iter().map(|block| block.height).sum::<u32>()
+        self.bands(width).iter().map(|band| band.height).sum::<u32>()
             + self.grid(width).0 as u32 * chart_height
             + timeline
     }
@@ -178,7 +179,7 @@ impl Page<'_> {
     fn draw(&self, page: &Area) -> Result<()> {
         page.fill(&WHITE)?;
         let (width, height) = page.dim_in_pixel();
-        let ([above, below], (rows, columns)) = (self.blocks(width), self.grid(width));
+        let ([above, below], (rows, columns)) = (self.bands(width), self.grid(width));
         above.draw(page)?;
         below.draw(&page.margin(height - below.height, 0, 0, 0))?;
 
