@@ -2,6 +2,7 @@
 
 use super::lines::{Lines, Set, members};
 use crate::Board;
+use crate::simd::slices::rack::head;
 use crate::simd::slices::{Head, LANES};
 
 #[derive(Debug)]
@@ -29,7 +30,7 @@ impl Grid {
             grid.first_diagonals[column] = first.map(|diagonal| diagonal as u8);
             for row in members(grid.rows.all()) {
                 let down = grid.rows.position(row) / 2;
-                grid.queens[row][column] = 1 << (first[0] + down) | 1 << (32 + first[1] + down);
+                grid.queens[row][column] = head(first.map(|diagonal| diagonal + down));
             }
         }
         for row in members(grid.rows.all()) {

@@ -7,15 +7,14 @@ use super::plan::Task;
 use super::plan::symmetry::D;
 use super::tally::columns::Columns;
 use super::tally::groups::cover;
-use super::tally::level::Level;
+use super::tally::lists::{Index, Level, Row};
 use super::tally::roots::{Part, Roots};
-use super::tally::sieves::Batch;
 use super::tally::strips;
 use super::tally::tails::{Lanes, Tails};
 use super::task::products;
 use super::task::weights::Weights;
 use crate::simd::kernel::dispatch;
-use crate::simd::slices::{SLACK, Sliced, Slices, Tally};
+use crate::simd::slices::{Sliced, Slices, Tally};
 use crate::{Board, Cancel, Kernel};
 
 /// A stage of one sweep of black, in the last task of a board.
@@ -51,20 +50,19 @@ fn run<L: Slices>(slices: L, task: &Task, stage: Stage, time: impl FnOnce(&mut d
     let (grid, mut columns, twins) = (&grids[1][1], Columns::default(), roots());
     columns.reset(task.plan.lines(D), task.d.iter().copied(), tail);
     let group = cover(&grid.rows, &task.c, tail, 0).into_iter().max_by_key(|group| group.sets.len()).unwrap();
-    let (mut levels, mut batch) = ([(); 2].map(|()| Level::default()), Batch::default());
-    let mut spans = vec![Default::default(); 1 << grid.columns.len()];
-    levels.iter_mut().for_each(|level| level.rack.make_room((1 << 22) + SLACK));
+    let (mut levels, mut index) = ([(); 2].map(|()| Level::default()), Index::default());
+    levels.iter_mut().for_each(|level| level.rack.make_room(1 << 22));
+    index.reset(grid, 2);
     let mut lists = || {
-        spans[0] = levels[0].plant(slices, [&twins[0], &twins[1]]);
+        levels[0].plant([&twins[0], &twins[1]], &mut index);
         for (&row, sets) in group.stem.iter().zip(&columns.levels[1..]) {
-            let ([parent, level], queens, mut made) = (&mut levels, grid.queens[usize::from(row)].map(L::queen), 0);
-            level.clear();
+            let ([parent, level], row, mut made) = (&mut levels, Row::new(grid, row.into()), 0);
+            level.len = 0;
             slices.enter(
                 #[inline(always)]
                 || {
                     while made < sets.len() {
-                        let row = (&*parent, &queens, grid.columns.all());
-                        made += level.add(slices, row, &sets[made..], (&mut spans, &mut batch)).unwrap();
+                        made += level.add(slices, parent, &row, &sets[made..], &mut index).unwrap();
                     }
                 },
             );
@@ -80,7 +78,7 @@ fn run<L: Slices>(slices: L, task: &Task, stage: Stage, time: impl FnOnce(&mut d
     let (lanes, mut tails) = ([Lanes::new(slices, grid, &group, tail)], Tails::new(slices, grid));
     let (mut tallies, sets) = (vec![Tally::default(); columns.width()], columns.levels[group.stem.len()].len());
     if stage != Stage::Products {
-        return time(&mut || tails.count((&levels[0].rack, &spans), (&columns, 0..sets), &lanes, &mut tallies));
+        return time(&mut || tails.count((&levels[0], &index), &columns, 0..sets, &lanes, &mut tallies));
     }
     let (mut strips, mut weights) = (vec![0; 2 * group.sets.len() * columns.width()], Weights::new(task));
     time(&mut || {

@@ -1,44 +1,17 @@
 //! Bit slices on AVX2: half a register for each twin, and a byte with four heads for each lane, since bits are counted
 //! by looking up nibbles.
-//!
-//! A rack is two *stripes*, each with 32 bits of every head, so that eight heads are sifted at once.
 
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::words::byte_mask;
-use super::{Head, LANES, RUN, SLACK, Sliced, Slices, Span, Tally, WHOLE, starts};
+use super::{LANES, LINE, Line, RUN, Sifting, Sliced, Slices, Stripes, Tally, byte_mask, starts};
 use crate::simd::avx2::{Avx2, nibble_counts};
-use crate::simd::{Simd, check_room, compress_shuffles};
+use crate::simd::{Simd, compress_shuffles};
 
 impl<const EXTRACT: bool> Sliced for Avx2<EXTRACT> {
     fn slices(self) -> impl Slices {
         self.proof()
     }
-}
-
-/// A head as it is stored. Its bits are shuffled so that the planes come out in order: each step swaps two digits in
-/// the binary number of every bit.
-#[inline(always)]
-fn encode(mut head: Head) -> [u32; 2] {
-    for (distance, low) in [
-        (16, 0x0000_0000_FFFF_0000),
-        (14, 0x0000_CCCC_0000_CCCC),
-        (7, 0x00AA_00AA_00AA_00AA),
-        (3, 0x0A0A_0A0A_0A0A_0A0A),
-        (1, 0x2222_2222_2222_2222),
-    ] {
-        let moving = (head >> distance ^ head) & low;
-        head ^= moving | moving << distance;
-    }
-    [head as u32, (head >> 32) as u32]
-}
-
-/// Where head `at` is in each stripe of `rack`, as an offset in 32-bit words. `heads` must fit from there.
-#[inline(always)]
-fn stripes(rack: &[u64], at: usize, heads: usize) -> [usize; 2] {
-    check_room(rack.len(), at, heads);
-    [at, at + rack.len()]
 }
 
 /// A byte for each diagonal, with a nibble for each twin.
@@ -67,12 +40,10 @@ impl Avx2<false> {
 }
 
 impl Slices for Avx2<false> {
-    const LINE: usize = WHOLE;
     const HEADS: usize = 4;
-    const WORDS: [usize; 2] = [6, 4];
+    const PASS: usize = 28;
     const SHORT_LIST: f64 = 0.0;
 
-    type Queen = [u32; 2];
     type Planes = Planes;
     type Rows = __m256i;
     type Mask = __m256i;
@@ -112,70 +83,63 @@ impl Slices for Avx2<false> {
     }
 
     #[inline(always)]
-    fn queen(queen: Head) -> Self::Queen {
-        encode(queen)
-    }
-
-    #[inline(always)]
-    fn put(self, head: Head, rack: &mut [u64], at: usize) {
-        for (at, half) in stripes(rack, at, 1).into_iter().zip(encode(head)) {
-            // SAFETY: `stripes` found that this is within the rack.
-            unsafe { rack.as_mut_ptr().cast::<u32>().add(at).write(half) }
-        }
-    }
-
-    #[inline(always)]
-    fn sift(self, (from, list): (&[u64], Span), queen: &Self::Queen, to: &mut [u64], mut end: usize) -> usize {
+    fn sift(self, lines: [Sifting; 2], kept: Stripes<&mut [u32; 2 * LINE]>) -> usize {
         static SHUFFLES: [[u8; 8]; 256] = compress_shuffles();
-        let (sources, targets) = (stripes(from, list.start() + list.len(), 8), stripes(to, end + list.len(), 8));
-        let (from, to) = (from.as_ptr().cast::<u32>(), to.as_mut_ptr().cast::<u32>());
-        // SAFETY: the token proves that the CPU has these instructions. In each stripe, `stripes` found room for a
-        // register after the list, and after as many new heads.
-        unsafe {
-            let sources = sources.map(|after| from.add(after - list.len()));
-            let targets = targets.map(|after| to.add(after - list.len() - end));
-            let queen = [_mm256_set1_epi32(queen[0] as i32), _mm256_set1_epi32(queen[1] as i32)];
-            let (mut left, mut at) = (_mm256_set1_epi32(list.len() as i32), 0);
-            loop {
-                let low = _mm256_loadu_si256(sources[0].add(at).cast());
-                let high = _mm256_loadu_si256(sources[1].add(at).cast());
-                let attacks = _mm256_or_si256(_mm256_and_si256(low, queen[0]), _mm256_and_si256(high, queen[1]));
-                // A place past the end is compared with all ones, which two diagonals never are.
-                let absent = _mm256_cmpgt_epi32(_mm256_setr_epi32(1, 2, 3, 4, 5, 6, 7, 8), left);
-                let free = _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpeq_epi32(attacks, absent))) as usize;
-                let order = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(i64::from_le_bytes(SHUFFLES[free % 256])));
-                for (stripe, heads) in [low, high].into_iter().enumerate() {
-                    let heads = _mm256_or_si256(_mm256_permutevar8x32_epi32(heads, order), queen[stripe]);
-                    _mm256_storeu_si256(targets[stripe].add(end).cast(), heads);
+        let mut len = 0;
+        for (line, queen) in lines {
+            // SAFETY: the token proves that the CPU has these instructions. A line is two registers long, and each of the
+            // four rounds keeps no more heads than one holds.
+            unsafe {
+                let queen = [_mm256_set1_epi32(queen[0] as i32), _mm256_set1_epi32(queen[1] as i32)];
+                for first in [0, 8] {
+                    let old = [
+                        _mm256_loadu_si256(line[0][first..].as_ptr().cast()),
+                        _mm256_loadu_si256(line[1][first..].as_ptr().cast()),
+                    ];
+                    let shared =
+                        _mm256_or_si256(_mm256_and_si256(old[0], queen[0]), _mm256_and_si256(old[1], queen[1]));
+                    let free =
+                        _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpeq_epi32(shared, self.zero()))) as usize;
+                    let order = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(i64::from_le_bytes(SHUFFLES[free])));
+                    for stripe in 0..2 {
+                        let heads = _mm256_or_si256(_mm256_permutevar8x32_epi32(old[stripe], order), queen[stripe]);
+                        _mm256_storeu_si256(kept[stripe].as_mut_ptr().add(len).cast(), heads);
+                    }
+                    len += free.count_ones() as usize;
                 }
-                (end, at) = (end + free.count_ones() as usize, at + 8);
-                if at >= list.len() {
-                    return end;
-                }
-                left = _mm256_sub_epi32(left, _mm256_set1_epi32(8));
             }
         }
+        len
     }
 
     /// Each of three rounds moves one digit of a head's number from the number of its register to that of its bit.
+    /// The halves of a register are two words.
     #[inline(always)]
-    fn planes(self, rack: &[u64], twins: [Span; 2], word: usize) -> Planes {
-        let (first, mut heads) = (word * Self::HEADS % SLACK, [self.zero(); 2]);
-        // SAFETY: the token proves that the CPU has these instructions, `stripes` found room for any word, and any
-        // bits are valid planes.
-        unsafe {
-            let numbers = _mm256_add_epi32(_mm256_setr_epi32(1, 2, 3, 4, 1, 2, 3, 4), _mm256_set1_epi32(first as i32));
-            for (heads, twin) in heads.iter_mut().zip(twins) {
-                let [low, high] = stripes(rack, twin.start(), SLACK).map(|at| rack.as_ptr().cast::<u32>().add(at));
-                // An absent head takes every diagonal.
-                let absent = _mm256_cmpgt_epi32(numbers, _mm256_set1_epi32(twin.len() as i32));
-                *heads = _mm256_or_si256(_mm256_loadu2_m128i(high.add(first).cast(), low.add(first).cast()), absent);
+    fn transpose_line(self, [one, other]: [Line; 2], planes: &mut [Planes]) {
+        for (first, planes) in [0, 8].into_iter().zip(planes[..4].as_chunks_mut::<2>().0) {
+            for stripe in 0..2 {
+                // SAFETY: the token proves that the CPU has these instructions. A line is two registers long, and so
+                // are the planes of a word.
+                unsafe {
+                    let heads = [one[stripe][first..].as_ptr(), other[stripe][first..].as_ptr()];
+                    let (low, high) =
+                        self.swap::<4>(_mm256_loadu_si256(heads[0].cast()), _mm256_loadu_si256(heads[1].cast()), 0x0F);
+                    let (low, high) =
+                        self.swap::<2>(_mm256_unpacklo_epi32(low, high), _mm256_unpackhi_epi32(low, high), 0x33);
+                    let (low, high) =
+                        self.swap::<1>(_mm256_unpacklo_epi32(low, high), _mm256_unpackhi_epi32(low, high), 0x55);
+                    let words =
+                        [_mm256_permute2x128_si256::<0x20>(low, high), _mm256_permute2x128_si256::<0x31>(low, high)];
+                    for (planes, word) in planes.iter_mut().zip(words) {
+                        _mm256_storeu_si256(planes.0[32 * stripe..].as_mut_ptr().cast(), word);
+                    }
+                }
             }
-            let (low, high) = self.swap::<4>(heads[0], heads[1], 0x0F);
-            let (low, high) = self.swap::<2>(_mm256_unpacklo_epi32(low, high), _mm256_unpackhi_epi32(low, high), 0x33);
-            let (low, high) = self.swap::<1>(_mm256_unpacklo_epi32(low, high), _mm256_unpackhi_epi32(low, high), 0x55);
-            transmute([low, high])
         }
+    }
+
+    fn no_planes(self) -> Planes {
+        Planes([0; _])
     }
 
     #[inline(always)]

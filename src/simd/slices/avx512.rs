@@ -1,12 +1,12 @@
 //! Bit slices on AVX-512: 32 bits for each lane, with 16 heads of each twin.
 //!
-//! A rack is four *stripes*, each with 16 bits of every head, so that 32 heads are sifted at once. All this needs GFNI,
-//! VBMI2 and BITALG, so Skylake and Cascade Lake take the slices of AVX2.
+//! They need GFNI, VBMI2 and BITALG, so Skylake and Cascade Lake take the slices of AVX2.
 
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::{Head, LANES, RUN, Sliced, Slices, Span, Tally, starts};
+use super::rack::place;
+use super::{LANES, LINE, Line, RUN, Running, Sifting, Sliced, Slices, Stripes, Tally, starts};
 use crate::simd::Simd;
 use crate::simd::avx512::Avx512;
 
@@ -35,14 +35,19 @@ macro_rules! shuffle {
     }};
 }
 
-/// Makes a matrix of the low bytes of each eight heads, and one of their high bytes. GFNI reads rows from the last
-/// byte.
-const BY_BYTE: __m512i = shuffle!(|place| place / 16 * 16 + 2 * (7 - place % 8) + place / 8 % 2);
+/// Makes a matrix of each byte of the first eight heads of a line, and of the last eight.
+const BY_BYTE: __m512i = shuffle!(|to| to / 8 % 2 * 32 + to % 8 * 4 + to / 16);
 
-/// Gathers the four bytes of each plane from those matrices, once they are transposed.
-const BY_PLANE: __m512i = shuffle!(|place| place % 4 * 16 + place / 4);
+/// Once those are transposed for each twin, these gather the four bytes of the first 16 planes, and of the last.
+const BY_PLANE: [__m512i; 2] = [shuffle!(|to| plane_byte(to)), shuffle!(|to| plane_byte(64 + to))];
 
-const STRIPES: usize = 4;
+const fn plane_byte(byte: usize) -> usize {
+    let (twin, eight, bit) = (byte / 2 % 2, byte % 2, place(byte / 4));
+    64 * twin + bit / 8 * 16 + eight * 8 + bit % 8
+}
+
+/// The numbers of the heads of two lines, in the order in which packing leaves them.
+const NUMBERS: __m512i = shuffle!(|to| to / 8 * 4 + to % 4 + to / 4 % 2 * 16);
 
 #[derive(Clone, Copy)]
 #[repr(align(64))]
@@ -52,21 +57,11 @@ pub(crate) struct Planes([u32; 64]);
 #[derive(Clone, Copy)]
 pub(crate) struct Mask(u16, u32);
 
-/// Where head `at` is in each stripe of `rack`, as an offset in 16-bit words. `heads` must fit from there.
-#[inline(always)]
-fn stripes(rack: &[u64], at: usize, heads: usize) -> [usize; STRIPES] {
-    assert!(at + heads <= rack.len(), "a vector must lie within its rack");
-    [at, at + rack.len(), at + 2 * rack.len(), at + 3 * rack.len()]
-}
-
 impl Slices for Avx512<true> {
-    const LINE: usize = 32;
     const HEADS: usize = 16;
-    const WORDS: [usize; 2] = [8, 4];
+    const PASS: usize = 16;
     const SHORT_LIST: f64 = 50.0;
 
-    /// For each stripe, her bits twice over, since only words of 32 bits are broadcast for free.
-    type Queen = [u32; STRIPES];
     type Planes = Planes;
     type Rows = __m512i;
     type Mask = Mask;
@@ -106,66 +101,64 @@ impl Slices for Avx512<true> {
         Simd::enter(self, work)
     }
 
+    /// Few heads are kept, and a store across two cache lines is slow. So those of both lines share a store.
     #[inline(always)]
-    fn queen(queen: Head) -> Self::Queen {
-        std::array::from_fn(|stripe| u32::from((queen >> (16 * stripe)) as u16) * 0x0001_0001)
-    }
-
-    #[inline(always)]
-    fn put(self, head: Head, rack: &mut [u64], at: usize) {
-        for (stripe, at) in stripes(rack, at, 1).into_iter().enumerate() {
-            // SAFETY: `stripes` found that this is within the rack.
-            unsafe { rack.as_mut_ptr().cast::<u16>().add(at).write((head >> (16 * stripe)) as u16) }
-        }
-    }
-
-    #[inline(always)]
-    fn sift(self, (from, list): (&[u64], Span), queen: &Self::Queen, to: &mut [u64], end: usize) -> usize {
-        assert!(
-            list.start() + Self::LINE <= from.len() && end + Self::LINE <= to.len(),
-            "a vector must lie within its rack"
-        );
-        let (mut heads, mut queens, mut attacks) = ([self.zero(); STRIPES], [self.zero(); STRIPES], self.zero());
-        // SAFETY: the token proves that the CPU has these instructions, and each stripe has room for a line.
+    fn sift(self, lines: [Sifting; 2], [rising, falling]: Stripes<&mut [u32; 2 * LINE]>) -> usize {
+        let (mut heads, mut shared) = ([[self.zero(); 2]; 2], [self.zero(); 2]);
+        // SAFETY: the token proves that the CPU has these instructions, and a line is as long as a register.
         unsafe {
-            for stripe in 0..STRIPES {
-                let source = from.as_ptr().cast::<u16>().add(stripe * from.len()).add(list.start());
-                (heads[stripe], queens[stripe]) =
-                    (_mm512_loadu_si512(source.cast()), _mm512_set1_epi32(queen[stripe] as i32));
-                // The constant is the truth table of "the first, or both of the others".
-                attacks = _mm512_ternarylogic_epi32::<0xF8>(attacks, heads[stripe], queens[stripe]);
+            for (number, (line, queen)) in lines.into_iter().enumerate() {
+                for stripe in 0..2 {
+                    let old = _mm512_loadu_epi32(line[stripe].as_ptr().cast());
+                    let queen = _mm512_set1_epi32(queen[stripe] as i32);
+                    shared[number] = _mm512_or_si512(shared[number], _mm512_and_si512(old, queen));
+                    heads[stripe][number] = _mm512_or_si512(old, queen);
+                }
             }
-            let filled = _bzhi_u32(u32::MAX, list.len().min(Self::LINE) as u32);
-            let kept = _mm512_mask_testn_epi16_mask(filled, attacks, attacks);
-            for stripe in 0..STRIPES {
-                let heads = _mm512_or_si512(heads[stripe], queens[stripe]);
-                let target = to.as_mut_ptr().cast::<u16>().add(stripe * to.len()).add(end);
-                _mm512_storeu_si512(target.cast(), _mm512_mask_compress_epi16(heads, kept, heads));
+            // Packing saturates, so only zeros become zeros.
+            let shared = _mm512_packs_epi32(shared[0], shared[1]);
+            let free = _mm512_testn_epi16_mask(shared, shared);
+            // Zeroing the rest would be as good, but waits for the register's last value on Zen 4 and 5.
+            let numbers = _mm512_castsi512_si256(NUMBERS);
+            let order = _mm256_mask_compress_epi8(numbers, free, numbers);
+            let mut keep = |at: usize, order: __m128i| {
+                for (kept, [one, other]) in [&mut *rising, &mut *falling].into_iter().zip(heads) {
+                    let heads = _mm512_permutex2var_epi32(one, _mm512_cvtepu8_epi32(order), other);
+                    _mm512_storeu_epi32(kept[at..][..LINE].as_mut_ptr().cast(), heads);
+                }
+            };
+            keep(0, _mm256_castsi256_si128(order));
+            if free.count_ones() as usize > LINE {
+                keep(LINE, _mm256_extracti128_si256::<1>(order));
             }
-            end + kept.count_ones() as usize
+            free.count_ones() as usize
         }
     }
 
     #[inline(always)]
-    fn planes(self, rack: &[u64], [one, other]: [Span; 2], word: usize) -> Self::Planes {
-        let (one, other) = (one.skip(word * Self::HEADS), other.skip(word * Self::HEADS));
-        let (ones, others) = (stripes(rack, one.start(), Self::HEADS), stripes(rack, other.start(), Self::HEADS));
-        let (heads, mut planes) = (rack.as_ptr().cast::<u16>(), [self.zero(); STRIPES]);
-        // SAFETY: the token proves that the CPU has these instructions, `stripes` found room for each half of a
-        // register, and any bits are valid planes.
+    fn transpose_line(self, twins: [Line; 2], planes: &mut [Planes]) {
+        let mut all = [[self.zero(); 2]; 2];
+        // SAFETY: the token proves that the CPU has these instructions, a line is as long as a register, and any bits
+        // are valid planes.
         unsafe {
-            for stripe in 0..STRIPES {
-                let one = _mm512_castsi256_si512(_mm256_loadu_si256(heads.add(ones[stripe]).cast()));
-                let both = _mm512_inserti64x4::<1>(one, _mm256_loadu_si256(heads.add(others[stripe]).cast()));
-                // Multiplying the unit vectors by a matrix of bits gives its columns.
-                let units = _mm512_set1_epi64(0x8040_2010_0804_0201_u64 as i64);
-                let columns = _mm512_gf2p8affine_epi64_epi8::<0>(units, _mm512_permutexvar_epi8(BY_BYTE, both));
-                planes[stripe] = _mm512_permutexvar_epi8(BY_PLANE, columns);
+            for (stripe, planes) in all.iter_mut().enumerate() {
+                let mut columns = [self.zero(); 2];
+                for (columns, twin) in columns.iter_mut().zip(twins) {
+                    let matrices = _mm512_permutexvar_epi8(BY_BYTE, _mm512_loadu_epi32(twin[stripe].as_ptr().cast()));
+                    // Multiplying the unit vectors by a matrix of bits gives its columns.
+                    let units = _mm512_set1_epi64(0x8040_2010_0804_0201_u64 as i64);
+                    *columns = _mm512_gf2p8affine_epi64_epi8::<0>(units, matrices);
+                }
+                for (planes, order) in planes.iter_mut().zip(BY_PLANE) {
+                    *planes = _mm512_permutex2var_epi8(columns[0], order, columns[1]);
+                }
             }
-            // An absent head takes every rising diagonal.
-            let absent = _mm512_set1_epi32(!(one.filled(Self::HEADS) | other.filled(Self::HEADS) << 16) as i32);
-            transmute([_mm512_or_si512(planes[0], absent), _mm512_or_si512(planes[1], absent), planes[2], planes[3]])
+            planes[0] = transmute::<[[__m512i; 2]; 2], Planes>(all);
         }
+    }
+
+    fn no_planes(self) -> Planes {
+        Planes([0; _])
     }
 
     #[inline(always)]
@@ -201,6 +194,26 @@ impl Slices for Avx512<true> {
     fn add_count(self, sum: __m512i, heads: __m512i) -> __m512i {
         // SAFETY: the token proves that the CPU has these instructions.
         unsafe { _mm512_add_epi16(sum, _mm512_popcnt_epi16(heads)) }
+    }
+
+    /// It keeps the heads that were met an odd number of times, and counts only the carries: five operations, not six.
+    #[inline(always)]
+    fn add_pairs(self, (before, carries): Running<Self>, [one, other]: [[__m512i; 2]; 2]) -> Running<Self> {
+        /// The truth tables of `a ^ (b & c)`, and of `(a & !b) | (b & !c)`: a bit fell from 1 to 0.
+        const FLIP: i32 = 0x78;
+        const FELL: i32 = 0x74;
+        // SAFETY: the token proves that the CPU has this instruction.
+        unsafe {
+            let between = _mm512_ternarylogic_epi32::<FLIP>(before, one[0], one[1]);
+            let after = _mm512_ternarylogic_epi32::<FLIP>(between, other[0], other[1]);
+            (after, self.add_count(carries, _mm512_ternarylogic_epi32::<FELL>(before, between, after)))
+        }
+    }
+
+    #[inline(always)]
+    fn total(self, (odd, carries): Running<Self>) -> __m512i {
+        // SAFETY: the token proves that the CPU has this instruction.
+        self.add_count(unsafe { _mm512_add_epi16(carries, carries) }, odd)
     }
 
     #[inline(always)]

@@ -4,6 +4,7 @@
 //! for each head that has it. A square is free in the heads that have neither of its diagonals.
 //!
 //! A vector has 16 lanes, each of which follows one row, and each lane serves two lists of heads, the *twins*.
+//! Those are the lists of two sets of roots, or the halves of one list.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -11,21 +12,26 @@ mod avx2;
 mod avx512;
 #[cfg(target_arch = "aarch64")]
 mod neon;
-mod rack;
+pub(crate) mod rack;
 mod scalar;
 #[cfg(test)]
 mod tests;
-mod words;
 
-pub(crate) use rack::{Head, Rack, SLACK, Span};
+pub(crate) use rack::{Head, LINE, Line, Rack, Span, Stripes};
 
 pub(crate) const LANES: usize = 16;
 
 /// The tallies that [`Slices::transpose`] takes at once.
 pub(crate) const RUN: usize = 8;
 
-/// The [`Slices::LINE`] of a back end that sifts a whole list at once.
-pub(crate) const WHOLE: usize = usize::MAX;
+/// No back end has a longer [`Slices::PASS`].
+pub(crate) const MOST_WORDS: usize = 28;
+
+/// A line of heads, and a queen to add to them.
+pub(crate) type Sifting<'a> = (Line<'a>, &'a Stripes<u32>);
+
+/// A count in progress, which starts as no heads and zero. A back end may keep a part of it in the heads, uncounted.
+pub(crate) type Running<L> = (<L as Slices>::Heads, <L as Slices>::Sum);
 
 /// A counter for each lane of each twin, in the order of [`Slices::place`]. One that fills up stays full.
 #[derive(Clone, Copy, Default)]
@@ -39,18 +45,14 @@ pub(crate) trait Sliced {
 
 /// Proof that the CPU has the instructions of these operations.
 pub(crate) trait Slices: Copy {
-    /// The heads that are sifted at once, or [`WHOLE`].
-    const LINE: usize;
     /// The heads of each twin in one word.
     const HEADS: usize;
-    /// The most words that are taken at once with two last rows, up to 8, and with three, up to 4. The vectors of one
-    /// column should stay in registers.
-    const WORDS: [usize; 2];
+    /// The most words that are taken at once with two last rows. They are whole lines, and a [`Self::Sum`] holds the
+    /// count of twice as many.
+    const PASS: usize;
     /// Below this many heads, it is quicker to count one more row by slices than to sift it.
     const SHORT_LIST: f64;
 
-    /// A head of one queen, ready to sift with.
-    type Queen;
     /// The 64 planes of a word.
     type Planes: Copy;
     /// A row, below 16, for each lane.
@@ -59,22 +61,20 @@ pub(crate) trait Slices: Copy {
     type Mask: Copy;
     /// For each lane of each twin, a set of the heads of a word.
     type Heads: Copy;
-    /// For each lane of each twin, a count. It holds that of 24 words.
+    /// For each lane of each twin, a count.
     type Sum: Copy;
 
     /// As [`super::Simd::enter`].
     fn enter<R>(self, work: impl FnOnce() -> R) -> R;
 
-    fn queen(queen: Head) -> Self::Queen;
-    fn put(self, head: Head, rack: &mut [u64], at: usize);
+    /// Adds the queen of each line to those of its heads that leave her square free. Puts these first in `kept`, and
+    /// returns their number.
+    fn sift(self, lines: [Sifting; 2], kept: Stripes<&mut [u32; 2 * LINE]>) -> usize;
 
-    /// Adds `queen` to each head in the first line of a list that leaves her square free, and puts those from `end` on.
-    /// Returns the new end. Both racks need room for that line, and their [`SLACK`].
-    fn sift(self, from: (&[u64], Span), queen: &Self::Queen, to: &mut [u64], end: usize) -> usize;
+    /// Transposes a line of each twin, and puts its words first in `planes`.
+    fn transpose_line(self, twins: [Line; 2], planes: &mut [Self::Planes]);
 
-    /// Transposes one of the first eight words of each twin. The places past the end of a list leave no square free.
-    fn planes(self, rack: &[u64], twins: [Span; 2], word: usize) -> Self::Planes;
-
+    fn no_planes(self) -> Self::Planes;
     fn rows(self, rows: [u8; LANES]) -> Self::Rows;
     fn mask(self, members: u16) -> Self::Mask;
     fn no_heads(self) -> Self::Heads;
@@ -96,6 +96,18 @@ pub(crate) trait Slices: Copy {
     /// `sum` plus the number of `heads`.
     fn add_count(self, sum: Self::Sum, heads: Self::Heads) -> Self::Sum;
 
+    /// Adds to a `count` the heads that are in both of one pair, and those that are in both of another.
+    #[inline(always)]
+    fn add_pairs(self, count: Running<Self>, [one, other]: [[Self::Heads; 2]; 2]) -> Running<Self> {
+        let sum = self.add_count(count.1, self.both(one[0], one[1]));
+        (count.0, self.add_count(sum, self.both(other[0], other[1])))
+    }
+
+    #[inline(always)]
+    fn total(self, count: Running<Self>) -> Self::Sum {
+        count.1
+    }
+
     /// `sum` plus `more` in some `lanes`.
     fn add_lanes(self, sum: Self::Sum, more: Self::Sum, lanes: Self::Mask) -> Self::Sum;
 
@@ -115,4 +127,10 @@ pub(crate) trait Slices: Copy {
 #[inline(always)]
 fn starts(first: [u8; 2]) -> [usize; 2] {
     [usize::from(first[0]) % 32, 32 + usize::from(first[1]) % 16]
+}
+
+/// A byte for each lane, full for the `members` and empty for the rest.
+#[inline(always)]
+fn byte_mask(members: u16) -> [u8; LANES] {
+    std::array::from_fn(|lane| if members >> lane & 1 == 1 { u8::MAX } else { 0 })
 }

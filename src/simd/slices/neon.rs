@@ -2,9 +2,9 @@
 
 use std::arch::aarch64::*;
 
-use super::words::{byte_mask, word_layout};
-use super::{LANES, Sliced, Slices, Tally, starts};
+use super::{LANES, LINE, Line, Sifting, Sliced, Slices, Stripes, Tally, byte_mask, starts};
 use crate::simd::neon::Neon;
+use crate::simd::{Simd, compress_shuffles};
 
 impl Sliced for Neon {
     fn slices(self) -> impl Slices {
@@ -18,11 +18,24 @@ impl Neon {
         // SAFETY: the token proves that the CPU has this instruction, and the slice is as long as a register.
         unsafe { vld1q_u8(bytes[..LANES].as_ptr()) }
     }
+
+    /// Swaps the bits of `other` under `low` with the bits of `one` that stand `DISTANCE` above them.
+    #[inline(always)]
+    fn swap<const DISTANCE: i32>(self, one: uint32x4_t, other: uint32x4_t, low: u32) -> (uint32x4_t, uint32x4_t) {
+        // SAFETY: the token proves that the CPU has these instructions.
+        unsafe {
+            let low = vdupq_n_u32(low);
+            (vbslq_u32(low, one, vshlq_n_u32::<DISTANCE>(other)), vbslq_u32(low, vshrq_n_u32::<DISTANCE>(one), other))
+        }
+    }
 }
 
 impl Slices for Neon {
-    word_layout!();
+    const HEADS: usize = 8;
+    const PASS: usize = 14;
+    const SHORT_LIST: f64 = 8.0;
 
+    type Planes = [[u8; 64]; 2];
     type Rows = uint8x16_t;
     type Mask = uint8x16_t;
     type Heads = [uint8x16_t; 2];
@@ -31,6 +44,69 @@ impl Slices for Neon {
     #[inline(always)]
     fn place(twin: usize, lane: usize) -> usize {
         twin * LANES + lane
+    }
+
+    #[inline(always)]
+    fn enter<R>(self, work: impl FnOnce() -> R) -> R {
+        Simd::enter(self, work)
+    }
+
+    /// One sum across the lanes gives the masks of a whole line, with a byte for each four heads.
+    #[inline(always)]
+    fn sift(self, lines: [Sifting; 2], kept: Stripes<&mut [u32; 2 * LINE]>) -> usize {
+        static SHUFFLES: [[u8; 16]; 16] = compress_shuffles();
+        static KEPT: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
+        let mut len = 0;
+        for (line, queen) in lines {
+            // SAFETY: the token proves that the CPU has these instructions. A line is four registers long, and each of
+            // the eight rounds keeps no more heads than one holds.
+            unsafe {
+                let (queen, mut free) = (queen.map(|half| vdupq_n_u32(half)), vdupq_n_u32(0));
+                let old = line.map(|half| std::mem::transmute::<[u32; LINE], [uint32x4_t; 4]>(*half));
+                for (four, shift) in [0, 8, 16, 24].into_iter().enumerate() {
+                    let attacked = vorrq_u32(vtstq_u32(old[0][four], queen[0]), vtstq_u32(old[1][four], queen[1]));
+                    let bits = [1 << shift, 2 << shift, 4 << shift, 8 << shift];
+                    free = vorrq_u32(free, vbicq_u32(vld1q_u32(bits.as_ptr()), attacked));
+                }
+                for (four, free) in vaddvq_u32(free).to_le_bytes().into_iter().enumerate() {
+                    let free = usize::from(free % 16);
+                    for stripe in 0..2 {
+                        let heads = vreinterpretq_u8_u32(vorrq_u32(old[stripe][four], queen[stripe]));
+                        let heads = vqtbl1q_u8(heads, self.bytes(&SHUFFLES[free]));
+                        vst1q_u8(kept[stripe].as_mut_ptr().add(len).cast(), heads);
+                    }
+                    len += usize::from(KEPT[free]);
+                }
+            }
+        }
+        len
+    }
+
+    /// Each of three rounds moves one digit of a head's number from the number of its register to that of its bit.
+    #[inline(always)]
+    fn transpose_line(self, twins: [Line; 2], planes: &mut [Self::Planes]) {
+        for (word, planes) in planes[..2].iter_mut().enumerate() {
+            for (planes, twin) in planes.iter_mut().zip(twins) {
+                for (planes, stripe) in planes.as_chunks_mut::<32>().0.iter_mut().zip(twin) {
+                    // SAFETY: the token proves that the CPU has these instructions. Half of each head of a word is two
+                    // registers, and so are their planes.
+                    unsafe {
+                        let uint32x4x2_t(one, other) = vld1q_u32_x2(stripe[8 * word..].as_ptr());
+                        let (low, high) = self.swap::<4>(one, other, 0x0F0F_0F0F);
+                        let (low, high) = self.swap::<2>(vzip1q_u32(low, high), vzip2q_u32(low, high), 0x3333_3333);
+                        let (low, high) = self.swap::<1>(vzip1q_u32(low, high), vzip2q_u32(low, high), 0x5555_5555);
+                        vst1q_u8_x2(
+                            planes.as_mut_ptr(),
+                            uint8x16x2_t(vreinterpretq_u8_u32(low), vreinterpretq_u8_u32(high)),
+                        );
+                    }
+                }
+            }
+        }
+    }
+
+    fn no_planes(self) -> Self::Planes {
+        [[0; _]; _]
     }
 
     #[inline(always)]

@@ -1,30 +1,99 @@
-//! Memory for lists of heads.
+//! Heads, and memory for lists of them.
 
 /// The diagonals that some queens of one colour hold: the rising ones in the low half, the falling ones in the high.
 pub(crate) type Head = u64;
 
-/// The room that a rack needs after its last list, since heads are read and written in whole vectors.
-pub(crate) const SLACK: usize = 32;
+/// The heads that are read at once. Half of each is one cache line.
+pub(crate) const LINE: usize = 16;
 
-/// Room for heads, which each back end lays out in its own way.
+/// The rising halves of some heads, and their falling halves.
+pub(crate) type Stripes<T> = [T; 2];
+
+pub(crate) type Line<'a> = Stripes<&'a [u32; LINE]>;
+
+/// Half of a head that holds every diagonal. It leaves no square free, so it fills up a line and counts for nothing.
+const FULL: u32 = u32::MAX;
+
+/// The bit of `diagonal` in its half of a head. In this order, the planes come out of a transposition in theirs.
+pub(super) const fn place(diagonal: usize) -> usize {
+    diagonal % 4 * 8 + diagonal / 4 % 4 * 2 + diagonal / 16
+}
+
+/// The head of one queen. Her diagonals are below 32.
+pub(crate) fn head([rising, falling]: [usize; 2]) -> Head {
+    1 << place(rising) | 1 << (32 + place(falling))
+}
+
+#[inline(always)]
+pub(crate) fn halves(head: Head) -> Stripes<u32> {
+    [head as u32, (head >> 32) as u32]
+}
+
+/// Room for lists of heads. Each list starts a line, and fills up its last. The first line is in no list, and is all
+/// filling.
 #[derive(Default)]
-pub(crate) struct Rack(pub(crate) Vec<u64>);
+pub(crate) struct Rack {
+    /// Both stripes, from the first word that starts a cache line.
+    words: Vec<u32>,
+}
 
 impl Rack {
     /// The number of heads that it has room for.
     #[inline(always)]
     pub(crate) fn len(&self) -> usize {
-        self.0.len()
+        self.words.len().saturating_sub(LINE) / 2
     }
 
     /// If it has to grow, its heads are lost.
     pub(crate) fn make_room(&mut self, heads: usize) {
         if self.len() < heads {
-            self.0 = Vec::new();
-            // A layout in stripes must not have them a multiple of 4 KiB apart, where they would share cache sets.
-            self.0 = vec![0; heads.next_multiple_of(512) + 288];
+            self.words = Vec::new();
+            // The stripes must not be a multiple of 4 KiB apart, where they would share cache sets.
+            self.words = vec![0; 2 * (heads.next_multiple_of(1024) + 528) + LINE];
+            end_list(&mut self.stripes_mut(), 0);
         }
     }
+
+    #[inline(always)]
+    fn first(&self) -> usize {
+        self.words.as_ptr().addr().wrapping_neg() / size_of::<u32>() % LINE
+    }
+
+    #[inline(always)]
+    pub(crate) fn stripes(&self) -> Stripes<&[u32]> {
+        let (rising, falling) = self.words[self.first()..].split_at(self.len());
+        [rising, &falling[..self.len()]]
+    }
+
+    #[inline(always)]
+    pub(crate) fn stripes_mut(&mut self) -> Stripes<&mut [u32]> {
+        let (first, len) = (self.first(), self.len());
+        let (rising, falling) = self.words[first..].split_at_mut(len);
+        [rising, &mut falling[..len]]
+    }
+}
+
+/// The heads from `at` on.
+#[inline(always)]
+pub(crate) fn line(stripes: Stripes<&[u32]>, at: usize) -> Line<'_> {
+    let from = |stripe: usize| stripes[stripe][at..at + LINE].first_chunk().expect("that is a line");
+    [from(0), from(1)]
+}
+
+/// Room for `N` heads from `at` on.
+#[inline(always)]
+pub(crate) fn room<'a, const N: usize>(stripes: &'a mut Stripes<&mut [u32]>, at: usize) -> Stripes<&'a mut [u32; N]> {
+    let [rising, falling] = stripes;
+    let from = |stripe: &'a mut [u32]| stripe[at..at + N].first_chunk_mut().expect("that is as many");
+    [from(rising), from(falling)]
+}
+
+/// Fills up the line of a list that ends at `end`, and returns where the next list starts.
+#[inline(always)]
+pub(crate) fn end_list(stripes: &mut Stripes<&mut [u32]>, end: usize) -> usize {
+    let [rising, falling] = room(stripes, end);
+    (*rising, *falling) = ([FULL; LINE], [FULL; LINE]);
+    end.next_multiple_of(LINE)
 }
 
 /// Where a list is in its rack.
@@ -50,16 +119,16 @@ impl Span {
         self.len as usize
     }
 
-    /// The list without its first `heads`, or without all if it has fewer.
+    /// Two lists that share its heads, of which the first is whole words of `heads`. It may reach into the filling.
     #[inline(always)]
-    pub(crate) fn skip(self, heads: usize) -> Self {
-        let heads = heads.min(self.len());
-        Self::new(self.start() + heads, self.len() - heads)
+    pub(crate) fn halves(self, heads: usize) -> [Self; 2] {
+        let half = self.len().div_ceil(2 * heads) * heads;
+        [Self::new(self.start(), half), Self::new(self.start() + half, self.len().saturating_sub(half))]
     }
 
-    /// Which of the first `heads` places, up to 32, the list fills.
+    /// Where the list has its head `number`. Past its end, that is the line of filling.
     #[inline(always)]
-    pub(super) fn filled(self, heads: usize) -> u32 {
-        crate::bits::first(self.len().min(heads))
+    pub(crate) fn at(self, number: usize) -> usize {
+        std::hint::select_unpredictable(number < self.len(), self.start() + number, 0)
     }
 }

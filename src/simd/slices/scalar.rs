@@ -1,7 +1,8 @@
 //! Bit slices in plain Rust: a byte for each lane, with eight heads in it.
 
-use super::words::{byte_mask, word_layout};
-use super::{LANES, Sliced, Slices, Tally, starts};
+use super::rack::place;
+use super::{LANES, LINE, Line, Sifting, Sliced, Slices, Stripes, Tally, byte_mask, starts};
+use crate::simd::Simd;
 use crate::simd::scalar::Scalar;
 
 /// The lanes of one twin, and then those of the other.
@@ -13,9 +14,31 @@ impl Sliced for Scalar {
     }
 }
 
-impl Slices for Scalar {
-    word_layout!();
+/// The planes of one half of eight heads: three rounds that swap ever larger blocks of bits between them.
+#[inline(always)]
+fn transposed(mut heads: [u32; 8]) -> [u8; 32] {
+    for (distance, low) in [(1, 0x5555_5555), (2, 0x3333_3333), (4, 0x0F0F_0F0F)] {
+        for first in 0..8 {
+            if first & distance == 0 {
+                let moving = (heads[first] >> distance ^ heads[first + distance]) & low;
+                heads[first] ^= moving << distance;
+                heads[first + distance] ^= moving;
+            }
+        }
+    }
+    let mut planes = [0; 32];
+    for (number, four) in planes.as_chunks_mut().0.iter_mut().enumerate() {
+        *four = heads[place(4 * number)].to_le_bytes();
+    }
+    planes
+}
 
+impl Slices for Scalar {
+    const HEADS: usize = 8;
+    const PASS: usize = 14;
+    const SHORT_LIST: f64 = 8.0;
+
+    type Planes = [[u8; 64]; 2];
     type Rows = [u8; LANES];
     type Mask = [u8; LANES];
     type Heads = Bytes;
@@ -24,6 +47,38 @@ impl Slices for Scalar {
     #[inline(always)]
     fn place(twin: usize, lane: usize) -> usize {
         twin * LANES + lane
+    }
+
+    #[inline(always)]
+    fn enter<R>(self, work: impl FnOnce() -> R) -> R {
+        Simd::enter(self, work)
+    }
+
+    #[inline(always)]
+    fn sift(self, lines: [Sifting; 2], kept: Stripes<&mut [u32; 2 * LINE]>) -> usize {
+        let mut len = 0;
+        for ([rising, falling], queen) in lines {
+            for (rising, falling) in rising.iter().zip(falling) {
+                (kept[0][len], kept[1][len]) = (rising | queen[0], falling | queen[1]);
+                len += usize::from(rising & queen[0] | falling & queen[1] == 0);
+            }
+        }
+        len
+    }
+
+    #[inline(always)]
+    fn transpose_line(self, twins: [Line; 2], planes: &mut [Self::Planes]) {
+        for (word, planes) in planes[..2].iter_mut().enumerate() {
+            for (planes, twin) in planes.iter_mut().zip(twins) {
+                for (planes, stripe) in planes.as_chunks_mut().0.iter_mut().zip(twin) {
+                    *planes = transposed(stripe.as_chunks().0[word]);
+                }
+            }
+        }
+    }
+
+    fn no_planes(self) -> Self::Planes {
+        [[0; _]; _]
     }
 
     fn rows(self, rows: [u8; LANES]) -> Self::Rows {

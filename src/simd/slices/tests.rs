@@ -4,43 +4,64 @@ use super::*;
 use crate::random::Random;
 use crate::simd::kernel::{Backend, dispatch};
 
-fn check_counting<L: Slices>(slices: L) {
-    let (mut random, mut racks) = (Random(1), [(); 2].map(|()| Rack::default()));
-    racks.iter_mut().for_each(|rack| rack.make_room(200));
-    for _ in 0..300 {
-        let heads: Vec<Head> = (0..100).map(|_| random.word() & random.word()).collect();
-        let ([from, to], queen) = (&mut racks, 1 << random.below(32) | 1 << (32 + random.below(32)));
-        heads.iter().enumerate().for_each(|(at, &head)| slices.put(head, &mut from.0, at));
-        let (mut end, mut twins, mut spans) = (random.below(9), [Vec::new(), Vec::new()], [Span::default(); 2]);
-        for (twin, span) in twins.iter_mut().zip(&mut spans) {
-            let (list, start) = (Span::new(random.below(50), random.below(40)), end);
-            let line = heads[list.start()..][..list.len().min(L::LINE)].iter();
-            twin.extend(line.filter(|&head| head & queen == 0).map(|head| head | queen));
-            end = slices.sift((&from.0, list), &L::queen(queen), &mut to.0, end);
-            *span = Span::new(start, end - start);
-            assert_eq!(span.len(), twin.len());
-        }
+fn line(heads: &[Head; LINE]) -> Stripes<[u32; LINE]> {
+    [0, 1].map(|stripe| heads.map(|head| rack::halves(head)[stripe]))
+}
 
+/// From heads that are all kept to heads of which none is.
+fn check_sifting<L: Slices>(slices: L) {
+    let mut random = Random(1);
+    for round in 0..600 {
+        let head = |random: &mut Random| match round % 6 {
+            5 => Head::MAX,
+            words => (0..words).fold(0, |head, _| head | random.word() & random.word()),
+        };
+        let heads = [(); 2].map(|()| [(); LINE].map(|()| head(&mut random)));
+        let queens = [(); 2].map(|()| rack::head([random.below(32), random.below(32)]));
+        let (lines, halves, mut kept) = (heads.each_ref().map(line), queens.map(rack::halves), [[0; 2 * LINE]; 2]);
+        let len = slices.sift([0, 1].map(|it| (lines[it].each_ref(), &halves[it])), kept.each_mut());
+
+        let mut found = Vec::from_iter((0..len).map(|at| [kept[0][at], kept[1][at]]));
+        let tried = heads.into_iter().zip(queens).flat_map(|(heads, queen)| heads.map(|head| (head, queen)));
+        let free = tried.filter(|(head, queen)| head & queen == 0);
+        let mut expected = Vec::from_iter(free.map(|(head, queen)| rack::halves(head | queen)));
+        found.sort_unstable();
+        expected.sort_unstable();
+        assert_eq!(found, expected);
+    }
+}
+
+fn check_counting<L: Slices>(slices: L) {
+    assert!(L::PASS <= MOST_WORDS && (L::PASS * L::HEADS).is_multiple_of(LINE));
+    let (mut random, mut planes) = (Random(1), [slices.no_planes(); LINE]);
+    for _ in 0..300 {
+        let twins = [(); 2].map(|()| [(); LINE].map(|()| random.word() & random.word() & random.word()));
+        slices.transpose_line(twins.each_ref().map(line).each_ref().map(Stripes::each_ref), &mut planes);
         let rows = [(); 2].map(|()| [(); LANES].map(|()| random.below(16) as u8));
         let columns =
             [(); 2].map(|()| ([17, 16].map(|bound| random.below(bound) as u8), (random.word() | random.word()) as u16));
-        let word = random.below(8) * random.below(2);
-        let (planes, lanes) = (slices.planes(&to.0, spans, word), random.word() as u16);
-        let free = |(first, open)| slices.free(&planes, first, slices.mask(open), rows.map(|rows| slices.rows(rows)));
-        let both = slices.both(free(columns[0])[0], free(columns[1])[1]);
+        let (word, lanes) = (random.below(LINE / L::HEADS), random.word() as u16);
+        let [one, other] = columns
+            .map(|(first, open)| slices.free(&planes[word], first, slices.mask(open), rows.map(|it| slices.rows(it))));
+        let add = |count, _| slices.add_pairs(count, [[one[0], other[1]], [one[1], other[0]]]);
+        let sum = slices.total((0..11).fold((slices.no_heads(), slices.zero()), add));
+        let sum = slices.add_count(sum, slices.both(one[0], other[1]));
         let before = Tally([(); 32].map(|()| u16::MAX - random.below(200) as u16));
-        let (mut tally, sum) = (before, (0..24).fold(slices.zero(), |sum, _| slices.add_count(sum, both)));
+        let mut tally = before;
         slices.add_to(slices.add_lanes(slices.zero(), sum, slices.mask(lanes)), &mut tally);
 
         for (twin, lane) in (0..2).flat_map(|twin| (0..LANES).map(move |lane| (twin, lane))) {
-            let is_free = |head: Head, queen: usize| {
-                let (row, ([rising, falling], open)) = (rows[queen][lane], columns[queen]);
-                open >> row & 1 == 1 && head & (1 << (rising + row) | 1 << (32 + falling + row)) == 0
+            let is_free = |head: Head, column: usize, row: usize| {
+                let (row, (first, open)) = (rows[row][lane], columns[column]);
+                open >> row & 1 == 1 && head & rack::head(first.map(|diagonal| usize::from(diagonal + row))) == 0
             };
-            let counts = |&&head: &&Head| lanes >> lane & 1 == 1 && is_free(head, 0) && is_free(head, 1);
-            let ways = twins[twin].iter().skip(word * L::HEADS).take(L::HEADS).filter(counts).count();
+            let ways = |[one, other]: [usize; 2]| {
+                let counts =
+                    |&&head: &&Head| lanes >> lane & 1 == 1 && is_free(head, 0, one) && is_free(head, 1, other);
+                twins[twin][word * L::HEADS..][..L::HEADS].iter().filter(counts).count() as u16
+            };
             let place = L::place(twin, lane);
-            assert_eq!(tally.0[place], before.0[place].saturating_add(24 * ways as u16));
+            assert_eq!(tally.0[place], before.0[place].saturating_add(12 * ways([0, 1]) + 11 * ways([1, 0])));
         }
     }
 }
@@ -52,22 +73,16 @@ fn check_transposing<L: Slices>(slices: L) {
 }
 
 #[test]
-fn slices_count_the_sifted_heads_that_leave_two_squares_free() {
+fn sifting_keeps_the_heads_that_leave_a_square_free() {
+    Backend::all().for_each(|backend| dispatch!(backend, simd => check_sifting(simd.slices())));
+}
+
+#[test]
+fn slices_count_the_heads_that_leave_two_squares_free() {
     Backend::all().for_each(|backend| dispatch!(backend, simd => check_counting(simd.slices())));
 }
 
 #[test]
 fn tallies_are_transposed() {
     Backend::all().for_each(|backend| dispatch!(backend, simd => check_transposing(simd.slices())));
-}
-
-#[test]
-fn sifting_cannot_overrun_a_rack() {
-    fn overrun<L: Slices>(slices: L, start: usize, end: usize) {
-        slices.sift((&[0; 64], Span::new(start, 32)), &L::queen(0), &mut [0; 64], end);
-    }
-    for (backend, (start, end)) in Backend::all().flat_map(|backend| [(backend, (63, 0)), (backend, (0, 63))]) {
-        let outcome = std::panic::catch_unwind(|| dispatch!(backend, simd => overrun(simd.slices(), start, end)));
-        assert!(outcome.is_err(), "{backend:?}");
-    }
 }

@@ -8,12 +8,35 @@ use crate::simd::slices::{LANES, RUN};
 /// In the table, a set that is no part of any wanted one.
 const UNWANTED: u16 = u16::MAX;
 
+/// The most endings of one step with two last rows, whose counts must fit the registers. A column may take two steps.
+pub(crate) const MOST_PAIRS: usize = 8;
+
 /// A step in the tails of one list: a new column, and then each [`Ending`] that has it as its rightmost. Here columns
 /// are numbered from the left.
 #[derive(Clone, Copy)]
-pub(crate) struct Step {
-    pub(crate) column: u8,
-    pub(crate) endings: u8,
+struct Step {
+    column: u8,
+    endings: u8,
+}
+
+/// The steps of one list, and their endings.
+#[derive(Clone, Copy)]
+pub(crate) struct Route<'a> {
+    steps: &'a [Step],
+    endings: &'a [Ending],
+}
+
+impl<'a> Route<'a> {
+    /// The column and the endings of each step. The remainder changes nothing, and spares the bounds checks.
+    #[inline(always)]
+    pub(crate) fn steps(mut self) -> impl Iterator<Item = (usize, &'a [Ending])> {
+        self.steps.iter().map(move |step| {
+            (
+                usize::from(step.column) % LANES,
+                self.endings.split_off(..step.endings.into()).expect("it has its endings"),
+            )
+        })
+    }
 }
 
 /// The columns of the last queens, which complete a wanted set.
@@ -124,20 +147,25 @@ impl Columns {
                         add(1 << near | 1 << far, [middle, left], shape(right - middle, right - left));
                     }
                 }
-                steps.push(Step { column: right as u8, endings: (endings.len() - before) as u8 });
+                let mut left = endings.len() - before;
+                while self.tail == 2 && left > MOST_PAIRS {
+                    steps.push(Step { column: right as u8, endings: MOST_PAIRS as u8 });
+                    left -= MOST_PAIRS;
+                }
+                steps.push(Step { column: right as u8, endings: left as u8 });
                 free.push((right, column));
             }
         }
         firsts.push([steps.len() as u32, endings.len() as u32]);
     }
 
-    /// The steps and the endings of each of the sets `numbers` of the last level of lists.
+    /// The route of each of the sets `numbers` of the last level of lists.
     #[inline(always)]
-    pub(crate) fn tails(&self, numbers: Range<usize>) -> impl Iterator<Item = (&[Step], &[Ending])> {
+    pub(crate) fn routes(&self, numbers: Range<usize>) -> impl Iterator<Item = Route<'_>> {
         let (steps, endings) = (self.steps.as_slice(), self.endings.as_slice());
         self.firsts[numbers.start..=numbers.end].windows(2).map(move |firsts| {
             let range = |part: usize| firsts[0][part] as usize..firsts[1][part] as usize;
-            (&steps[range(0)], &endings[range(1)])
+            Route { steps: &steps[range(0)], endings: &endings[range(1)] }
         })
     }
 

@@ -7,44 +7,100 @@
 //! list(S) = for each column c of S:  { head | queen(row, c)  for head in list(S - c)  if head & queen(row, c) == 0 }
 //! ```
 
-use super::level::{Level, Room, Spans};
-use super::sieves::Batch;
-use crate::methods::colour::lines::{Set, members};
-use crate::simd::slices::{LANES, Slices, Span, WHOLE};
+use super::sieves::{Sieve, Sieves};
+use crate::methods::colour::grid::Grid;
+use crate::methods::colour::lines::Set;
+use crate::simd::slices::rack::{self, end_list};
+use crate::simd::slices::{Head, LANES, LINE, Rack, Slices, Span, Stripes};
 
-/// The heads that are made in one go, which stay in the L1 cache.
-const SOME: usize = 1024;
+/// The room that a rack needs after its last list, since heads are read and written in whole lines.
+const SLACK: usize = 2 * LINE;
+
+#[derive(Default)]
+pub(crate) struct Level {
+    pub(crate) rack: Rack,
+    /// The heads of its lists, with their filling.
+    pub(crate) len: usize,
+}
+
+/// The row that gets a queen.
+pub(crate) struct Row {
+    queens: [Stripes<u32>; LANES],
+    open: Set,
+}
+
+impl Row {
+    pub(crate) fn new(grid: &Grid, row: usize) -> Self {
+        Self { queens: grid.queens[row].map(rack::halves), open: grid.open[row] }
+    }
+}
+
+/// Where the lists of every level are.
+#[derive(Default)]
+pub(crate) struct Index {
+    pub(crate) spans: Vec<[Span; 2]>,
+    /// The sets of roots that have lists: one or two.
+    pub(super) twins: usize,
+    sieves: Sieves,
+}
+
+impl Index {
+    pub(crate) fn reset(&mut self, grid: &Grid, twins: usize) {
+        self.spans.resize(self.spans.len().max(usize::from(grid.columns.all()) + 1), Default::default());
+        self.twins = twins;
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(&self.spans[..]) + self.sieves.bytes()
+    }
+}
+
+/// The heads that a rack must have room for.
+#[derive(Debug)]
+pub(crate) struct Room(pub(crate) usize);
 
 impl Level {
+    /// Makes this the level of the `roots` of each twin.
+    pub(crate) fn plant(&mut self, roots: [&[Head]; 2], index: &mut Index) {
+        self.rack.make_room(roots[0].len() + roots[1].len() + 3 * LINE + SLACK);
+        let (mut to, mut start) = (self.rack.stripes_mut(), LINE);
+        for (span, roots) in index.spans[0].iter_mut().zip(roots) {
+            for (at, &root) in (start..).zip(roots) {
+                [to[0][at], to[1][at]] = rack::halves(root);
+            }
+            (*span, start) = (Span::new(start, roots.len()), end_list(&mut to, start + roots.len()));
+        }
+        self.len = start - LINE;
+    }
+
     /// Adds the lists of the first of `sets`, at least one, and returns how many. If that may take more room than the
-    /// rack has, it adds none and says how much. The new row has `queens`, on its `open` columns.
+    /// rack has, it adds none and says how much.
     #[inline(always)]
     pub(crate) fn add<L: Slices>(
         &mut self,
         slices: L,
-        (parent, queens, open): (&Level, &[L::Queen; LANES], Set),
+        parent: &Level,
+        row: &Row,
         sets: &[Set],
-        (spans, batch): (&mut Spans, &mut Batch),
+        Index { spans, twins, sieves }: &mut Index,
     ) -> Result<usize, Room> {
-        if L::LINE != WHOLE {
-            return batch.add((slices, L::LINE), self, (parent, queens, open), sets, spans);
+        let mut end = LINE + self.len;
+        let room = end + sieves.write(sets, row.open, spans, *twins, parent.len) * LINE + SLACK;
+        if room > self.rack.len() {
+            return Err(Room(room));
         }
-        // The parents of one set are different lists of their level.
-        self.check_room(SOME + parent.end.min(2 * parent.longest * sets[0].count_ones() as usize))?;
-        let (from, to, enough) = (parent.rack.0.as_slice(), self.rack.0.as_mut_slice(), self.end + SOME);
-        let (mut end, mut longest, mut made) = (self.end, self.longest, 0);
-        while made < sets.len() && end < enough {
-            let set = usize::from(sets[made]);
-            for twin in [0, 1] {
+        let (from, mut to, mut done) = (parent.rack.stripes(), self.rack.stripes_mut(), 0);
+        let sifting = |sieve: Sieve| (rack::line(from, sieve.start()), &row.queens[sieve.column()]);
+        for (&set, cuts) in sets.iter().zip(&sieves.cuts) {
+            for (span, &cut) in spans[usize::from(set)].iter_mut().zip(cuts).take(*twins) {
                 let start = end;
-                for column in members(sets[made] & open) {
-                    end = slices.sift((from, spans[set ^ 1 << column][twin]), &queens[column % LANES], to, end);
+                for &[one, other] in sieves.sieves[done..cut as usize].as_chunks().0 {
+                    end += slices.sift([sifting(one), sifting(other)], rack::room(&mut to, end));
                 }
-                (spans[set][twin], longest) = (Span::new(start, end - start), longest.max(end - start));
+                (*span, end, done) = (Span::new(start, end - start), end_list(&mut to, end), cut as usize);
             }
-            made += 1;
         }
-        (self.end, self.longest) = (end, longest);
-        Ok(made)
+        self.len = end - LINE;
+        Ok(sieves.cuts.len())
     }
 }

@@ -2,11 +2,12 @@
 //!
 //! Visiting each placement would be slow. So the queens on the even columns are enumerated (`roots`), some of the others
 //! are added to whole lists of those at a time (`lists`), and the last two or three are only counted, for 16 sets of rows
-//! at once (`groups`, `tails`). A `sweep` does all that, and leaves the tallies in `strips`.
+//! at once (`groups`, `tails`). A `sweep` does all that, and leaves the tallies in `strips`. Its `census` keeps the
+//! lists small enough for the cache.
 
+mod census;
 pub(crate) mod columns;
 pub(crate) mod groups;
-pub(crate) mod level;
 pub(crate) mod lists;
 pub(crate) mod roots;
 pub(crate) mod sieves;

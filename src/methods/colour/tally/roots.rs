@@ -19,6 +19,7 @@ pub(crate) struct Part {
 }
 
 impl Part {
+    #[cfg(any(test, feature = "bench-internals"))]
     pub(crate) const ALL: Self = Self { index: 0, of: 1 };
 
     pub(crate) fn all(of: u64) -> impl Iterator<Item = Self> {
@@ -39,13 +40,9 @@ pub(crate) struct Roots<'a> {
 impl<'a> Roots<'a> {
     /// `rows` and `columns` are as many.
     pub(crate) fn new(grid: &'a Grid, rows: Set, columns: Set, part: Part) -> Self {
-        let mut roots = Self { stack: vec![(0, columns)], part, ..Self::none(grid) };
+        let mut roots = Self { grid, rows: [0; LANES + 1], stack: vec![(0, columns)], part };
         roots.rows[1..].iter_mut().zip(members(rows)).for_each(|(place, row)| *place = row as u8);
         roots
-    }
-
-    pub(crate) fn none(grid: &'a Grid) -> Self {
-        Self { grid, rows: [0; LANES + 1], stack: Vec::new(), part: Part::ALL }
     }
 
     /// Appends the next roots to `found`, until it has `most` or they run out.

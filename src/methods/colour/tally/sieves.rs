@@ -1,122 +1,88 @@
-//! Making lists in batches, for a back end that sifts a long line of heads at once.
+//! Sieves: the work of making some lists, written down before it is done.
 //!
-//! Most lists are then a line or two, so a loop over each would mispredict at every turn, and then wait for the cache.
-//! Instead the work for many sets is first written down, a [`Sieve`] for each line of heads, and done in one long loop.
+//! Most lists are a few lines long, so a loop over each would mispredict at every turn, and then wait for the cache.
+//! Written down, all the lines that go into a new list take one loop.
 
-use super::level::{Level, Room, Spans};
 use crate::methods::colour::lines::{Set, members};
-use crate::simd::slices::{LANES, Slices, Span};
+use crate::simd::slices::{LANES, LINE, Span};
 
 /// The sieves of a list that are written at once, needed or not.
-const SHEAF: usize = 8;
+const SHEAF: usize = 16;
 
-/// The heads that are tested in one batch. Those that are kept stay in the L1 cache.
-const BATCH: usize = 4096;
+/// The lines that are written down at a time. The heads that are kept of them stay in the L1 cache.
+const MOST_LINES: usize = 512;
 
-/// The rest of a list, whose first line is to be tested against a column. From the top: 32 bits for its start, 28 for
-/// its length, and 4 for the column.
+/// The lists of both twins, by set of columns. Sets of different sizes are in different levels.
+pub(crate) type Spans = [[Span; 2]];
+
+/// A line of heads, and the column to try in them: the sum of its start and that column.
 #[derive(Clone, Copy, Default)]
-struct Sieve(u64);
+pub(super) struct Sieve(u32);
+
+const _: () = assert!(LANES == LINE, "the start of a line has room for a column");
 
 impl Sieve {
     #[inline(always)]
-    fn new(list: Span, column: usize) -> Self {
-        Self((list.start() as u64) << 32 | (list.len() << 4 | column) as u64)
-    }
-
-    /// Is nonsense if the list is not that long.
-    #[inline(always)]
-    fn skip(self, heads: usize) -> Self {
-        Self(self.0.wrapping_add(heads as u64 * ((1 << 32) - (1 << 4))))
+    fn new(list: Span, line: usize, column: usize) -> Self {
+        Self((list.start() + column) as u32 + (line * LINE) as u32)
     }
 
     #[inline(always)]
-    fn first(self, heads: usize) -> Span {
-        Span::new((self.0 >> 32) as usize, heads.min(self.0 as u32 as usize >> 4))
+    pub(super) fn start(self) -> usize {
+        self.0 as usize / LINE * LINE
     }
 
     #[inline(always)]
-    fn column(self) -> usize {
-        self.0 as usize % LANES
+    pub(super) fn column(self) -> usize {
+        self.0 as usize % LINE
     }
 }
 
-/// The work of making the lists of some sets.
 #[derive(Default)]
-pub(crate) struct Batch {
-    sieves: Vec<Sieve>,
-    len: usize,
-    /// For each set, the number of sieves up to the end of each twin's list.
-    cuts: Vec<[u32; 2]>,
-    /// The end of the level before each sieve.
-    ends: Vec<u32>,
+pub(crate) struct Sieves {
+    pub(super) sieves: Vec<Sieve>,
+    /// For each set, the number of sieves up to the end of each twin's list. All are even.
+    pub(super) cuts: Vec<[u32; 2]>,
 }
 
-impl Batch {
-    pub(crate) fn bytes(&self) -> usize {
-        size_of_val(&self.sieves[..]) + size_of_val(&self.ends[..])
+impl Sieves {
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(&self.sieves[..]) + self.cuts.capacity() * size_of::<[u32; 2]>()
     }
 
-    /// [`Level::add`], in lines of `line` heads.
+    /// Writes down the work for the first of `sets`, at least one, with a new row that has the `open` columns. Their
+    /// parents are in a level of `heads`. Returns the number of sieves.
     #[inline(always)]
-    pub(crate) fn add<L: Slices>(
-        &mut self,
-        (slices, line): (L, usize),
-        level: &mut Level,
-        (parent, queens, open): (&Level, &[L::Queen; LANES], Set),
-        sets: &[Set],
-        spans: &mut Spans,
-    ) -> Result<usize, Room> {
-        self.prepare(line, parent, sets, open, spans);
-        level.check_room(self.len * line)?;
-        let (from, to, mut end) = (parent.rack.0.as_slice(), level.rack.0.as_mut_slice(), level.end);
-        for (sieve, before) in self.sieves[..self.len].iter().zip(&mut self.ends) {
-            *before = end as u32;
-            end = slices.sift((from, sieve.first(line)), &queens[sieve.column()], to, end);
-        }
-        self.ends[self.len] = end as u32;
-        for (&set, cuts) in sets.iter().zip(&self.cuts) {
-            let [middle, end] = cuts.map(|cut| self.ends[cut as usize] as usize);
-            spans[usize::from(set)] = [Span::new(level.end, middle - level.end), Span::new(middle, end - middle)];
-            level.end = end;
-        }
-        Ok(self.cuts.len())
-    }
-
-    /// Writes down the work for the first of `sets`, at least one, with a new row that has the `open` columns.
-    #[inline(always)]
-    fn prepare(&mut self, line: usize, parent: &Level, sets: &[Set], open: Set, spans: &Spans) {
+    pub(super) fn write(&mut self, sets: &[Set], open: Set, spans: &Spans, twins: usize, heads: usize) -> usize {
         // The parents of one set are different lists of their level.
-        let room = (BATCH + parent.end) / line + 2 * LANES + SHEAF;
+        let room = MOST_LINES + heads / LINE + 2 + SHEAF;
         if self.sieves.len() < room {
-            (self.sieves, self.ends) = (vec![Sieve::default(); room], vec![0; room]);
+            self.sieves = vec![Sieve::default(); room];
         }
         self.cuts.clear();
         let (sieves, mut len) = (self.sieves.as_mut_slice(), 0);
         for &set in sets {
             let mut cuts = [0; 2];
-            for (twin, cut) in cuts.iter_mut().enumerate() {
+            for (twin, cut) in cuts.iter_mut().enumerate().take(twins) {
                 for column in members(set & open) {
-                    let list = spans[usize::from(set ^ 1 << column)][twin];
-                    let (mut first, end) = (Sieve::new(list, column), len + list.len().div_ceil(line));
-                    loop {
-                        for (number, sieve) in sieves[len..len + SHEAF].iter_mut().enumerate() {
-                            *sieve = first.skip(number * line);
-                        }
-                        (first, len) = (first.skip(SHEAF * line), len + SHEAF);
-                        if len >= end {
-                            break;
-                        }
+                    let list = spans[usize::from(set) ^ 1 << column][twin];
+                    let (lines, sieve) = (list.len().div_ceil(LINE), |line: usize| Sieve::new(list, line, column));
+                    sieves[len..len + SHEAF].copy_from_slice(&std::array::from_fn::<_, SHEAF, _>(sieve));
+                    if lines > SHEAF {
+                        sieves[len..len + lines].iter_mut().enumerate().for_each(|(line, it)| *it = sieve(line));
                     }
-                    len = end;
+                    len += lines;
                 }
+                // Lines are sifted in pairs, and the first of a rack keeps nothing.
+                sieves[len] = Sieve::default();
+                len += len % 2;
                 *cut = len as u32;
             }
             self.cuts.push(cuts);
-            if len * line >= BATCH {
+            if len >= MOST_LINES {
                 break;
             }
         }
-        self.len = len;
+        len
     }
 }

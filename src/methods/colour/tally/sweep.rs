@@ -1,16 +1,16 @@
 //! A sweep: the tallies of one colour for two sets of roots, some groups of rows, and all the wanted sets of columns.
 
+use super::census::Census;
 use super::columns::Columns;
 use super::groups::Group;
-use super::level::{Level, Room};
+use super::lists::{Index, Level, Room, Row};
 use super::roots::{Part, Roots};
-use super::sieves::Batch;
 use super::strips;
 use super::tails::{self, Lanes, Tails};
 use crate::cancel::{Cancel, Stopped};
 use crate::methods::colour::grid::Grid;
 use crate::methods::colour::lines::Set;
-use crate::simd::slices::{Head, LANES, Slices, Span, Tally};
+use crate::simd::slices::{Head, LANES, Slices, Tally};
 
 /// The memory of a sweep.
 pub(crate) struct Scratch {
@@ -21,14 +21,13 @@ pub(crate) struct Scratch {
 
 struct Lists {
     levels: [Level; LANES],
-    roots: Vec<Head>,
+    roots: [Vec<Head>; 2],
     shared: Shared,
 }
 
 /// What serves every level.
 struct Shared {
-    spans: Vec<[Span; 2]>,
-    batch: Batch,
+    index: Index,
     /// About the most heads in a level. One that has more is made and used a part at a time.
     limit: usize,
 }
@@ -50,26 +49,25 @@ pub(crate) struct Sweep<'a, L: Slices> {
     grid: &'a Grid,
     pub(crate) columns: &'a Columns,
     pub(crate) cancel: &'a Cancel,
-    /// Those of the grid, ready to sift with.
-    queens: [[L::Queen; LANES]; LANES],
-    tails: Tails<L>,
+    rows: [Row; LANES],
+    tails: Box<Tails<L>>,
+    census: Census,
+    /// The most heads that each level has had of this portion of the roots.
+    peaks: [usize; LANES],
 }
 
 impl Scratch {
     /// `limit` is about the most heads in a level.
     pub(crate) fn new(limit: usize) -> Self {
         assert!(limit >= 2, "a level must hold a root of each twin");
-        let shared = Shared { spans: Vec::new(), batch: Batch::default(), limit };
-        Self { tallies: Vec::new(), lists: Lists { levels: Default::default(), roots: Vec::new(), shared } }
+        let shared = Shared { index: Index::default(), limit };
+        Self { tallies: Vec::new(), lists: Lists { levels: Default::default(), roots: Default::default(), shared } }
     }
 
     pub(crate) fn bytes(&self) -> usize {
         let Lists { levels, roots, shared } = &self.lists;
-        let heads = levels.iter().map(|level| level.rack.len()).sum::<usize>() + roots.capacity();
-        heads * size_of::<Head>()
-            + size_of_val(&shared.spans[..])
-            + shared.batch.bytes()
-            + size_of_val(&self.tallies[..])
+        let heads: usize = levels.iter().map(|level| level.rack.len()).chain(roots.iter().map(Vec::capacity)).sum();
+        heads * size_of::<Head>() + shared.index.bytes() + size_of_val(&self.tallies[..])
     }
 }
 
@@ -81,20 +79,9 @@ impl<'a, L: Slices> Sweep<'a, L> {
         columns: &'a Columns,
         cancel: &'a Cancel,
     ) -> Self {
-        let tails = slices.enter(
-            #[inline(always)]
-            || Tails::new(slices, grid),
-        );
-        Self {
-            slices,
-            root_grid,
-            root_columns,
-            grid,
-            columns,
-            cancel,
-            queens: grid.queens.map(|row| row.map(L::queen)),
-            tails,
-        }
+        let (rows, tails) = (std::array::from_fn(|row| Row::new(grid, row)), Tails::new(slices, grid));
+        let (census, peaks) = Default::default();
+        Self { slices, root_grid, root_columns, grid, columns, cancel, rows, tails, census, peaks }
     }
 
     pub(crate) fn lanes<'g>(&self, groups: &'g [Group]) -> Vec<Lanes<'g, L>> {
@@ -122,64 +109,78 @@ impl<'a, L: Slices> Sweep<'a, L> {
             *tallies = Vec::new();
             *tallies = vec![Tally::default(); len];
         }
-        let twins = [0, 1].map(|twin| match rows.get(twin) {
-            Some(&rows) => Roots::new(self.root_grid, rows, self.root_columns, part),
-            None => Roots::none(self.root_grid),
-        });
-        let (roots, slices) = (self.count(twins, lanes, lists, &mut tallies[..len]), self.slices);
-        // Also after a stop, so that the next task finds zeros.
-        let greatest = slices.enter(
-            #[inline(always)]
-            || strips::unload(slices, lanes, &mut tallies[..len], strips),
-        );
+        let (slices, mut swept) = (self.slices, Swept { greatest: 0, roots: 0 });
+        let (together, per_set) = (self.census.twins(), strips.len() / rows.len());
+        for (rows, strips) in rows.chunks(together).zip(strips.chunks_mut(together * per_set)) {
+            let twins = rows.iter().map(|&rows| Roots::new(self.root_grid, rows, self.root_columns, part));
+            let roots = self.count(twins.collect(), lanes, lists, &mut tallies[..len]);
+            // Also after a stop, so that the next task finds zeros.
+            let greatest = slices.enter(
+                #[inline(always)]
+                || strips::unload(slices, lanes, &mut tallies[..len], strips),
+            );
+            swept = Swept { greatest: swept.greatest.max(greatest), roots: swept.roots.max(roots?) };
+        }
         #[cfg(test)]
         crate::methods::colour::tests::slide::strike(strips);
-        Ok(Swept { greatest, roots: roots? })
+        Ok(swept)
     }
 
     /// Adds to `tallies`, which has [`Columns::width`] for each of `lanes`. Returns the most roots that a twin had.
     fn count(
         &mut self,
-        mut twins: [Roots; 2],
+        mut twins: Vec<Roots>,
         lanes: &[Lanes<L>],
         lists: &mut Lists,
         tallies: &mut [Tally],
     ) -> Result<usize, Stopped> {
-        let Lists { levels: [first, levels @ ..], roots, shared } = lists;
-        shared.spans.resize(shared.spans.len().max(usize::from(self.grid.columns.all()) + 1), Default::default());
-        let (slices, share, mut most) = (self.slices, shared.limit / 2, 0);
+        let (Lists { levels, roots, shared }, mut most) = (lists, 0);
+        shared.index.reset(self.grid, twins.len());
         loop {
-            roots.clear();
-            let middle = slices.enter(
-                #[inline(always)]
-                || {
-                    twins[0].fill(roots, share, self.cancel)?;
-                    let middle = roots.len();
-                    twins[1].fill(roots, middle + share, self.cancel)?;
-                    shared.spans[0] = first.plant(slices, roots.split_at(middle).into());
-                    Ok(middle)
-                },
-            )?;
-            if roots.is_empty() {
+            roots.iter_mut().for_each(Vec::clear);
+            for (twin, roots) in twins.iter_mut().zip(&mut *roots) {
+                self.slices.enter(
+                    #[inline(always)]
+                    || twin.fill(roots, shared.limit / 2, self.cancel),
+                )?;
+            }
+            let mut left = roots.each_ref().map(Vec::as_slice);
+            if left == [[]; 2] {
                 return Ok(most);
             }
-            most += middle.max(roots.len() - middle);
-            if self.columns.tail < 2 {
-                for (lanes, tallies) in lanes.iter().zip(tallies.chunks_mut(self.columns.width())) {
-                    tails::count_short::<L>(
-                        self.grid,
-                        lanes.group,
-                        roots.split_at(middle).into(),
-                        self.columns,
-                        tallies,
-                    );
-                }
-            } else if self.columns.tail == self.columns.queens() {
-                self.tails.count((&first.rack, &shared.spans), (self.columns, 0..1), lanes, tallies);
-            } else {
-                self.descend(0, first, levels, shared, lanes, tallies)?;
+            most += left[0].len().max(left[1].len());
+            while left != [[]; 2] {
+                let portions = self.census.portions(left[0].len() + left[1].len());
+                let portion =
+                    left.each_mut().map(|left| left.split_off(..left.len().div_ceil(portions)).unwrap_or(&[]));
+                self.extend(portion, levels, shared, lanes, tallies)?;
+                let heads = std::mem::take(&mut self.peaks).iter().sum();
+                self.census.add_portion(portion[0].len() + portion[1].len(), heads);
             }
         }
+    }
+
+    /// Adds the tallies of some `roots` of each twin.
+    fn extend(
+        &mut self,
+        roots: [&[Head]; 2],
+        [first, levels @ ..]: &mut [Level; LANES],
+        shared: &mut Shared,
+        lanes: &[Lanes<L>],
+        tallies: &mut [Tally],
+    ) -> Result<(), Stopped> {
+        if self.columns.tail < 2 {
+            for (lanes, tallies) in lanes.iter().zip(tallies.chunks_mut(self.columns.width())) {
+                tails::count_short::<L>(self.grid, lanes.group, roots, self.columns, tallies);
+            }
+            return Ok(());
+        }
+        first.plant(roots, &mut shared.index);
+        if self.columns.tail == self.columns.queens() {
+            self.tails.count((first, &shared.index), self.columns, 0..1, lanes, tallies);
+            return Ok(());
+        }
+        self.descend(0, first, levels, shared, lanes, tallies)
     }
 
     /// `parent` holds the lists of the first `depth` rows of the stems of `lanes`.
@@ -195,19 +196,21 @@ impl<'a, L: Slices> Sweep<'a, L> {
         let [level, deeper @ ..] = levels else { unreachable!("a stem has fewer rows than there are levels") };
         let (columns, sets) = (self.columns, self.columns.levels[depth + 1].as_slice());
         let is_last = depth + 1 + columns.tail == columns.queens();
+        self.peaks[depth] = self.peaks[depth].max(parent.len);
         for lanes in lanes.chunk_by(|one, other| one.group.stem[depth] == other.group.stem[depth]) {
             let (mine, row, mut done);
             (mine, tallies) = tallies.split_at_mut(lanes.len() * columns.width());
             (row, done) = (usize::from(lanes[0].group.stem[depth]), 0);
             while done < sets.len() {
                 self.cancel.check()?;
-                let made = done..done + self.fill(level, (parent, row), &sets[done..], shared, is_last);
+                let made = done..done + self.fill(level, parent, row, &sets[done..], shared, is_last);
                 done = made.end;
                 if is_last {
-                    self.tails.count((&level.rack, &shared.spans), (columns, made), lanes, mine);
-                } else if level.end > 0 {
+                    self.census.add_last_lists(made.len() * shared.index.twins, level.len);
+                    self.tails.count((level, &shared.index), columns, made, lanes, mine);
+                } else if level.len > 0 {
                     let absent = sets[..made.start].iter().chain(&sets[made.end..]);
-                    absent.for_each(|&set| shared.spans[usize::from(set)] = Default::default());
+                    absent.for_each(|&set| shared.index.spans[usize::from(set)] = Default::default());
                     self.descend(depth + 1, level, deeper, shared, lanes, mine)?;
                 }
             }
@@ -216,29 +219,28 @@ impl<'a, L: Slices> Sweep<'a, L> {
     }
 
     /// Refills `level` with the lists of the first of `sets`, and returns how many. That is at least one. The last
-    /// level gets one batch, which the tails then find in the cache.
+    /// level gets only a few at a time, which the tails then find in the cache.
     fn fill(
         &self,
         level: &mut Level,
-        (parent, row): (&Level, usize),
+        parent: &Level,
+        row: usize,
         sets: &[Set],
         shared: &mut Shared,
         is_last: bool,
     ) -> usize {
-        let (Shared { spans, batch, limit }, mut made) = (shared, 0);
-        let (queens, open) = (&self.queens[row], self.grid.open[row]);
-        level.clear();
+        let (Shared { index, limit }, mut made) = (shared, 0);
+        level.len = 0;
         self.slices.enter(
             #[inline(always)]
             || {
                 while made == 0 || (made < sets.len() && !is_last) {
-                    match level.add(self.slices, (parent, queens, open), &sets[made..], (spans, batch)) {
+                    match level.add(self.slices, parent, &self.rows[row], &sets[made..], index) {
                         Ok(more) => made += more,
                         Err(Room(room)) if made == 0 || room <= *limit => {
                             // Growing loses the lists, so the level starts again.
                             level.rack.make_room(room.max((2 * room).min(*limit)));
-                            level.clear();
-                            made = 0;
+                            (level.len, made) = (0, 0);
                         }
                         Err(_) => break,
                     }

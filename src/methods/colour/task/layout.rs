@@ -78,16 +78,20 @@ impl Layout {
 
         let widths = || bands.iter().map(|band| band.d.len());
         let tries = task.a.len() * task.c.len() * widths().sum::<usize>() / CELLS_PER_TRY;
-        let side = |is_white: bool| {
+        let sets = if is_white_first { [task.a.len(), task.c.len()] } else { [task.c.len(), task.a.len()] };
+        let lead = (2 * (black[0] + black[1])).abs_diff(size);
+        let most_sets = limits.block_sides(widths().max().unwrap_or(0), sets, lead);
+        let side = |side: usize| {
+            let is_white = is_white_first == (side == 0);
             let (rows, sets, [roots, others]) = match is_white {
                 true => (plan.lines(A), task.a.iter().map(|a| a ^ plan.lines(A).all()).collect(), white),
                 false => (plan.lines(D), task.c.clone(), black),
             };
             let tail = last_rows(size, roots, others, short_list).min(others);
             let groups = cover(rows, &sets, tail, tries);
-            Side { is_white, tail, cuts: cuts(&groups, limits.block_side(widths().max().unwrap_or(0))), groups }
+            Side { is_white, tail, cuts: cuts(&groups, most_sets[side]), groups }
         };
-        Self { sides: [is_white_first, !is_white_first].map(side), bands }
+        Self { sides: [0, 1].map(side), bands }
     }
 
     pub(crate) fn len(&self) -> usize {

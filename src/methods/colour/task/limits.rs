@@ -11,10 +11,18 @@ const FIXED_BYTES: usize = 4 << 20;
 /// As much as the join needs, so that a cap which holds one method holds the other.
 pub(crate) const LEAST_BYTES: usize = 8 << 20;
 
-/// Longer levels, larger blocks and more sets on a side of one gain under 3%, and would crowd a shared cache.
+/// Longer levels and larger blocks gain under 3%.
 const MOST_HEADS: usize = 1 << 20;
-const MOST_BLOCK_BYTES: usize = 32 << 20;
-pub(super) const MOST_SIDE: usize = 80;
+const MOST_BLOCK_BYTES: usize = 64 << 20;
+pub(super) const MOST_SIDE: usize = 1024;
+
+/// A task has about this many blocks at least, for idle workers to take, unless they would have fewer pairs of sets of
+/// rows than this.
+const FEWEST_BLOCKS: usize = 8;
+const FEWEST_PAIRS: usize = 80 * 80;
+
+/// The sides of a block differ at most by this factor.
+const MOST_SKEW: usize = 8;
 
 /// The most that the endings of both colours take for one set d.
 const ENDING_BYTES: usize = 1024;
@@ -44,20 +52,24 @@ impl Limits {
 
     /// The most sets d that are counted together: those for which a block of one group by one fits.
     pub(crate) fn most_columns(self) -> usize {
-        (self.block_bytes / bytes_per_set(LANES)).max(1)
+        (self.block_bytes / bytes_per_set([LANES; 2])).max(1)
     }
 
-    /// The most sets of rows on each side of a block with `width` sets d.
-    pub(crate) fn block_side(self, width: usize) -> usize {
-        (LANES..=MOST_SIDE)
-            .rfind(|&side| width.next_multiple_of(RUN) * bytes_per_set(side) <= self.block_bytes)
-            .unwrap_or(LANES)
+    /// The most sets of rows on each side of a block with `width` sets d, where the task has `sets`. The second colour
+    /// has a `lead` of so many queens. It costs more, so it gets the longer side, whose groups share more lists.
+    pub(crate) fn block_sides(self, width: usize, sets: [usize; 2], lead: usize) -> [usize; 2] {
+        let (skew, pairs) = (MOST_SKEW.min(1 << lead), FEWEST_PAIRS.max(sets[0] * sets[1] / FEWEST_BLOCKS));
+        let fits = |&sides: &[usize; 2]| {
+            sides[0].min(sets[0]) * sides[1].min(sets[1]) <= pairs
+                && width.next_multiple_of(RUN) * bytes_per_set(sides) <= self.block_bytes
+        };
+        (LANES..=MOST_SIDE).rev().map(|long| [LANES.max(long / skew), long]).find(fits).unwrap_or([LANES; 2])
     }
 }
 
-/// What a block with `side` sets of rows on each side takes for one set d.
-fn bytes_per_set(side: usize) -> usize {
-    size_of::<u16>() * side * (side + 3) + size_of::<Tally>() * side / SPARSEST + ENDING_BYTES
+/// What a block with so many sets of rows on its sides takes for one set d.
+fn bytes_per_set([short, long]: [usize; 2]) -> usize {
+    size_of::<u16>() * long * (short + 3) + size_of::<Tally>() * long / SPARSEST + ENDING_BYTES
 }
 
 /// Cuts `groups` into ranges that have at most `side` sets, and are about equal.

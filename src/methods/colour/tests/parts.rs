@@ -6,16 +6,15 @@ use super::super::plan::symmetry::{A, B, C, D};
 use super::super::plan::{Plan, families};
 use super::super::tally::columns::Columns;
 use super::super::tally::groups::cover;
-use super::super::tally::level::{Level, Room};
+use super::super::tally::lists::{Index, Level, Room, Row};
 use super::super::tally::roots::{Part, Roots};
-use super::super::tally::sieves::Batch;
 use super::super::tally::strips;
 use super::super::tally::tails::{Lanes, Tails};
 use super::super::task::weights::Weights;
 use super::super::task::{products, scatter};
 use crate::random::Random;
 use crate::simd::kernel::{Backend, dispatch};
-use crate::simd::slices::{Head, LANES, Sliced, Slices, Tally};
+use crate::simd::slices::{Head, LANES, Sliced, Slices, Tally, rack};
 use crate::{Board, Cancel, bits};
 
 /// A grid of a board with one square in eight closed.
@@ -123,31 +122,35 @@ fn families_hold_each_set_once_and_need_fewer_groups_than_even_cuts() {
     }
 }
 
-/// Makes two levels of lists, so that the lengths of the second show that the heads of the first are right. Given
-/// a `line`, they are made in batches, whatever the back end would choose.
-fn check_lists<L: Slices>(slices: L, line: Option<usize>) {
+fn planted(grid: &Grid, twins: &[Vec<Head>]) -> (Level, Index) {
+    let (mut level, mut index) = (Level::default(), Index::default());
+    index.reset(grid, twins.len());
+    level.plant([&twins[0], twins.get(1).map_or(&[], Vec::as_slice)], &mut index);
+    (level, index)
+}
+
+fn check_lists<L: Slices>(slices: L) {
     let mut random = Random(2);
-    for (size, lens) in [(8, [0, 1]), (17, [33, 16]), (32, [300, 31])] {
-        let (grid, twins) = (grid(size, 1, &mut random), random_twins(lens, &mut random));
-        let (mut parent, mut spans, mut rows) = (Level::default(), vec![Default::default(); 1 << LANES], 0);
-        spans[0] = parent.plant(slices, [&twins[0], &twins[1]]);
+    for (size, lens, twins) in [(8, [0, 1], 2), (17, [33, 16], 2), (20, [70, 0], 1), (32, [300, 31], 2)] {
+        let (grid, twins) = (grid(size, 1, &mut random), &random_twins(lens, &mut random)[..twins]);
+        let ((mut parent, mut index), mut rows) = (planted(&grid, twins), 0);
         for (depth, row) in [(1, 3), (2, 0)] {
-            let (sets, mut level, mut batch) =
-                (all_sets(grid.columns.all(), depth), Level::default(), Batch::default());
+            let (sets, mut level, mut made) = (all_sets(grid.columns.all(), depth), Level::default(), 0);
             level.rack.make_room(1 << 17);
-            let mut made = 0;
             while made < sets.len() {
-                let row = (&parent, &grid.queens[row].map(L::queen), grid.open[row]);
-                let more = match line {
-                    Some(line) => batch.add((slices, line), &mut level, row, &sets[made..], &mut spans),
-                    None => level.add(slices, row, &sets[made..], (&mut spans, &mut batch)),
-                };
-                made += more.unwrap();
+                made += level.add(slices, &parent, &Row::new(&grid, row), &sets[made..], &mut index).unwrap();
             }
             (parent, rows) = (level, rows | 1 << row);
+            let [rising, falling] = parent.rack.stripes();
             for set in sets {
-                let expected = twins.each_ref().map(|heads| extended(&grid, heads, rows, set).len());
-                assert_eq!(spans[usize::from(set)].map(|span| span.len()), expected, "n={size}, columns {set:b}");
+                for (heads, span) in twins.iter().zip(index.spans[usize::from(set)]) {
+                    let mut found =
+                        Vec::from_iter((span.start()..).take(span.len()).map(|at| [rising[at], falling[at]]));
+                    let mut expected = Vec::from_iter(extended(&grid, heads, rows, set).into_iter().map(rack::halves));
+                    found.sort_unstable();
+                    expected.sort_unstable();
+                    assert_eq!(found, expected, "n={size}, columns {set:b}");
+                }
             }
         }
     }
@@ -155,21 +158,17 @@ fn check_lists<L: Slices>(slices: L, line: Option<usize>) {
 
 #[test]
 fn lists_hold_the_heads_that_leave_the_new_square_free() {
-    for line in [None, Some(3), Some(32)] {
-        Backend::all().for_each(|backend| dispatch!(backend, simd => check_lists(simd.slices(), line)));
-    }
+    Backend::all().for_each(|backend| dispatch!(backend, simd => check_lists(simd.slices())));
 }
 
 /// Empty heads are all kept, so the lists are as long as they can be.
 fn check_room<L: Slices>(slices: L) {
-    let (grid, heads) = (Grid::new(&Board::new(8).unwrap(), 1, 1), [0; 5000]);
-    let (mut parent, mut level, mut spans) = (Level::default(), Level::default(), [Default::default(); 16]);
-    spans[0] = parent.plant(slices, [&heads; 2]);
-    let row = (&parent, &grid.queens[0].map(L::queen), grid.columns.all());
-    while let Err(Room(room)) = level.add(slices, row, &[1], (&mut spans, &mut Batch::default())) {
+    let (grid, mut level) = (Grid::new(&Board::new(8).unwrap(), 1, 1), Level::default());
+    let (parent, mut index) = planted(&grid, &[vec![0; 5000], vec![0; 5000]]);
+    while let Err(Room(room)) = level.add(slices, &parent, &Row::new(&grid, 0), &[1], &mut index) {
         level.rack.make_room(room);
     }
-    assert_eq!(spans[1].map(|span| span.len()), [heads.len(); 2]);
+    assert_eq!(index.spans[1].map(|span| span.len()), [5000; 2]);
 }
 
 #[test]
@@ -177,24 +176,22 @@ fn a_level_asks_for_all_the_room_that_it_may_need() {
     Backend::all().for_each(|backend| dispatch!(backend, simd => check_room(simd.slices())));
 }
 
-/// Also unloads the tallies, since the strips are the plain way to read them.
-fn check_tails<L: Slices>(slices: L) {
+/// Also unloads the tallies, since the strips are the plain way to read them. One twin alone is counted in halves.
+fn check_tails<L: Slices>(slices: L, twins: usize, tail: usize) {
     let mut random = Random(3);
-    let lens = [[0, 1], [16, 17], [40, 3], [64, 50], [2, 75], [90, 0], [100, 111], [128, 300]];
-    for ((size, lens), tail) in [8, 11, 13, 14, 15, 16, 18, 32].into_iter().zip(lens).flat_map(|it| [(it, 2), (it, 3)])
-    {
-        let (grid, twins) = (grid(size, 1, &mut random), random_twins(lens, &mut random));
-        let (mut level, mut columns) = (Level::default(), Columns::default());
+    let lens = [[0, 1], [16, 17], [40, 3], [64, 50], [2, 75], [90, 0], [100, 111], [530, 300]];
+    for (size, lens) in [8, 11, 13, 14, 15, 16, 18, 32].into_iter().zip(lens) {
+        let (grid, twins) = (grid(size, 1, &mut random), &random_twins(lens, &mut random)[..twins]);
+        let ((level, index), mut columns) = (planted(&grid, twins), Columns::default());
         let wanted = all_sets(grid.columns.all(), tail).into_iter().enumerate().filter(|(index, _)| index % 5 != 1);
         columns.reset(&grid.columns, wanted.map(|(_, set)| set), tail);
         let groups = cover(&grid.rows, &all_sets(grid.rows.all(), tail), tail, 0);
         let lanes = Vec::from_iter(groups.iter().rev().take(2).map(|group| Lanes::new(slices, &grid, group, tail)));
         let rows = Vec::from_iter(lanes.iter().flat_map(|lanes| &lanes.group.sets));
-        let (mut tallies, spans) =
-            (vec![Tally::default(); lanes.len() * columns.width()], [level.plant(slices, [&twins[0], &twins[1]])]);
-        Tails::new(slices, &grid).count((&level.rack, &spans), (&columns, 0..1), &lanes, &mut tallies);
+        let mut tallies = vec![Tally::default(); lanes.len() * columns.width()];
+        Tails::new(slices, &grid).count((&level, &index), &columns, 0..1, &lanes, &mut tallies);
 
-        let mut strips = vec![0; 2 * rows.len() * columns.width()];
+        let mut strips = vec![0; twins.len() * rows.len() * columns.width()];
         let greatest = strips::unload(slices, &lanes, &mut tallies, &mut strips);
         assert!(tallies.iter().all(|tally| tally.0 == [0; 32]) && Some(&greatest) == strips.iter().max());
         for (index, strip) in strips.chunks(columns.width()).enumerate() {
@@ -211,7 +208,29 @@ fn check_tails<L: Slices>(slices: L) {
 
 #[test]
 fn tails_count_the_ways_to_add_the_last_queens() {
-    Backend::all().for_each(|backend| dispatch!(backend, simd => check_tails(simd.slices())));
+    for (twins, tail) in [(1, 2), (1, 3), (2, 2), (2, 3)] {
+        Backend::all().for_each(|backend| dispatch!(backend, simd => check_tails(simd.slices(), twins, tail)));
+    }
+}
+
+/// Empty heads leave every square free, so the sums of a pass are as great as they can be.
+fn check_full_sums<L: Slices>(slices: L, tail: usize) {
+    let (grid, mut columns) = (Grid::new(&Board::new(32).unwrap(), 1, 1), Columns::default());
+    let ((level, index), rows, set) =
+        (planted(&grid, &[vec![0; 1000], vec![0; 1000]]), [3, 7][tail - 2], [5, 0x421][tail - 2]);
+    columns.reset(&grid.columns, [set].into_iter(), tail);
+    let (groups, mut tallies) = (cover(&grid.rows, &[rows], tail, 0), vec![Tally::default(); columns.width()]);
+    let lanes = [Lanes::new(slices, &grid, &groups[0], tail)];
+    Tails::new(slices, &grid).count((&level, &index), &columns, 0..1, &lanes, &mut tallies);
+    assert_eq!(extended(&grid, &[0], rows, set).len(), [2, 6][tail - 2]);
+    assert_eq!([0, 1].map(|twin| tallies[0].0[L::place(twin, 0)]), [[2000, 6000][tail - 2]; 2]);
+}
+
+#[test]
+fn the_longest_pass_loses_no_count() {
+    for tail in [2, 3] {
+        Backend::all().for_each(|backend| dispatch!(backend, simd => check_full_sums(simd.slices(), tail)));
+    }
 }
 
 #[test]

@@ -1,0 +1,64 @@
+//! Keeping the lists in the cache, by taking few enough roots at a time.
+//!
+//! Every head is read several times for each stem below it. From n=26 the lists of all the roots outgrow a core's share
+//! of the cache, and a full server would wait for its memory. How many heads a root leads to depends on the task, so
+//! that is learnt from the roots before. No tally depends on it.
+
+/// The heads that all levels may hold together at their fullest. A level is seldom that full, so about 3 MiB are in
+/// use. Fewer would mean shorter lists, and each list has a cost of its own.
+const HOT_HEADS: usize = 560_000;
+
+/// The roots that are taken while nothing is known.
+const FIRST_ROOTS: usize = 256;
+
+/// Lists with more heads are long enough to fill both halves of a lane.
+const LONG_LIST: usize = 64;
+
+/// What the lists of a sweep have held.
+#[derive(Default)]
+pub(super) struct Census {
+    /// The roots of the last few portions, and the heads that they led to. The latest count most.
+    roots: usize,
+    heads: usize,
+    /// The lists of the last level so far, and their heads.
+    last_lists: usize,
+    last_heads: usize,
+}
+
+impl Census {
+    pub(super) fn add_portion(&mut self, roots: usize, heads: usize) {
+        (self.roots, self.heads) = (self.roots / 2 + roots, self.heads / 2 + heads);
+    }
+
+    pub(super) fn add_last_lists(&mut self, lists: usize, heads: usize) {
+        (self.last_lists, self.last_heads) = (self.last_lists + lists, self.last_heads + heads);
+    }
+
+    /// How many sets of roots to take together. One alone needs half the cache, and waits for no longer twin.
+    pub(super) fn twins(&self) -> usize {
+        if self.last_heads > LONG_LIST * self.last_lists || self.heads > HOT_HEADS { 1 } else { 2 }
+    }
+
+    /// How many portions to take these `roots` in.
+    pub(super) fn portions(&self, roots: usize) -> usize {
+        match self.roots {
+            0 => roots.div_ceil(FIRST_ROOTS),
+            known => (roots as f64 * self.heads as f64 / (known * HOT_HEADS) as f64).ceil().max(1.0) as usize,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn portions_follow_the_heads_that_roots_led_to() {
+        let mut census = Census::default();
+        assert_eq!((census.portions(1), census.portions(1000), census.twins()), (1, 4, 2));
+        census.add_portion(250, 0);
+        assert_eq!((census.portions(1000), census.twins()), (1, 2));
+        (0..9).for_each(|_| census.add_portion(300, HOT_HEADS));
+        assert_eq!((census.portions(1000), census.twins()), (4, 1));
+    }
+}

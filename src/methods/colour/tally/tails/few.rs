@@ -1,0 +1,82 @@
+//! The tails of a few words. The vectors of a step's column stay in registers, while its endings take turns.
+
+use super::lanes::{Lanes, ORDERS};
+use super::pass::Pass;
+use crate::methods::colour::tally::columns::Route;
+use crate::simd::slices::{LANES, Slices, Tally};
+
+/// The most words with two last rows, and with three.
+pub(super) const MOST_WORDS: [usize; 2] = [2, 4];
+
+/// By word and last row, and then by column: the heads that leave the square free.
+pub(super) type Free<L> = [[<L as Slices>::Heads; LANES]; 3 * MOST_WORDS[1]];
+
+/// Adds the tails of the first `WORDS` words of `pass`.
+#[inline(always)]
+pub(super) fn count<L: Slices, const ROWS: usize, const WORDS: usize>(
+    slices: L,
+    pass: &Pass<L>,
+    route: Route,
+    lanes: &Lanes<L>,
+    free: &mut Free<L>,
+    tallies: &mut [Tally],
+) {
+    let rows: [L::Rows; ROWS] = std::array::from_fn(|row| lanes.rows[row]);
+    for (column, endings) in route.steps() {
+        let mut mine = [[slices.no_heads(); ROWS]; WORDS];
+        for (word, mine) in mine.iter_mut().enumerate() {
+            *mine = pass.free(slices, word, column, rows);
+        }
+        free.iter_mut().zip(mine.as_flattened()).for_each(|(free, &mine)| free[column] = mine);
+        let pairs = &lanes.pairs[LANES - column..];
+        for ending in endings {
+            let (others, mut ways) = (ending.others(), slices.zero());
+            if ROWS == 2 {
+                ways = slices.add_lanes(ways, count_pairs(slices, &mine, free, others[0]), pairs[others[0]]);
+            } else {
+                let sums = count_triples(slices, &mine, free, others);
+                for (sum, &peaceful) in sums.into_iter().zip(&lanes.triples[ending.shape()]) {
+                    ways = slices.add_lanes(ways, sum, peaceful);
+                }
+            }
+            slices.add_to(ways, &mut tallies[ending.tally()]);
+        }
+    }
+}
+
+/// The number of heads that leave the squares of two last rows free, over both orders. The vectors of the rightmost
+/// column are `mine`, and those of the other are in `free`.
+#[inline(always)]
+fn count_pairs<L: Slices, const ROWS: usize, const WORDS: usize>(
+    slices: L,
+    mine: &[[L::Heads; ROWS]; WORDS],
+    free: &Free<L>,
+    near: usize,
+) -> L::Sum {
+    let mut sum = slices.zero();
+    for [right, left] in [[0, 1], [1, 0]] {
+        for (mine, free) in mine.iter().zip(free.as_chunks::<ROWS>().0) {
+            sum = slices.add_count(sum, slices.both(mine[right], free[left][near]));
+        }
+    }
+    sum
+}
+
+/// The same with three last rows, for each of [`ORDERS`]. It finishes a word before it loads the next, since the
+/// vectors of all words would not fit the registers.
+#[inline(always)]
+fn count_triples<L: Slices, const ROWS: usize, const WORDS: usize>(
+    slices: L,
+    mine: &[[L::Heads; ROWS]; WORDS],
+    free: &Free<L>,
+    [near, far]: [usize; 2],
+) -> [L::Sum; ORDERS.len()] {
+    let mut sums = [slices.zero(); ORDERS.len()];
+    for (mine, free) in mine.iter().zip(free.as_chunks::<ROWS>().0) {
+        for (sum, [right, middle, left]) in sums.iter_mut().zip(ORDERS) {
+            let heads = slices.both(mine[right], free[middle][near]);
+            *sum = slices.add_count(*sum, slices.both(heads, free[left][far]));
+        }
+    }
+    sums
+}

@@ -1,0 +1,51 @@
+//! The last rows of a group, in the form that the vectors need.
+
+use crate::bits;
+use crate::methods::colour::grid::Grid;
+use crate::methods::colour::lines::members;
+use crate::methods::colour::tally::columns::shape;
+use crate::methods::colour::tally::groups::Group;
+use crate::simd::slices::{LANES, Slices};
+
+/// Which of three last rows goes to each column of an ending, from the right.
+pub(super) const ORDERS: [[usize; 3]; 6] = [[0, 1, 2], [1, 0, 2], [0, 2, 1], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
+
+pub(crate) struct Lanes<'a, L: Slices> {
+    pub(crate) group: &'a Group,
+    pub(super) rows: [L::Rows; 3],
+    /// With two last rows, by 16 less the distance between two columns: the lanes in which queens there are at peace.
+    pub(super) pairs: [L::Mask; 2 * LANES],
+    /// The same with three, by shape and order.
+    pub(super) triples: Vec<[L::Mask; ORDERS.len()]>,
+}
+
+impl<'a, L: Slices> Lanes<'a, L> {
+    #[inline(always)]
+    pub(crate) fn new(slices: L, grid: &Grid, group: &'a Group, tail: usize) -> Self {
+        let mut rows = [[0; LANES]; 3];
+        // By two of the last rows and a distance: the lanes in which they are that far apart.
+        let mut apart = [[[0u16; LANES]; 3]; 3];
+        for (lane, last) in group.tails().enumerate() {
+            for (one, row) in members(last).enumerate() {
+                rows[one][lane] = (grid.rows.position(row) / 2) as u8;
+                for other in 0..one {
+                    let distance = usize::from(rows[one][lane].abs_diff(rows[other][lane]));
+                    apart[one][other][distance] |= 1 << lane;
+                    apart[other][one][distance] |= 1 << lane;
+                }
+            }
+        }
+        let peaceful = |attacks: u16| slices.mask(bits::first(group.sets.len()) as u16 & !attacks);
+        let (mut pairs, mut triples) = ([peaceful(0); 2 * LANES], Vec::new());
+        for far in 1..grid.columns.len() {
+            pairs[LANES - far] = peaceful(apart[0][1][far]);
+            for near in (1..far).filter(|_| tail == 3) {
+                debug_assert_eq!(triples.len(), shape(near, far));
+                triples.push(ORDERS.map(|[right, middle, left]| {
+                    peaceful(apart[right][middle][near] | apart[right][left][far] | apart[middle][left][far - near])
+                }));
+            }
+        }
+        Self { group, rows: [slices.rows(rows[0]), slices.rows(rows[1]), slices.rows(rows[2])], pairs, triples }
+    }
+}

@@ -1,0 +1,70 @@
+//! The tails of many words, with two last rows. The counts of a step's endings stay in registers, while the words take
+//! turns. So a long list pays for masking and for its tallies only once.
+
+use super::lanes::Lanes;
+use super::pass::Pass;
+use crate::methods::colour::tally::columns::{Ending, MOST_PAIRS, Route};
+use crate::simd::slices::{LANES, MOST_WORDS, Slices, Tally};
+
+/// By column, word and last row: the heads that leave the square free. The spare word keeps the columns from sharing
+/// cache sets.
+pub(super) type Free<L> = [[[<L as Slices>::Heads; 2]; MOST_WORDS + 1]; LANES];
+
+/// Adds the tails of the first `words` of `pass`.
+#[inline(always)]
+pub(super) fn count<L: Slices>(
+    slices: L,
+    pass: &Pass<L>,
+    words: usize,
+    route: Route,
+    lanes: &Lanes<L>,
+    free: &mut Free<L>,
+    tallies: &mut [Tally],
+) {
+    let mut counter = Counter { slices, pass, words: words.min(MOST_WORDS), lanes, free, tallies };
+    for (column, endings) in route.steps() {
+        match endings.len() {
+            0 => counter.step::<0>(column, endings),
+            1 => counter.step::<1>(column, endings),
+            2 => counter.step::<2>(column, endings),
+            3 => counter.step::<3>(column, endings),
+            4 => counter.step::<4>(column, endings),
+            5 => counter.step::<5>(column, endings),
+            6 => counter.step::<6>(column, endings),
+            7 => counter.step::<7>(column, endings),
+            MOST_PAIRS => counter.step::<MOST_PAIRS>(column, endings),
+            _ => unreachable!("a step has no more pairs"),
+        }
+    }
+}
+
+struct Counter<'a, L: Slices> {
+    slices: L,
+    pass: &'a Pass<L>,
+    words: usize,
+    lanes: &'a Lanes<'a, L>,
+    free: &'a mut Free<L>,
+    tallies: &'a mut [Tally],
+}
+
+impl<L: Slices> Counter<'_, L> {
+    #[inline(always)]
+    fn step<const ENDINGS: usize>(&mut self, column: usize, endings: &[Ending]) {
+        let (slices, lanes) = (self.slices, self.lanes);
+        let nears: [usize; ENDINGS] = std::array::from_fn(|ending| endings[ending].others()[0]);
+        let (rows, mut counts) = ([lanes.rows[0], lanes.rows[1]], [(slices.no_heads(), slices.zero()); ENDINGS]);
+        for word in 0..self.words {
+            let [upper, lower] = self.pass.free(slices, word, column, rows);
+            self.free[column][word] = [upper, lower];
+            for (count, &near) in counts.iter_mut().zip(&nears) {
+                let other = &self.free[near][word];
+                *count = slices.add_pairs(*count, [[upper, other[1]], [lower, other[0]]]);
+            }
+        }
+        let pairs = &lanes.pairs[LANES - column..];
+        for ((ending, near), count) in endings.iter().zip(nears).zip(counts) {
+            let ways = slices.add_lanes(slices.zero(), slices.total(count), pairs[near]);
+            slices.add_to(ways, &mut self.tallies[ending.tally()]);
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Tails: counting the ways to add the last two or three queens to the heads of a list, without making any of them.
+//!
+//! Each lane has its own last rows. For each column, a vector for each of those rows says which heads leave that square
+//! free. With two rows, for all lanes and many heads at once:
+//!
+//! ```text
+//! tally[set + i + j] += popcount(upper[i] & lower[j]) + popcount(lower[i] & upper[j])
+//! ```
+//!
+//! Three rows have six such orders. A mask drops the lanes in which the queens of an order attack each other.
+
+mod few;
+mod lanes;
+mod many;
+mod pass;
+
+use std::ops::Range;
+
+pub(crate) use lanes::Lanes;
+use pass::Pass;
+
+use super::columns::{Columns, Route};
+use super::groups::Group;
+use super::lists::{Index, Level};
+use crate::methods::colour::grid::Grid;
+use crate::methods::colour::lines::members;
+use crate::simd::slices::{Head, LINE, Slices, Span, Tally, rack};
+
+/// What the tails of every group on one grid share. It is in one piece, so that it takes one register.
+pub(crate) struct Tails<L: Slices> {
+    slices: L,
+    pass: Pass<L>,
+    few: few::Free<L>,
+    many: many::Free<L>,
+}
+
+impl<L: Slices> Tails<L> {
+    pub(crate) fn new(slices: L, grid: &Grid) -> Box<Self> {
+        slices.enter(
+            #[inline(always)]
+            || {
+                let none = slices.no_heads();
+                Box::new(Self { slices, pass: Pass::new(slices, grid), few: [[none; _]; _], many: [[[none; _]; _]; _] })
+            },
+        )
+    }
+
+    /// Adds the tails of the lists of the last level's sets `numbers`, for each of `lanes`, which have one stem.
+    pub(crate) fn count(
+        &mut self,
+        (level, index): (&Level, &Index),
+        columns: &Columns,
+        numbers: Range<usize>,
+        lanes: &[Lanes<L>],
+        tallies: &mut [Tally],
+    ) {
+        let sets = &columns.levels[columns.queens() - columns.tail][numbers.clone()];
+        let twins = sets.iter().map(|&set| match index.spans[usize::from(set)] {
+            [alone, _] if index.twins == 1 => alone.halves(L::HEADS),
+            twins => twins,
+        });
+        let lists = twins.zip(columns.routes(numbers));
+        match columns.tail {
+            2 => self.count_lists::<2>(level, lists, lanes, tallies),
+            _ => self.count_lists::<3>(level, lists, lanes, tallies),
+        }
+    }
+
+    fn count_lists<'r, const ROWS: usize>(
+        &mut self,
+        level: &Level,
+        lists: impl Iterator<Item = ([Span; 2], Route<'r>)>,
+        lanes: &[Lanes<L>],
+        tallies: &mut [Tally],
+    ) {
+        let (slices, rack, width) = (self.slices, level.rack.stripes(), tallies.len() / lanes.len());
+        let most_words = if ROWS == 2 { L::PASS } else { few::MOST_WORDS[1] };
+        slices.enter(
+            #[inline(always)]
+            move || {
+                for (twins, route) in lists {
+                    let (all_words, mut first) = (twins[0].len().max(twins[1].len()).div_ceil(L::HEADS), 0);
+                    while first < all_words {
+                        let words = (all_words - first).min(most_words);
+                        for word in (0..words).step_by(LINE / L::HEADS) {
+                            let line = |twin: Span| rack::line(rack, twin.at((first + word) * L::HEADS));
+                            slices.transpose_line([line(twins[0]), line(twins[1])], &mut self.pass.planes[word..]);
+                        }
+                        for (group, lanes) in lanes.iter().enumerate() {
+                            self.count_pass::<ROWS>(words, route, lanes, &mut tallies[group * width..]);
+                        }
+                        first += words;
+                    }
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn count_pass<const ROWS: usize>(&mut self, words: usize, route: Route, lanes: &Lanes<L>, tallies: &mut [Tally]) {
+        let Self { slices, pass, few, many } = self;
+        match words {
+            _ if ROWS == 2 && words > few::MOST_WORDS[0] => {
+                many::count(*slices, pass, words, route, lanes, many, tallies)
+            }
+            1 => few::count::<L, ROWS, 1>(*slices, pass, route, lanes, few, tallies),
+            2 => few::count::<L, ROWS, 2>(*slices, pass, route, lanes, few, tallies),
+            3 => few::count::<L, ROWS, 3>(*slices, pass, route, lanes, few, tallies),
+            4 => few::count::<L, ROWS, 4>(*slices, pass, route, lanes, few, tallies),
+            _ => unreachable!("a pass has no more words"),
+        }
+    }
+}
+
+/// The tallies of a group whose sets have fewer than two rows.
+pub(crate) fn count_short<L: Slices>(
+    grid: &Grid,
+    group: &Group,
+    twins: [&[Head]; 2],
+    columns: &Columns,
+    tallies: &mut [Tally],
+) {
+    for (lane, &rows) in group.sets.iter().enumerate() {
+        for (&set, tally) in columns.wanted.iter().zip(&mut *tallies) {
+            let queen = match members(rows).zip(members(set)).next() {
+                Some((row, _)) if grid.open[row] & set == 0 => continue,
+                Some((row, column)) => grid.queens[row][column],
+                None => 0,
+            };
+            for (twin, heads) in twins.into_iter().enumerate() {
+                let ways = heads.iter().filter(|&head| head & queen == 0).count();
+                let counter = &mut tally.0[L::place(twin, lane)];
+                *counter = counter.saturating_add(ways.try_into().unwrap_or(u16::MAX));
+            }
+        }
+    }
+}
