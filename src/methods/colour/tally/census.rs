@@ -4,9 +4,16 @@
 //! of the cache, and a full server would wait for its memory. How many heads a root leads to depends on the task, so
 //! that is learnt from the roots before. No tally depends on it.
 
-/// The heads that all levels may hold together at their fullest. A level is seldom that full, so about 3 MiB are in
-/// use. Fewer would mean shorter lists, and each list has a cost of its own.
-const HOT_HEADS: usize = 560_000;
+use super::columns::Columns;
+use crate::methods::colour::grid::Grid;
+use crate::simd::slices::{Head, Span, Tally};
+
+/// What the tables of a sweep and all its levels at their fullest may take. Few levels are that full, and the first are
+/// seldom read, so this fits a cache of 4 MiB. Less would mean shorter lists, and each list has a cost of its own.
+const HOT_BYTES: usize = 4800 << 10;
+
+/// The tables of the largest boards do not push the lists below this, where they would be mostly filling.
+const LEAST_HEADS: usize = 400_000;
 
 /// The roots that are taken while nothing is known.
 const FIRST_ROOTS: usize = 256;
@@ -17,6 +24,8 @@ const LONG_LIST: usize = 64;
 /// What the lists of a sweep have held.
 #[derive(Default)]
 pub(super) struct Census {
+    /// The heads that all levels may hold together.
+    hot: usize,
     /// The roots of the last few portions, and the heads that they led to. The latest count most.
     roots: usize,
     heads: usize,
@@ -26,6 +35,12 @@ pub(super) struct Census {
 }
 
 impl Census {
+    pub(super) fn new(grid: &Grid, columns: &Columns) -> Self {
+        let spans = size_of::<[Span; 2]>() << grid.columns.len();
+        let tables = spans + columns.route_bytes() + columns.width() * size_of::<Tally>();
+        Self { hot: LEAST_HEADS.max(HOT_BYTES.saturating_sub(tables) / size_of::<Head>()), ..Self::default() }
+    }
+
     pub(super) fn add_portion(&mut self, roots: usize, heads: usize) {
         (self.roots, self.heads) = (self.roots / 2 + roots, self.heads / 2 + heads);
     }
@@ -36,14 +51,14 @@ impl Census {
 
     /// How many sets of roots to take together. One alone needs half the cache, and waits for no longer twin.
     pub(super) fn twins(&self) -> usize {
-        if self.last_heads > LONG_LIST * self.last_lists || self.heads > HOT_HEADS { 1 } else { 2 }
+        if self.last_heads > LONG_LIST * self.last_lists || self.heads > self.hot { 1 } else { 2 }
     }
 
     /// How many portions to take these `roots` in.
     pub(super) fn portions(&self, roots: usize) -> usize {
         match self.roots {
             0 => roots.div_ceil(FIRST_ROOTS),
-            known => (roots as f64 * self.heads as f64 / (known * HOT_HEADS) as f64).ceil().max(1.0) as usize,
+            known => (roots as f64 * self.heads as f64 / (known * self.hot) as f64).ceil().max(1.0) as usize,
         }
     }
 }
@@ -54,11 +69,11 @@ mod tests {
 
     #[test]
     fn portions_follow_the_heads_that_roots_led_to() {
-        let mut census = Census::default();
+        let mut census = Census { hot: 1000, ..Census::default() };
         assert_eq!((census.portions(1), census.portions(1000), census.twins()), (1, 4, 2));
         census.add_portion(250, 0);
         assert_eq!((census.portions(1000), census.twins()), (1, 2));
-        (0..9).for_each(|_| census.add_portion(300, HOT_HEADS));
+        (0..9).for_each(|_| census.add_portion(300, 1000));
         assert_eq!((census.portions(1000), census.twins()), (4, 1));
     }
 }

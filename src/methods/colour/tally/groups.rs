@@ -4,8 +4,7 @@
 //! use, so the sets should be covered with few groups and few stems. A greedy choice fills about three lanes in four.
 //! It is improved by breaking up a few groups at a time, and covering their sets again. No subtotal depends on this.
 
-use std::cmp::Reverse;
-
+use super::tree;
 use crate::methods::colour::lines::{Lines, Set, members, stems};
 use crate::random::Random;
 use crate::simd::slices::LANES;
@@ -47,10 +46,11 @@ pub(crate) fn cover(rows: &Lines, sets: &[Set], tail: usize, tries: usize) -> Ve
             best = other;
         }
     }
-    let group = |draft: &Draft| (draft.stem, Group { stem: Vec::new(), sets: draft.sets[..draft.len].to_vec() });
-    let mut groups: Vec<(Set, Group)> = best.iter().map(group).collect();
-    order(&mut groups);
-    groups.into_iter().map(|(_, group)| group).collect()
+    let stems = Vec::from_iter(best.iter().map(|draft| draft.stem));
+    let group = |(draft, stem): (&Draft, Vec<u8>)| Group { stem, sets: draft.sets[..draft.len].to_vec() };
+    let mut groups = Vec::from_iter(best.iter().zip(tree::paths(rows, &stems)).map(group));
+    groups.sort_by(|one, other| one.stem.cmp(&other.stem));
+    groups
 }
 
 /// A group while it may still change.
@@ -164,21 +164,4 @@ fn seat(drafts: &mut [Draft], set: Set, is_tried: &mut [bool]) -> bool {
         }
     }
     false
-}
-
-/// Moves the rows that each group has left to its stem, always taking the row that most groups share, and of those the
-/// most central.
-fn order(mut groups: &mut [(Set, Group)]) {
-    while groups.first().is_some_and(|&(left, _)| left != 0) {
-        let sharing = |row: usize| groups.iter().filter(|(left, _)| left >> row & 1 == 1).count();
-        let (count, row) = (0..LANES).map(|row| (sharing(row), row)).max().unwrap_or_default();
-        groups.sort_by_key(|(left, _)| Reverse(left >> row & 1));
-        let (with_row, others) = groups.split_at_mut(count);
-        for (left, group) in with_row.iter_mut() {
-            *left ^= 1 << row;
-            group.stem.push(row as u8);
-        }
-        order(with_row);
-        groups = others;
-    }
 }

@@ -14,3 +14,4 @@ pub(crate) mod sieves;
 pub(crate) mod strips;
 pub(crate) mod sweep;
 pub(crate) mod tails;
+mod tree;

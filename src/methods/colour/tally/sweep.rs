@@ -80,7 +80,7 @@ impl<'a, L: Slices> Sweep<'a, L> {
         cancel: &'a Cancel,
     ) -> Self {
         let (rows, tails) = (std::array::from_fn(|row| Row::new(grid, row)), Tails::new(slices, grid));
-        let (census, peaks) = Default::default();
+        let (census, peaks) = (Census::new(grid, columns), [0; LANES]);
         Self { slices, root_grid, root_columns, grid, columns, cancel, rows, tails, census, peaks }
     }
 
