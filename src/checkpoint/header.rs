@@ -7,7 +7,7 @@ use super::ledger::Batches;
 use super::lines::{Seal, field, named};
 use crate::error::shown;
 use crate::plan::{Plan, Recipe, choose};
-use crate::{Board, Error, FileFault, MAX_SPLIT_ROWS, Method, Result, Shard, Square, Symmetry, bits};
+use crate::{Board, Error, FileFault, MAX_SPLIT_ROWS, Method, Result, Shard, Square, Symmetry};
 
 pub(super) const MAGIC: &str = "nqueens checkpoint";
 
@@ -191,24 +191,9 @@ impl Header {
             words.extend(["--split-rows".to_owned(), rows.max(1).to_string()]);
             words.extend(["--symmetry".to_owned(), symmetry.to_string()]);
         }
-        // A row's only open square can be named as a queen, if all that she attacks is closed.
-        let rows = || self.board.rows().iter().copied().enumerate();
-        let (mut placed, mut attacked) = (Vec::new(), vec![0; self.board.size()]);
-        for (row, open) in rows().filter(|(_, open)| open.is_power_of_two()) {
-            let Ok(mut alone) = Board::new(self.board.size()) else { continue };
-            alone.put_queen(row, open.ilog2() as usize);
-            if rows().all(|(row, open)| open & !alone.rows()[row] == 0) {
-                placed.push(Square::new(row, open.ilog2() as usize).to_string());
-                attacked.iter_mut().zip(alone.rows()).for_each(|(attacked, open)| *attacked |= !open);
-            }
-        }
-        let blocked = rows().flat_map(|(row, open)| {
-            let columns = bits::members(self.board.all_columns() & !open & !attacked[row]);
-            columns.map(move |column| Square::new(row, column).to_string())
-        });
-        for (option, squares) in [("--place", placed), ("--block", blocked.collect())] {
+        for (option, squares) in [("--place", self.board.queens()), ("--block", self.board.blocked())] {
             if !squares.is_empty() {
-                words.extend([option.to_owned(), squares.join(",")]);
+                words.extend([option.to_owned(), Vec::from_iter(squares.iter().map(Square::to_string)).join(",")]);
             }
         }
         words

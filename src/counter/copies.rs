@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use crate::counter::progress::Tracker;
 use crate::runner::Intake;
-use crate::{Board, Count, Counter, Kernel, Result, Shard};
+use crate::{Board, Count, Counter, Error, Kernel, Result, Shard};
 
 impl Counter {
     /// Counts `board`, or the shard of it, once for each thread, as a benchmark of weak scaling. The copies queue up
@@ -12,7 +12,7 @@ impl Counter {
     /// all together. No checkpoint is read or written.
     pub fn count_copies(&self, board: &Board) -> Result<Vec<Count>> {
         let (started, kernel) = (Instant::now(), self.kernel.unwrap_or_else(Kernel::best));
-        let (backend, plan) = (kernel.backend()?, self.plan(board)?);
+        let (backend, plan) = (kernel.backend().map_err(Error::Invalid)?, self.plan(board)?);
         let (method, shard) = (plan.recipe().method(), self.shard.unwrap_or(Shard::WHOLE));
         self.check_unique(board)?;
         let mut workers = self.workers(method)?;

@@ -16,7 +16,7 @@ impl Counter {
     pub fn count(&self, board: &Board) -> Result<Count> {
         let (started, shard) = (Instant::now(), self.shard.unwrap_or(Shard::WHOLE));
         let kernel = self.kernel.unwrap_or_else(Kernel::best);
-        let (backend, warn) = (kernel.backend()?, |message: &str| self.warn(message));
+        let (backend, warn) = (kernel.backend().map_err(Error::Invalid)?, |message: &str| self.warn(message));
         self.check_unique(board)?;
         if self.checks.unique && shard != Shard::WHOLE {
             return Err(Error::Invalid(

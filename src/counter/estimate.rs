@@ -21,7 +21,7 @@ use crate::cancel::Stopped;
 use crate::plan::{Plan, Recipe, Worker};
 use crate::runner::{self, Intake};
 use crate::sums::Sums;
-use crate::{Board, Cancel, Kernel, MAX_SPLIT_ROWS, Method, Progress, Result, Shard};
+use crate::{Board, Cancel, Error, Kernel, MAX_SPLIT_ROWS, Method, Progress, Result, Shard};
 
 /// The fewest tasks that say anything about their spread. They run even if the time is up.
 const LEAST_SAMPLE: u64 = 8;
@@ -81,8 +81,8 @@ impl Counter {
     /// the search tree where these say more. No checkpoint is read or written.
     pub fn estimate(&self, board: &Board, budget: Duration) -> Result<Estimate> {
         let (kernel, shard) = (self.kernel.unwrap_or_else(Kernel::best), self.shard.unwrap_or(Shard::WHOLE));
-        let (backend, recipe) = (kernel.backend()?, self.recipe(board)?);
-        let (mut plan, method) = (Plan::new(board, recipe), recipe.method());
+        let (backend, mut plan) = (kernel.backend().map_err(Error::Invalid)?, self.plan(board)?);
+        let (recipe, method) = (plan.recipe(), plan.recipe().method());
         let mut workers = self.workers(method)?;
         let threads = workers.len();
         let busy_threads = (shard.len(plan.len()) * threads_a_task(method, threads) as u64).clamp(1, threads as u64);

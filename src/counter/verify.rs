@@ -96,7 +96,7 @@ impl Counter {
         }
         let (method, cells) = self.route(saved)?;
         let mut workers = self.workers(method)?;
-        self.kernel.map(Kernel::backend).transpose()?;
+        self.kernel.map(Kernel::backend).transpose().map_err(Error::Invalid)?;
         if saved.files().iter().all(|file| file.tasks_done() == 0)
             && let Some(file) = saved.files().iter().find(|file| file.header.steps() > 0)
         {
@@ -117,7 +117,8 @@ impl Counter {
         if let Some((log, &(_, &kernel))) = log.as_mut().zip(left.first()) {
             log.begin(if is_plain { Kernel::Scalar } else { kernel });
         }
-        let backends: Vec<_> = kernels.iter().map(|kernel| kernel.backend()).collect::<Result<_>>()?;
+        let backends: Vec<_> =
+            kernels.iter().map(|kernel| kernel.backend().map_err(Error::Invalid)).collect::<Result<_>>()?;
         let (todo, steps) = (Steps::new(sample.gaps()), sample.steps());
         let shards = Vec::from_iter(sample.batches.iter().map(|batch| batch.file.shard()));
         let wrong_task = OnceLock::new();
