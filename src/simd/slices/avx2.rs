@@ -83,30 +83,26 @@ impl Slices for Avx2<false> {
     }
 
     #[inline(always)]
-    fn sift(self, lines: [Sifting; 2], kept: Stripes<&mut [u32; 2 * LINE]>) -> usize {
+    fn sift<'a>(self, lines: impl Fn(usize) -> Sifting<'a>, kept: Stripes<&mut [u32; 2 * LINE]>) -> usize {
         static SHUFFLES: [[u8; 8]; 256] = compress_shuffles();
-        let mut len = 0;
-        for (line, queen) in lines {
-            // SAFETY: the token proves that the CPU has these instructions. A line is two registers long, and each of the
-            // four rounds keeps no more heads than one holds.
-            unsafe {
-                let queen = [_mm256_set1_epi32(queen[0] as i32), _mm256_set1_epi32(queen[1] as i32)];
-                for first in [0, 8] {
-                    let old = [
-                        _mm256_loadu_si256(line[0][first..].as_ptr().cast()),
-                        _mm256_loadu_si256(line[1][first..].as_ptr().cast()),
-                    ];
-                    let shared =
-                        _mm256_or_si256(_mm256_and_si256(old[0], queen[0]), _mm256_and_si256(old[1], queen[1]));
-                    let free =
-                        _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpeq_epi32(shared, self.zero()))) as usize;
-                    let order = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(i64::from_le_bytes(SHUFFLES[free])));
-                    for stripe in 0..2 {
-                        let heads = _mm256_or_si256(_mm256_permutevar8x32_epi32(old[stripe], order), queen[stripe]);
-                        _mm256_storeu_si256(kept[stripe].as_mut_ptr().add(len).cast(), heads);
-                    }
-                    len += free.count_ones() as usize;
+        let ((line, queen), mut len) = (lines(0), 0);
+        // SAFETY: the token proves that the CPU has these instructions. A line is two registers long, and each
+        // round keeps no more heads than one holds.
+        unsafe {
+            let queen = [_mm256_set1_epi32(queen[0] as i32), _mm256_set1_epi32(queen[1] as i32)];
+            for first in [0, 8] {
+                let old = [
+                    _mm256_loadu_si256(line[0][first..].as_ptr().cast()),
+                    _mm256_loadu_si256(line[1][first..].as_ptr().cast()),
+                ];
+                let shared = _mm256_or_si256(_mm256_and_si256(old[0], queen[0]), _mm256_and_si256(old[1], queen[1]));
+                let free = _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpeq_epi32(shared, self.zero()))) as usize;
+                let order = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(i64::from_le_bytes(SHUFFLES[free])));
+                for stripe in 0..2 {
+                    let heads = _mm256_or_si256(_mm256_permutevar8x32_epi32(old[stripe], order), queen[stripe]);
+                    _mm256_storeu_si256(kept[stripe].as_mut_ptr().add(len).cast(), heads);
                 }
+                len += free.count_ones() as usize;
             }
         }
         len
@@ -116,7 +112,7 @@ impl Slices for Avx2<false> {
     /// The halves of a register are two words.
     #[inline(always)]
     fn transpose_line(self, [one, other]: [Line; 2], planes: &mut [Planes]) {
-        for (first, planes) in [0, 8].into_iter().zip(planes[..4].as_chunks_mut::<2>().0) {
+        for (first, planes) in [0, 8].into_iter().zip(planes.as_chunks_mut::<2>().0) {
             for stripe in 0..2 {
                 // SAFETY: the token proves that the CPU has these instructions. A line is two registers long, and so
                 // are the planes of a word.

@@ -60,6 +60,7 @@ pub(crate) struct Mask(u16, u32);
 impl Slices for Avx512<true> {
     const HEADS: usize = 16;
     const PASS: usize = 16;
+    const LINES: usize = 2;
     const SHORT_LIST: f64 = 50.0;
 
     type Planes = Planes;
@@ -103,11 +104,11 @@ impl Slices for Avx512<true> {
 
     /// Few heads are kept, and a store across two cache lines is slow. So those of both lines share a store.
     #[inline(always)]
-    fn sift(self, lines: [Sifting; 2], [rising, falling]: Stripes<&mut [u32; 2 * LINE]>) -> usize {
+    fn sift<'a>(self, lines: impl Fn(usize) -> Sifting<'a>, [rising, falling]: Stripes<&mut [u32; 2 * LINE]>) -> usize {
         let (mut heads, mut shared) = ([[self.zero(); 2]; 2], [self.zero(); 2]);
         // SAFETY: the token proves that the CPU has these instructions, and a line is as long as a register.
         unsafe {
-            for (number, (line, queen)) in lines.into_iter().enumerate() {
+            for (number, (line, queen)) in [lines(0), lines(1)].into_iter().enumerate() {
                 for stripe in 0..2 {
                     let old = _mm512_loadu_epi32(line[stripe].as_ptr().cast());
                     let queen = _mm512_set1_epi32(queen[stripe] as i32);

@@ -50,6 +50,8 @@ pub(crate) trait Slices: Copy {
     /// The most words that are taken at once with two last rows. They are whole lines, and a [`Self::Sum`] holds the
     /// count of twice as many.
     const PASS: usize;
+    /// The lines that are sifted at once: one or two.
+    const LINES: usize = 1;
     /// Below this many heads, it is quicker to count one more row by slices than to sift it.
     const SHORT_LIST: f64;
 
@@ -67,11 +69,11 @@ pub(crate) trait Slices: Copy {
     /// As [`super::Simd::enter`].
     fn enter<R>(self, work: impl FnOnce() -> R) -> R;
 
-    /// Adds the queen of each line to those of its heads that leave her square free. Puts these first in `kept`, and
-    /// returns their number.
-    fn sift(self, lines: [Sifting; 2], kept: Stripes<&mut [u32; 2 * LINE]>) -> usize;
+    /// Adds the queen of each of [`Self::LINES`] lines to those of its heads that leave her square free. Puts these
+    /// first in `kept`, and returns their number.
+    fn sift<'a>(self, lines: impl Fn(usize) -> Sifting<'a>, kept: Stripes<&mut [u32; 2 * LINE]>) -> usize;
 
-    /// Transposes a line of each twin, and puts its words first in `planes`.
+    /// Transposes a line of each twin, and puts its words first in `planes`, as many pairs of them as fit.
     fn transpose_line(self, twins: [Line; 2], planes: &mut [Self::Planes]);
 
     fn no_planes(self) -> Self::Planes;

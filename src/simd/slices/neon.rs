@@ -53,30 +53,28 @@ impl Slices for Neon {
 
     /// One sum across the lanes gives the masks of a whole line, with a byte for each four heads.
     #[inline(always)]
-    fn sift(self, lines: [Sifting; 2], kept: Stripes<&mut [u32; 2 * LINE]>) -> usize {
+    fn sift<'a>(self, lines: impl Fn(usize) -> Sifting<'a>, kept: Stripes<&mut [u32; 2 * LINE]>) -> usize {
         static SHUFFLES: [[u8; 16]; 16] = compress_shuffles();
         static KEPT: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
-        let mut len = 0;
-        for (line, queen) in lines {
-            // SAFETY: the token proves that the CPU has these instructions. A line is four registers long, and each of
-            // the eight rounds keeps no more heads than one holds.
-            unsafe {
-                let (queen, mut free) = (queen.map(|half| vdupq_n_u32(half)), vdupq_n_u32(0));
-                let old = line.map(|half| std::mem::transmute::<[u32; LINE], [uint32x4_t; 4]>(*half));
-                for (four, shift) in [0, 8, 16, 24].into_iter().enumerate() {
-                    let attacked = vorrq_u32(vtstq_u32(old[0][four], queen[0]), vtstq_u32(old[1][four], queen[1]));
-                    let bits = [1 << shift, 2 << shift, 4 << shift, 8 << shift];
-                    free = vorrq_u32(free, vbicq_u32(vld1q_u32(bits.as_ptr()), attacked));
+        let ((line, queen), mut len) = (lines(0), 0);
+        // SAFETY: the token proves that the CPU has these instructions. A line is four registers long, and each
+        // round keeps no more heads than one holds.
+        unsafe {
+            let (queen, mut free) = (queen.map(|half| vdupq_n_u32(half)), vdupq_n_u32(0));
+            let old = line.map(|half| std::mem::transmute::<[u32; LINE], [uint32x4_t; 4]>(*half));
+            for (four, shift) in [0, 8, 16, 24].into_iter().enumerate() {
+                let attacked = vorrq_u32(vtstq_u32(old[0][four], queen[0]), vtstq_u32(old[1][four], queen[1]));
+                let bits = [1 << shift, 2 << shift, 4 << shift, 8 << shift];
+                free = vorrq_u32(free, vbicq_u32(vld1q_u32(bits.as_ptr()), attacked));
+            }
+            for (four, free) in vaddvq_u32(free).to_le_bytes().into_iter().enumerate() {
+                let free = usize::from(free % 16);
+                for stripe in 0..2 {
+                    let heads = vreinterpretq_u8_u32(vorrq_u32(old[stripe][four], queen[stripe]));
+                    let heads = vqtbl1q_u8(heads, self.bytes(&SHUFFLES[free]));
+                    vst1q_u8(kept[stripe].as_mut_ptr().add(len).cast(), heads);
                 }
-                for (four, free) in vaddvq_u32(free).to_le_bytes().into_iter().enumerate() {
-                    let free = usize::from(free % 16);
-                    for stripe in 0..2 {
-                        let heads = vreinterpretq_u8_u32(vorrq_u32(old[stripe][four], queen[stripe]));
-                        let heads = vqtbl1q_u8(heads, self.bytes(&SHUFFLES[free]));
-                        vst1q_u8(kept[stripe].as_mut_ptr().add(len).cast(), heads);
-                    }
-                    len += usize::from(KEPT[free]);
-                }
+                len += usize::from(KEPT[free]);
             }
         }
         len

@@ -55,13 +55,11 @@ impl Slices for Scalar {
     }
 
     #[inline(always)]
-    fn sift(self, lines: [Sifting; 2], kept: Stripes<&mut [u32; 2 * LINE]>) -> usize {
-        let mut len = 0;
-        for ([rising, falling], queen) in lines {
-            for (rising, falling) in rising.iter().zip(falling) {
-                (kept[0][len], kept[1][len]) = (rising | queen[0], falling | queen[1]);
-                len += usize::from(rising & queen[0] | falling & queen[1] == 0);
-            }
+    fn sift<'a>(self, lines: impl Fn(usize) -> Sifting<'a>, kept: Stripes<&mut [u32; 2 * LINE]>) -> usize {
+        let (([rising, falling], queen), mut len) = (lines(0), 0);
+        for (rising, falling) in rising.iter().zip(falling) {
+            (kept[0][len], kept[1][len]) = (rising | queen[0], falling | queen[1]);
+            len += usize::from(rising & queen[0] | falling & queen[1] == 0);
         }
         len
     }

@@ -19,10 +19,11 @@ fn check_sifting<L: Slices>(slices: L) {
         let heads = [(); 2].map(|()| [(); LINE].map(|()| head(&mut random)));
         let queens = [(); 2].map(|()| rack::head([random.below(32), random.below(32)]));
         let (lines, halves, mut kept) = (heads.each_ref().map(line), queens.map(rack::halves), [[0; 2 * LINE]; 2]);
-        let len = slices.sift([0, 1].map(|it| (lines[it].each_ref(), &halves[it])), kept.each_mut());
+        let len = slices.sift(|it| (lines[it].each_ref(), &halves[it]), kept.each_mut());
 
         let mut found = Vec::from_iter((0..len).map(|at| [kept[0][at], kept[1][at]]));
-        let tried = heads.into_iter().zip(queens).flat_map(|(heads, queen)| heads.map(|head| (head, queen)));
+        let tried =
+            heads.into_iter().zip(queens).take(L::LINES).flat_map(|(heads, queen)| heads.map(|head| (head, queen)));
         let free = tried.filter(|(head, queen)| head & queen == 0);
         let mut expected = Vec::from_iter(free.map(|(head, queen)| rack::halves(head | queen)));
         found.sort_unstable();

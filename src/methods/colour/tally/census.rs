@@ -6,14 +6,15 @@
 
 use super::columns::Columns;
 use crate::methods::colour::grid::Grid;
-use crate::simd::slices::{Head, Span, Tally};
+use crate::simd::slices::{Head, LANES, Span, Tally};
 
 /// What the tables of a sweep and all its levels at their fullest may take. Few levels are that full, and the first are
 /// seldom read, so this fits a cache of 4 MiB. Less would mean shorter lists, and each list has a cost of its own.
 const HOT_BYTES: usize = 4800 << 10;
 
-/// The tables of the largest boards do not push the lists below this, where they would be mostly filling.
-const LEAST_HEADS: usize = 400_000;
+/// With 16 columns, at n=32, the levels have some 40,000 lists. In fewer heads than this they would be mostly filling,
+/// and take several times as long.
+const LARGEST_HEADS: usize = 1_500_000;
 
 /// The roots that are taken while nothing is known.
 const FIRST_ROOTS: usize = 256;
@@ -38,7 +39,8 @@ impl Census {
     pub(super) fn new(grid: &Grid, columns: &Columns) -> Self {
         let spans = size_of::<[Span; 2]>() << grid.columns.len();
         let tables = spans + columns.route_bytes() + columns.width() * size_of::<Tally>();
-        Self { hot: LEAST_HEADS.max(HOT_BYTES.saturating_sub(tables) / size_of::<Head>()), ..Self::default() }
+        let least = if grid.columns.len() == LANES { LARGEST_HEADS } else { 0 };
+        Self { hot: least.max(HOT_BYTES.saturating_sub(tables) / size_of::<Head>()), ..Self::default() }
     }
 
     pub(super) fn add_portion(&mut self, roots: usize, heads: usize) {

@@ -85,7 +85,7 @@ impl Level {
         Index { spans, twins, sieves }: &mut Index,
     ) -> Result<usize, Room> {
         let mut end = LINE + self.len;
-        let room = end + sieves.write(sets, row.open, spans, *twins, parent.len) * LINE + SLACK;
+        let room = end + sieves.write::<L>(sets, row.open, spans, *twins, parent.len) * LINE + SLACK;
         if room > self.rack.len() {
             return Err(Room(room));
         }
@@ -94,8 +94,8 @@ impl Level {
         for (&set, cuts) in sets.iter().zip(&sieves.cuts) {
             for (span, &cut) in spans[usize::from(set)].iter_mut().zip(cuts).take(*twins) {
                 let start = end;
-                for &[one, other] in sieves.sieves[done..cut as usize].as_chunks().0 {
-                    end += slices.sift([sifting(one), sifting(other)], rack::room(&mut to, end));
+                for sieves in sieves.sieves[done..cut as usize].chunks_exact(L::LINES) {
+                    end += slices.sift(|line| sifting(sieves[line]), rack::room(&mut to, end));
                 }
                 (*span, end, done) = (Span::new(start, end - start), end_list(&mut to, end), cut as usize);
             }

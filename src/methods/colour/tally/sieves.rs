@@ -4,7 +4,7 @@
 //! Written down, all the lines that go into a new list take one loop.
 
 use crate::methods::colour::lines::{Set, members};
-use crate::simd::slices::{LANES, LINE, Span};
+use crate::simd::slices::{LANES, LINE, Slices, Span};
 
 /// The sieves of a list that are written at once, needed or not.
 const SHEAF: usize = 16;
@@ -22,9 +22,11 @@ pub(super) struct Sieve(u32);
 const _: () = assert!(LANES == LINE, "the start of a line has room for a column");
 
 impl Sieve {
+    /// Writes those of `list`, and of the lines after it if `sieves` are more.
     #[inline(always)]
-    fn new(list: Span, line: usize, column: usize) -> Self {
-        Self((list.start() + column) as u32 + (line * LINE) as u32)
+    fn fill(sieves: &mut [Self], list: Span, column: usize) {
+        let first = (list.start() + column) as u32;
+        (0..).zip(sieves).for_each(|(line, sieve)| *sieve = Self(first + line * LINE as u32));
     }
 
     #[inline(always)]
@@ -41,7 +43,7 @@ impl Sieve {
 #[derive(Default)]
 pub(crate) struct Sieves {
     pub(super) sieves: Vec<Sieve>,
-    /// For each set, the number of sieves up to the end of each twin's list. All are even.
+    /// For each set, the number of sieves up to the end of each twin's list.
     pub(super) cuts: Vec<[u32; 2]>,
 }
 
@@ -53,7 +55,14 @@ impl Sieves {
     /// Writes down the work for the first of `sets`, at least one, with a new row that has the `open` columns. Their
     /// parents are in a level of `heads`. Returns the number of sieves.
     #[inline(always)]
-    pub(super) fn write(&mut self, sets: &[Set], open: Set, spans: &Spans, twins: usize, heads: usize) -> usize {
+    pub(super) fn write<L: Slices>(
+        &mut self,
+        sets: &[Set],
+        open: Set,
+        spans: &Spans,
+        twins: usize,
+        heads: usize,
+    ) -> usize {
         // The parents of one set are different lists of their level.
         let room = MOST_LINES + heads / LINE + 2 + SHEAF;
         if self.sieves.len() < room {
@@ -66,16 +75,16 @@ impl Sieves {
             for (twin, cut) in cuts.iter_mut().enumerate().take(twins) {
                 for column in members(set & open) {
                     let list = spans[usize::from(set) ^ 1 << column][twin];
-                    let (lines, sieve) = (list.len().div_ceil(LINE), |line: usize| Sieve::new(list, line, column));
-                    sieves[len..len + SHEAF].copy_from_slice(&std::array::from_fn::<_, SHEAF, _>(sieve));
+                    let lines = list.len().div_ceil(LINE);
+                    Sieve::fill(&mut sieves[len..][..SHEAF], list, column);
                     if lines > SHEAF {
-                        sieves[len..len + lines].iter_mut().enumerate().for_each(|(line, it)| *it = sieve(line));
+                        Sieve::fill(&mut sieves[len..][..lines], list, column);
                     }
                     len += lines;
                 }
-                // Lines are sifted in pairs, and the first of a rack keeps nothing.
+                // A line that lacks its pair gets the first of the rack, which keeps nothing.
                 sieves[len] = Sieve::default();
-                len += len % 2;
+                len += len % L::LINES;
                 *cut = len as u32;
             }
             self.cuts.push(cuts);

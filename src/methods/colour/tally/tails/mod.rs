@@ -84,7 +84,8 @@ impl<L: Slices> Tails<L> {
                         let words = (all_words - first).min(most_words);
                         for word in (0..words).step_by(LINE / L::HEADS) {
                             let line = |twin: Span| rack::line(rack, twin.at((first + word) * L::HEADS));
-                            slices.transpose_line([line(twins[0]), line(twins[1])], &mut self.pass.planes[word..]);
+                            let planes = &mut self.pass.planes[word..words.next_multiple_of(2)];
+                            slices.transpose_line([line(twins[0]), line(twins[1])], planes);
                         }
                         for (group, lanes) in lanes.iter().enumerate() {
                             self.count_pass::<ROWS>(words, route, lanes, &mut tallies[group * width..]);
