@@ -119,3 +119,57 @@ fn last_rows(size: usize, roots: usize, others: usize, short_list: f64) -> usize
     let heads = factorial(roots) * factorial(listed) * (-ATTACK * pairs / size.max(1) as f64).exp();
     if heads < short_list { 3 } else { 2 }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Board;
+    use crate::methods::colour::Plan;
+    use crate::runner::Order;
+
+    /// The share of a run for which `workers` are busy, if a block takes as long as it has cells. A worker goes on with
+    /// its task, or begins the next, or helps the one with the most blocks left.
+    fn busy(tasks: &[Vec<usize>], workers: usize) -> f64 {
+        let (mut left, mut begun) = (Vec::from_iter(tasks.iter().map(Vec::as_slice)), 0);
+        let mut workers: Vec<(usize, Option<usize>)> = vec![(0, None); workers];
+        while let Some((time, task)) = workers.iter_mut().min() {
+            if task.is_none_or(|task| left[task].is_empty()) {
+                *task = if begun < tasks.len() { Some(begun) } else { (0..begun).max_by_key(|&it| left[it].len()) };
+                begun = tasks.len().min(begun + 1);
+            }
+            match task.and_then(|task| left[task].split_off_first()) {
+                Some(cells) => *time += cells,
+                None if begun == tasks.len() && left.iter().all(|blocks| blocks.is_empty()) => break,
+                None => {}
+            }
+        }
+        let times = || workers.iter().map(|&(time, _)| time as f64);
+        times().sum::<f64>() / (times().fold(0.0, f64::max) * workers.len() as f64)
+    }
+
+    #[test]
+    #[ignore = "measures the figures of docs/performance.md"]
+    fn blocks_keep_a_large_server_busy() {
+        for size in [22, 24] {
+            let plan = Plan::new(&Board::new(size).unwrap());
+            let blocks = |position| {
+                let task = plan.task(Order::new(plan.len(), 0).at(position));
+                let layout = Layout::new(&task, Limits::within(1 << 30), 50.0);
+                let sets = |groups: &[Group]| groups.iter().map(|group| group.sets.len()).sum::<usize>();
+                let cells =
+                    |(band, [one, other]): (usize, [_; 2])| layout.bands[band].d.len() * sets(one) * sets(other);
+                Vec::from_iter((0..layout.len()).map(|number| cells(layout.block(number))))
+            };
+            let tasks = Vec::from_iter((0..plan.len()).map(blocks));
+            let whole = Vec::from_iter(tasks.iter().map(|blocks| vec![blocks.iter().sum()]));
+            for workers in [192, 384] {
+                println!(
+                    "n={size}, {workers} workers: {:.3}, whole tasks {:.3}",
+                    busy(&tasks, workers),
+                    busy(&whole, workers)
+                );
+            }
+            assert!(busy(&tasks, 192) >= 0.95);
+        }
+    }
+}
