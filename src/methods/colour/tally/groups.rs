@@ -1,19 +1,19 @@
 //! Groups: up to 16 sets of rows that differ only in their last two or three rows, and so share all their lists.
 //!
 //! The rows that they have in common are the group's *stem*. A group costs the same however many of its lanes are in
-//! use, so the sets should be covered with few groups and few stems. A greedy choice fills about three lanes in four.
-//! It is improved by breaking up a few groups at a time, and covering their sets again. No subtotal depends on this.
+//! use, so the sets should be covered with few groups and few stems. A search finds few `stems`, the sets are
+//! matched to lanes, and the stems are put in a `tree`. That fills about four lanes in five. No subtotal depends on it.
 
+use super::stems::Search;
 use super::tree;
-use crate::methods::colour::lines::{Lines, Set, members, stems};
-use crate::random::Random;
+use crate::methods::colour::lines::{Lines, Set};
 use crate::simd::slices::LANES;
 
 /// What the lists of a stem cost, with two last rows and with three, where the tails of a group cost 10.
 const STEM_COST: [usize; 2] = [12, 4];
 
 /// This many tries take about a tenth of a second, and cannot be cancelled.
-const MOST_TRIES: usize = 3000;
+const MOST_TRIES: usize = 15_000;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Group {
@@ -37,15 +37,16 @@ pub(crate) fn cover(rows: &Lines, sets: &[Set], tail: usize, tries: usize) -> Ve
     if tail < 2 {
         return sets.chunks(LANES).map(|sets| Group { stem: Vec::new(), sets: sets.to_vec() }).collect();
     }
-    let mut coverer = Coverer { tail, reach: vec![0; usize::from(rows.all()) + 1], random: Random(0) };
-    let mut best = Vec::new();
-    coverer.add_greedily(&mut best, sets.to_vec());
-    for _ in 0..tries.min(4 * best.len().pow(2)).min(MOST_TRIES) {
-        let other = coverer.vary(best.clone());
-        if coverer.cost(&other) <= coverer.cost(&best) {
-            best = other;
-        }
-    }
+    let mut search = Search::new(sets, rows.all(), tail);
+    let priced = |stems: &[Set]| {
+        let drafts = drafts(sets, stems);
+        (10 * drafts.len() + STEM_COST[tail - 2] * stems.len(), drafts)
+    };
+    let first = priced(&search.stems);
+    // A few stems leave little to try, and one leaves nothing.
+    let tries = tries.min(MOST_TRIES).min(30 * search.stems.len().saturating_sub(1).pow(2));
+    let others = (0..tries).filter_map(|_| search.step().map(priced));
+    let (_, best) = others.fold(first, |best, other| if other.0 < best.0 { other } else { best });
     let stems = Vec::from_iter(best.iter().map(|draft| draft.stem));
     let group = |(draft, stem): (&Draft, Vec<u8>)| Group { stem, sets: draft.sets[..draft.len].to_vec() };
     let mut groups = Vec::from_iter(best.iter().zip(tree::paths(rows, &stems)).map(group));
@@ -61,72 +62,11 @@ struct Draft {
     len: usize,
 }
 
-struct Coverer {
-    tail: usize,
-    /// By stem: the number of sets that have it and wait for a group.
-    reach: Vec<u16>,
-    random: Random,
-}
-
-impl Coverer {
-    fn cost(&self, drafts: &[Draft]) -> usize {
-        let mut stems: Vec<Set> = drafts.iter().map(|draft| draft.stem).collect();
-        stems.sort_unstable();
-        stems.dedup();
-        10 * drafts.len() + STEM_COST[self.tail - 2] * stems.len()
-    }
-
-    /// Visits each stem that `set` could have, with its reach.
-    #[inline(always)]
-    fn for_stems(&mut self, set: Set, mut visit: impl FnMut(Set, &mut u16)) {
-        let mut visit = |stem: Set| visit(stem, &mut self.reach[usize::from(stem)]);
-        if self.tail == 2 {
-            return stems(set).for_each(visit);
-        }
-        for high in members(set) {
-            let below = set & ((1 << high) - 1);
-            stems(below).for_each(|stem| visit(set ^ 1 << high ^ below ^ stem));
-        }
-    }
-
-    /// Covers `sets` with new groups, always for the stem that reaches the most.
-    fn add_greedily(&mut self, drafts: &mut Vec<Draft>, mut sets: Vec<Set>) {
-        let mut stems = Vec::new();
-        for &set in &sets {
-            self.for_stems(set, |stem, reach| {
-                stems.extend((*reach == 0).then_some(stem));
-                *reach += 1;
-            });
-        }
-        // Of too many sets, a stem takes those that other stems would serve worst.
-        sets.sort_by_cached_key(|&set| {
-            let mut served = 0;
-            self.for_stems(set, |_, reach| served += u32::from(*reach));
-            served
-        });
-        while !sets.is_empty() {
-            let salt = self.random.word() as Set | 1;
-            let worth = |&stem: &Set| (self.reach[usize::from(stem)], stem.wrapping_mul(salt));
-            let stem = stems.iter().copied().max_by_key(worth).unwrap_or_default();
-            // A stem that reaches many sets takes whole groups of them, and leaves the rest to compete again.
-            let reach = usize::from(self.reach[usize::from(stem)]);
-            let len = if reach > LANES { reach / LANES * LANES } else { reach };
-            for (index, set) in sets.extract_if(.., |set| *set & stem == stem).take(len).enumerate() {
-                self.for_stems(set, |_, reach| *reach -= 1);
-                drafts.extend((index % LANES == 0).then_some(Draft { stem, sets: [0; LANES], len: 0 }));
-                drafts.last_mut().into_iter().for_each(|draft| draft.push(set));
-            }
-        }
-    }
-
-    /// Breaks up a small group and one or two others, and covers their sets again.
-    fn vary(&mut self, mut drafts: Vec<Draft>) -> Vec<Draft> {
-        drafts.sort_by_key(|draft| draft.len);
-        let mut loose = Vec::new();
-        for round in 0..drafts.len().min(2 + self.random.below(2)) {
-            let draft = drafts.remove(self.random.below(if round == 0 { drafts.len().min(3) } else { drafts.len() }));
-            loose.extend(&draft.sets[..draft.len]);
-        }
+/// A group for each of `stems`, and as few more as will hold all `sets`.
+fn drafts(sets: &[Set], stems: &[Set]) -> Vec<Draft> {
+    let empty = |&stem: &Set| Draft { stem, sets: [0; LANES], len: 0 };
+    let (mut drafts, mut loose) = (Vec::from_iter(stems.iter().map(empty)), sets.to_vec());
+    loop {
         let mut is_dead_end = vec![false; drafts.len()];
         loose.retain(|&set| {
             let is_seated = seat(&mut drafts, set, &mut is_dead_end);
@@ -135,8 +75,11 @@ impl Coverer {
             }
             !is_seated
         });
-        self.add_greedily(&mut drafts, loose);
-        drafts
+        let reach = |&&stem: &&Set| loose.iter().filter(|&set| set & stem == stem).count();
+        match stems.iter().max_by_key(reach).filter(|_| !loose.is_empty()) {
+            Some(stem) => drafts.push(empty(stem)),
+            None => return drafts.into_iter().filter(|draft| draft.len > 0).collect(),
+        }
     }
 }
 

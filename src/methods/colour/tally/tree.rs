@@ -13,7 +13,7 @@ const EDGE: usize = 80;
 const PARENT: usize = 70;
 
 /// The rows of each of `stems`, which are of one size, in their order.
-pub(super) fn paths(rows: &Lines, stems: &[Set]) -> Vec<Vec<u8>> {
+pub(crate) fn paths(rows: &Lines, stems: &[Set]) -> Vec<Vec<u8>> {
     if stems.first().is_none_or(|&stem| stem == 0) {
         return vec![Vec::new(); stems.len()];
     }

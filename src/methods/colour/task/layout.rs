@@ -11,8 +11,8 @@ use crate::methods::colour::plan::Task;
 use crate::methods::colour::plan::symmetry::{A, B, D};
 use crate::methods::colour::tally::groups::{Group, cover};
 
-/// A try at improving the groups takes about as long as 1% of this many cells.
-const CELLS_PER_TRY: usize = 100_000;
+/// A try at improving the groups takes about as long as 1 to 2% of this many cells.
+const CELLS_PER_TRY: usize = 20_000;
 
 /// Two queens of one colour attack each other about this many times in n. It is fitted to the lengths of real lists.
 const ATTACK: f64 = 3.4;

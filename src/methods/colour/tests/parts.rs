@@ -1,15 +1,17 @@
 //! Each part of the search against a slow and obvious version.
 
+use std::collections::BTreeSet;
+
 use super::super::grid::Grid;
 use super::super::lines::{Set, members};
 use super::super::plan::symmetry::{A, B, C, D};
 use super::super::plan::{Plan, families};
 use super::super::tally::columns::Columns;
-use super::super::tally::groups::cover;
+use super::super::tally::groups::{Group, cover};
 use super::super::tally::lists::{Index, Level, Room, Row};
 use super::super::tally::roots::{Part, Roots};
-use super::super::tally::strips;
 use super::super::tally::tails::{Lanes, Tails};
+use super::super::tally::{strips, tree};
 use super::super::task::weights::Weights;
 use super::super::task::{products, scatter};
 use crate::random::Random;
@@ -88,7 +90,17 @@ fn roots_are_all_the_placements_whatever_the_pauses_and_parts() {
 }
 
 #[test]
-fn groups_hold_each_set_once_and_tries_fill_their_lanes() {
+fn the_tree_of_stems_shares_its_deep_levels() {
+    // Rows 0 and 1 are as common as any, but starting with them would share no parent.
+    let rows = Grid::new(&Board::new(24).unwrap(), 0, 0).rows;
+    let stems = [0b0_0011_0001, 0b0_0011_0010, 0b0_0011_0100, 0b0_1100_0001, 0b0_1100_0010, 0b1_0000_0011];
+    let paths = tree::paths(&rows, &stems);
+    assert_eq!(Vec::from_iter(paths.iter().map(|path| path.iter().map(|row| 1 << row).sum::<Set>())), stems);
+    assert_eq!(BTreeSet::from_iter(paths.iter().map(|path| &path[..2])).len(), 3);
+}
+
+#[test]
+fn groups_hold_each_set_once_and_tries_make_them_fewer() {
     let rows = Grid::new(&Board::new(24).unwrap(), 0, 0).rows;
     for (len, tail) in [(0, 0), (1, 1), (2, 2), (3, 3), (5, 2), (6, 3), (12, 3)] {
         let mut sets = all_sets(rows.all(), len);
@@ -101,7 +113,8 @@ fn groups_hold_each_set_once_and_tries_fill_their_lanes() {
             assert!(groups.iter().all(|group| group.sets.len() <= LANES));
             assert!(groups.iter().flat_map(|group| group.tails()).all(|last| last.count_ones() as usize == tail));
         }
-        assert!(sets.len() < 300 || improved.len() < greedy.len(), "{len} rows, {tail} last");
+        let size = |groups: &[Group]| groups.len() + groups.chunk_by(|one, other| one.stem == other.stem).count();
+        assert!(sets.len() < 300 || size(&improved) < size(&greedy), "{len} rows, {tail} last");
     }
 }
 
