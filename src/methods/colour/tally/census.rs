@@ -19,9 +19,6 @@ const LARGEST_HEADS: usize = 1_500_000;
 /// The roots that are taken while nothing is known.
 const FIRST_ROOTS: usize = 256;
 
-/// Lists with more heads are long enough to fill both halves of a lane.
-const LONG_LIST: usize = 64;
-
 /// What the lists of a sweep have held.
 #[derive(Default)]
 pub(super) struct Census {
@@ -30,9 +27,6 @@ pub(super) struct Census {
     /// The roots of the last few portions, and the heads that they led to. The latest count most.
     roots: usize,
     heads: usize,
-    /// The lists of the last level so far, and their heads.
-    last_lists: usize,
-    last_heads: usize,
 }
 
 impl Census {
@@ -47,13 +41,9 @@ impl Census {
         (self.roots, self.heads) = (self.roots / 2 + roots, self.heads / 2 + heads);
     }
 
-    pub(super) fn add_last_lists(&mut self, lists: usize, heads: usize) {
-        (self.last_lists, self.last_heads) = (self.last_lists + lists, self.last_heads + heads);
-    }
-
-    /// How many sets of roots to take together. One alone needs half the cache, and waits for no longer twin.
+    /// How many sets of roots to take together. One alone needs half the cache, with lists that are as long.
     pub(super) fn twins(&self) -> usize {
-        if self.last_heads > LONG_LIST * self.last_lists || self.heads > self.hot { 1 } else { 2 }
+        if self.heads > self.hot { 1 } else { 2 }
     }
 
     /// How many portions to take these `roots` in.

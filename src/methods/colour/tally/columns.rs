@@ -1,7 +1,5 @@
 //! The sets of columns that a sweep wants tallies for, and the ways to reach them.
 
-use std::ops::Range;
-
 use crate::methods::colour::lines::{Lines, Set, members};
 use crate::simd::slices::{LANES, RUN};
 
@@ -159,14 +157,11 @@ impl Columns {
         firsts.push([steps.len() as u32, endings.len() as u32]);
     }
 
-    /// The route of each of the sets `numbers` of the last level of lists.
+    /// The route of set `number` of the last level of lists.
     #[inline(always)]
-    pub(crate) fn routes(&self, numbers: Range<usize>) -> impl Iterator<Item = Route<'_>> {
-        let (steps, endings) = (self.steps.as_slice(), self.endings.as_slice());
-        self.firsts[numbers.start..=numbers.end].windows(2).map(move |firsts| {
-            let range = |part: usize| firsts[0][part] as usize..firsts[1][part] as usize;
-            Route { steps: &steps[range(0)], endings: &endings[range(1)] }
-        })
+    pub(crate) fn route(&self, number: usize) -> Route<'_> {
+        let range = |part: usize| self.firsts[number][part] as usize..self.firsts[number + 1][part] as usize;
+        Route { steps: &self.steps[range(0)], endings: &self.endings[range(1)] }
     }
 
     /// The number of queens in a wanted set.

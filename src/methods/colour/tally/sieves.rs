@@ -15,20 +15,13 @@ const MOST_LINES: usize = 512;
 /// The lists of both twins, by set of columns. Sets of different sizes are in different levels.
 pub(crate) type Spans = [[Span; 2]];
 
-/// A line of heads, and the column to try in them: the sum of its start and that column.
+/// A line of heads, and the column to try in them: its start, with that column in the low bits.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Sieve(u32);
 
 const _: () = assert!(LANES == LINE, "the start of a line has room for a column");
 
 impl Sieve {
-    /// Writes those of `list`, and of the lines after it if `sieves` are more.
-    #[inline(always)]
-    fn fill(sieves: &mut [Self], list: Span, column: usize) {
-        let first = (list.start() + column) as u32;
-        (0..).zip(sieves).for_each(|(line, sieve)| *sieve = Self(first + line * LINE as u32));
-    }
-
     #[inline(always)]
     pub(super) fn start(self) -> usize {
         self.0 as usize / LINE * LINE
@@ -70,15 +63,17 @@ impl Sieves {
         }
         self.cuts.clear();
         let (sieves, mut len) = (self.sieves.as_mut_slice(), 0);
+        // If the compiler knew that the first is zero, it would not write a sheaf as one vector.
+        let offsets: [u32; SHEAF] = std::hint::black_box(std::array::from_fn(|line| (line * LINE) as u32));
         for &set in sets {
             let mut cuts = [0; 2];
             for (twin, cut) in cuts.iter_mut().enumerate().take(twins) {
                 for column in members(set & open) {
                     let list = spans[usize::from(set) ^ 1 << column][twin];
-                    let lines = list.len().div_ceil(LINE);
-                    Sieve::fill(&mut sieves[len..][..SHEAF], list, column);
-                    if lines > SHEAF {
-                        Sieve::fill(&mut sieves[len..][..lines], list, column);
+                    let (first, lines) = ((list.start() + column) as u32, list.len().div_ceil(LINE));
+                    sieves[len..len + SHEAF].copy_from_slice(&offsets.map(|offset| Sieve(first + offset)));
+                    for line in SHEAF..lines {
+                        sieves[len + line] = Sieve(first + (line * LINE) as u32);
                     }
                     len += lines;
                 }

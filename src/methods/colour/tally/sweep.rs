@@ -206,7 +206,6 @@ impl<'a, L: Slices> Sweep<'a, L> {
                 let made = done..done + self.fill(level, parent, row, &sets[done..], shared, is_last);
                 done = made.end;
                 if is_last {
-                    self.census.add_last_lists(made.len() * shared.index.twins, level.len);
                     self.tails.count((level, &shared.index), columns, made, lanes, mine);
                 } else if level.len > 0 {
                     let absent = sets[..made.start].iter().chain(&sets[made.end..]);

@@ -24,8 +24,9 @@ pub(super) fn count<L: Slices, const ROWS: usize, const WORDS: usize>(
     let rows: [L::Rows; ROWS] = std::array::from_fn(|row| lanes.rows[row]);
     for (column, endings) in route.steps() {
         let mut mine = [[slices.no_heads(); ROWS]; WORDS];
-        for (word, mine) in mine.iter_mut().enumerate() {
-            *mine = pass.free(slices, word, column, rows);
+        let (first, open) = pass.column(column);
+        for (mine, planes) in mine.iter_mut().zip(&pass.planes) {
+            *mine = slices.free(planes, first, open, rows);
         }
         free.iter_mut().zip(mine.as_flattened()).for_each(|(free, &mine)| free[column] = mine);
         let pairs = &lanes.pairs[LANES - column..];

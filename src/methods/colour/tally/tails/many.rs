@@ -50,11 +50,11 @@ struct Counter<'a, L: Slices> {
 impl<L: Slices> Counter<'_, L> {
     #[inline(always)]
     fn step<const ENDINGS: usize>(&mut self, column: usize, endings: &[Ending]) {
-        let (slices, lanes) = (self.slices, self.lanes);
+        let (slices, lanes, (first, open)) = (self.slices, self.lanes, self.pass.column(column));
         let nears: [usize; ENDINGS] = std::array::from_fn(|ending| endings[ending].others()[0]);
         let (rows, mut counts) = ([lanes.rows[0], lanes.rows[1]], [(slices.no_heads(), slices.zero()); ENDINGS]);
         for word in 0..self.words {
-            let [upper, lower] = self.pass.free(slices, word, column, rows);
+            let [upper, lower] = slices.free(&self.pass.planes[word], first, open, rows);
             self.free[column][word] = [upper, lower];
             for (count, &near) in counts.iter_mut().zip(&nears) {
                 let other = &self.free[near][word];

@@ -48,37 +48,35 @@ impl<L: Slices> Tails<L> {
     /// Adds the tails of the lists of the last level's sets `numbers`, for each of `lanes`, which have one stem.
     pub(crate) fn count(
         &mut self,
+        lists: (&Level, &Index),
+        columns: &Columns,
+        numbers: Range<usize>,
+        lanes: &[Lanes<L>],
+        tallies: &mut [Tally],
+    ) {
+        match columns.tail {
+            2 => self.count_lists::<2>(lists, columns, numbers, lanes, tallies),
+            _ => self.count_lists::<3>(lists, columns, numbers, lanes, tallies),
+        }
+    }
+
+    fn count_lists<const ROWS: usize>(
+        &mut self,
         (level, index): (&Level, &Index),
         columns: &Columns,
         numbers: Range<usize>,
         lanes: &[Lanes<L>],
         tallies: &mut [Tally],
     ) {
-        let sets = &columns.levels[columns.queens() - columns.tail][numbers.clone()];
-        let twins = sets.iter().map(|&set| match index.spans[usize::from(set)] {
-            [alone, _] if index.twins == 1 => alone.halves(L::HEADS),
-            twins => twins,
-        });
-        let lists = twins.zip(columns.routes(numbers));
-        match columns.tail {
-            2 => self.count_lists::<2>(level, lists, lanes, tallies),
-            _ => self.count_lists::<3>(level, lists, lanes, tallies),
-        }
-    }
-
-    fn count_lists<'r, const ROWS: usize>(
-        &mut self,
-        level: &Level,
-        lists: impl Iterator<Item = ([Span; 2], Route<'r>)>,
-        lanes: &[Lanes<L>],
-        tallies: &mut [Tally],
-    ) {
-        let (slices, rack, width) = (self.slices, level.rack.stripes(), tallies.len() / lanes.len());
+        let (slices, rack, width) = (self.slices, level.rack.stripes(), columns.width());
+        let (sets, spans) = (&columns.levels[columns.queens() - ROWS][..], &index.spans[..]);
         let most_words = if ROWS == 2 { L::PASS } else { few::MOST_WORDS[1] };
         slices.enter(
             #[inline(always)]
             move || {
-                for (twins, route) in lists {
+                for number in numbers {
+                    let (twins, route) = (spans[usize::from(sets[number])], columns.route(number));
+                    let twins = if index.twins == 1 { twins[0].halves(L::HEADS) } else { twins };
                     let (all_words, mut first) = (twins[0].len().max(twins[1].len()).div_ceil(L::HEADS), 0);
                     while first < all_words {
                         let words = (all_words - first).min(most_words);

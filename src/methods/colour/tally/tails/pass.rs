@@ -26,15 +26,9 @@ impl<L: Slices> Pass<L> {
         Self { first_diagonals, open, planes: [slices.no_planes(); _] }
     }
 
-    /// For each of `rows`: the heads of `word` that leave its square in `column` free.
+    /// What [`Slices::free`] needs to know of `column`.
     #[inline(always)]
-    pub(super) fn free<const N: usize>(
-        &self,
-        slices: L,
-        word: usize,
-        column: usize,
-        rows: [L::Rows; N],
-    ) -> [L::Heads; N] {
-        slices.free(&self.planes[word], self.first_diagonals[column], self.open[column], rows)
+    pub(super) fn column(&self, column: usize) -> ([u8; 2], L::Mask) {
+        (self.first_diagonals[column], self.open[column])
     }
 }
