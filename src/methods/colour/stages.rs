@@ -42,7 +42,7 @@ fn run<L: Slices>(slices: L, task: &Task, stage: Stage, time: impl FnOnce(&mut d
     let (grids, tail) = (&task.plan.grids, if stage == Stage::Triples { 3 } else { 2 });
     let roots = || {
         [task.a[0], task.a[1]].map(|a| {
-            let (mut roots, mut found) = (Roots::new(&grids[0][0], a, task.b, Part::ALL), Vec::new());
+            let (mut roots, mut found) = (Roots::new(&grids[0][0], a, task.b, Part { index: 0, of: 1 }), Vec::new());
             roots.fill(&mut found, usize::MAX, &Cancel::new()).unwrap();
             found
         })

@@ -19,9 +19,6 @@ pub(crate) struct Part {
 }
 
 impl Part {
-    #[cfg(any(test, feature = "bench-internals"))]
-    pub(crate) const ALL: Self = Self { index: 0, of: 1 };
-
     pub(crate) fn all(of: u64) -> impl Iterator<Item = Self> {
         (0..of).map(move |index| Self { index, of })
     }
