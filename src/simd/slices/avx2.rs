@@ -19,6 +19,16 @@ impl<const EXTRACT: bool> Sliced for Avx2<EXTRACT> {
 #[repr(align(32))]
 pub(crate) struct Planes([u8; 64]);
 
+/// Hides that the halves of `vector` are alike. The compiler would work on one half and then copy it, which takes an
+/// operation that a load gives for nothing.
+#[inline]
+#[target_feature(enable = "avx")]
+fn opaque(mut vector: __m256i) -> __m256i {
+    // SAFETY: there is no instruction.
+    unsafe { std::arch::asm!("/* {} */", inout(ymm_reg) vector, options(pure, nomem, nostack, preserves_flags)) };
+    vector
+}
+
 impl Avx2<false> {
     /// The first 16 of `bytes`, in each half of a register.
     #[inline(always)]
@@ -149,7 +159,7 @@ impl Slices for Avx2<false> {
         let ([rising, falling], mut free) = (starts(first), [self.no_heads(); N]);
         // SAFETY: the token proves that the CPU has these instructions.
         unsafe {
-            let attacked = _mm256_or_si256(self.twice(&planes.0[rising..]), self.twice(&planes.0[falling..]));
+            let attacked = _mm256_or_si256(self.twice(&planes.0[rising..]), opaque(self.twice(&planes.0[falling..])));
             let by_twin = _mm256_srlv_epi32(attacked, _mm256_setr_epi32(0, 0, 0, 0, 4, 4, 4, 4));
             let by_row = _mm256_andnot_si256(by_twin, _mm256_and_si256(open, _mm256_set1_epi8(0xF)));
             for (free, rows) in free.iter_mut().zip(rows) {
