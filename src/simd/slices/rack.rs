@@ -88,6 +88,30 @@ pub(crate) fn room<'a, const N: usize>(stripes: &'a mut Stripes<&mut [u32]>, at:
     [from(rising), from(falling)]
 }
 
+/// Adds to the heads before `end` those that `sift` keeps of each line of `list`, and returns their new end. This is
+/// [`line()`] and [`room`], with one check for all the lines.
+#[inline(always)]
+pub(crate) fn sift_list(
+    (from, list): (Stripes<&[u32]>, Span),
+    (to, mut end): (&mut Stripes<&mut [u32]>, usize),
+    sift: impl Fn(Line, Stripes<&mut [u32; 2 * LINE]>) -> usize,
+) -> usize {
+    let (mut at, stop) = (list.at(0), list.at(0) + list.len());
+    let (readable, writable) = (from[0].len().min(from[1].len()), to[0].len().min(to[1].len()));
+    assert!(stop + LINE <= readable && end <= writable && end + list.len() + 2 * LINE <= writable, "racks have room");
+    loop {
+        // SAFETY: `at` is at most `stop`, and `end` has grown by no more than `at` has. So both are within the check.
+        let (line, room) = unsafe {
+            let line = [&*from[0].as_ptr().add(at).cast(), &*from[1].as_ptr().add(at).cast()];
+            (line, [&mut *to[0].as_mut_ptr().add(end).cast(), &mut *to[1].as_mut_ptr().add(end).cast()])
+        };
+        (end, at) = (end + sift(line, room).min(LINE), at + LINE);
+        if at >= stop {
+            return end;
+        }
+    }
+}
+
 /// Fills up the line of a list that ends at `end`, and returns where the next list starts.
 #[inline(always)]
 pub(crate) fn end_list(stripes: &mut Stripes<&mut [u32]>, end: usize) -> usize {

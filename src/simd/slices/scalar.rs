@@ -36,6 +36,8 @@ fn transposed(mut heads: [u32; 8]) -> [u8; 32] {
 impl Slices for Scalar {
     const HEADS: usize = 8;
     const PASS: usize = 14;
+    /// Like AVX-512, so that every CPU can test sieves.
+    const LINES: usize = 2;
     const SHORT_LIST: f64 = 8.0;
 
     type Planes = [[u8; 64]; 2];
@@ -56,10 +58,12 @@ impl Slices for Scalar {
 
     #[inline(always)]
     fn sift<'a>(self, lines: impl Fn(usize) -> Sifting<'a>, kept: Stripes<&mut [u32; 2 * LINE]>) -> usize {
-        let (([rising, falling], queen), mut len) = (lines(0), 0);
-        for (rising, falling) in rising.iter().zip(falling) {
-            (kept[0][len], kept[1][len]) = (rising | queen[0], falling | queen[1]);
-            len += usize::from(rising & queen[0] | falling & queen[1] == 0);
+        let mut len = 0;
+        for ([rising, falling], queen) in [lines(0), lines(1)] {
+            for (rising, falling) in rising.iter().zip(falling) {
+                (kept[0][len], kept[1][len]) = (rising | queen[0], falling | queen[1]);
+                len += usize::from(rising & queen[0] | falling & queen[1] == 0);
+            }
         }
         len
     }

@@ -9,12 +9,15 @@
 
 use super::sieves::{Sieve, Sieves};
 use crate::methods::colour::grid::Grid;
-use crate::methods::colour::lines::Set;
+use crate::methods::colour::lines::{Set, members};
 use crate::simd::slices::rack::{self, end_list};
 use crate::simd::slices::{Head, LANES, LINE, Rack, Slices, Span, Stripes};
 
 /// The room that a rack needs after its last list, since heads are read and written in whole lines.
 const SLACK: usize = 2 * LINE;
+
+/// The heads that are made at a time without sieves, which stay in the L1 cache.
+const SOME: usize = 2048;
 
 #[derive(Default)]
 pub(crate) struct Level {
@@ -82,19 +85,55 @@ impl Level {
         parent: &Level,
         row: &Row,
         sets: &[Set],
+        index: &mut Index,
+    ) -> Result<usize, Room> {
+        if L::LINES == 2 {
+            return self.add_by_sieves(slices, parent, row, sets, index);
+        }
+        let (mut end, enough) = (LINE + self.len, LINE + self.len + SOME);
+        // The parents of one set are different lists of their level.
+        self.check_room(SOME + parent.len)?;
+        let (from, mut to, mut made) = (parent.rack.stripes(), self.rack.stripes_mut(), 0);
+        let (spans, twins) = (index.spans.as_mut_slice(), index.twins.min(2));
+        while made < sets.len() && end < enough {
+            let set = usize::from(sets[made]);
+            for twin in 0..twins {
+                let start = end;
+                for column in members(sets[made] & row.open) {
+                    let (list, queen) = (spans[set ^ 1 << column][twin], row.queens[column % LANES]);
+                    end = rack::sift_list(
+                        (from, list),
+                        (&mut to, end),
+                        #[inline(always)]
+                        |line, room| slices.sift(|_| (line, &queen), room),
+                    );
+                }
+                (spans[set][twin], end) = (Span::new(start, end - start), end_list(&mut to, end));
+            }
+            made += 1;
+        }
+        self.len = end - LINE;
+        Ok(made)
+    }
+
+    /// The same for a back end that sifts two lines at once, which may be of different parents.
+    #[inline(always)]
+    fn add_by_sieves<L: Slices>(
+        &mut self,
+        slices: L,
+        parent: &Level,
+        row: &Row,
+        sets: &[Set],
         Index { spans, twins, sieves }: &mut Index,
     ) -> Result<usize, Room> {
         let mut end = LINE + self.len;
-        let room = end + sieves.write::<L>(sets, row.open, spans, *twins, parent.len) * LINE + SLACK;
-        if room > self.rack.len() {
-            return Err(Room(room));
-        }
+        self.check_room(sieves.write(sets, row.open, spans, *twins, parent.len) * LINE)?;
         let (from, mut to, mut done) = (parent.rack.stripes(), self.rack.stripes_mut(), 0);
         let sifting = |sieve: Sieve| (rack::line(from, sieve.start()), &row.queens[sieve.column()]);
         for (&set, cuts) in sets.iter().zip(&sieves.cuts) {
             for (span, &cut) in spans[usize::from(set)].iter_mut().zip(cuts).take(*twins) {
                 let start = end;
-                for sieves in sieves.sieves[done..cut as usize].chunks_exact(L::LINES) {
+                for sieves in sieves.sieves[done..cut as usize].chunks_exact(2) {
                     end += slices.sift(|line| sifting(sieves[line]), rack::room(&mut to, end));
                 }
                 (*span, end, done) = (Span::new(start, end - start), end_list(&mut to, end), cut as usize);
@@ -102,5 +141,11 @@ impl Level {
         }
         self.len = end - LINE;
         Ok(sieves.cuts.len())
+    }
+
+    #[inline(always)]
+    fn check_room(&self, heads: usize) -> Result<(), Room> {
+        let room = LINE + self.len + heads + SLACK;
+        if room <= self.rack.len() { Ok(()) } else { Err(Room(room)) }
     }
 }

@@ -1,10 +1,10 @@
 //! Sieves: the work of making some lists, written down before it is done.
 //!
 //! Most lists are a few lines long, so a loop over each would mispredict at every turn, and then wait for the cache.
-//! Written down, all the lines that go into a new list take one loop.
+//! Written down, all the lines that go into a new list take one loop, two at a time.
 
 use crate::methods::colour::lines::{Set, members};
-use crate::simd::slices::{LANES, LINE, Slices, Span};
+use crate::simd::slices::{LANES, LINE, Span};
 
 /// The sieves of a list that are written at once, needed or not.
 const SHEAF: usize = 16;
@@ -48,14 +48,7 @@ impl Sieves {
     /// Writes down the work for the first of `sets`, at least one, with a new row that has the `open` columns. Their
     /// parents are in a level of `heads`. Returns the number of sieves.
     #[inline(always)]
-    pub(super) fn write<L: Slices>(
-        &mut self,
-        sets: &[Set],
-        open: Set,
-        spans: &Spans,
-        twins: usize,
-        heads: usize,
-    ) -> usize {
+    pub(super) fn write(&mut self, sets: &[Set], open: Set, spans: &Spans, twins: usize, heads: usize) -> usize {
         // The parents of one set are different lists of their level.
         let room = MOST_LINES + heads / LINE + 2 + SHEAF;
         if self.sieves.len() < room {
@@ -79,7 +72,7 @@ impl Sieves {
                 }
                 // A line that lacks its pair gets the first of the rack, which keeps nothing.
                 sieves[len] = Sieve::default();
-                len += len % L::LINES;
+                len += len % 2;
                 *cut = len as u32;
             }
             self.cuts.push(cuts);

@@ -5,11 +5,13 @@ use super::pass::Pass;
 use crate::methods::colour::tally::columns::Route;
 use crate::simd::slices::{LANES, Slices, Tally};
 
-/// The most words with two last rows, and with three.
-pub(super) const MOST_WORDS: [usize; 2] = [2, 4];
+pub(super) const MOST_WORDS: usize = 4;
+
+/// With two last rows, longer passes are quicker as `many`.
+pub(super) const MOST_HEADS: usize = 32;
 
 /// By word and last row, and then by column: the heads that leave the square free.
-pub(super) type Free<L> = [[<L as Slices>::Heads; LANES]; 3 * MOST_WORDS[1]];
+pub(super) type Free<L> = [[<L as Slices>::Heads; LANES]; 3 * MOST_WORDS];
 
 /// Adds the tails of the first `WORDS` words of `pass`.
 #[inline(always)]

@@ -70,7 +70,7 @@ impl<L: Slices> Tails<L> {
     ) {
         let (slices, rack, width) = (self.slices, level.rack.stripes(), columns.width());
         let (sets, spans) = (&columns.levels[columns.queens() - ROWS][..], &index.spans[..]);
-        let most_words = if ROWS == 2 { L::PASS } else { few::MOST_WORDS[1] };
+        let most_words = if ROWS == 2 { L::PASS } else { few::MOST_WORDS };
         slices.enter(
             #[inline(always)]
             move || {
@@ -99,7 +99,7 @@ impl<L: Slices> Tails<L> {
     fn count_pass<const ROWS: usize>(&mut self, words: usize, route: Route, lanes: &Lanes<L>, tallies: &mut [Tally]) {
         let Self { slices, pass, few, many } = self;
         match words {
-            _ if ROWS == 2 && words > few::MOST_WORDS[0] => {
+            _ if ROWS == 2 && words > few::MOST_WORDS.min(few::MOST_HEADS / L::HEADS) => {
                 many::count(*slices, pass, words, route, lanes, many, tallies)
             }
             1 => few::count::<L, ROWS, 1>(*slices, pass, route, lanes, few, tallies),
