@@ -24,6 +24,8 @@ pub(crate) struct Level {
     pub(crate) rack: Rack,
     /// The heads of its lists, with their filling.
     pub(crate) len: usize,
+    /// No list has more heads, unless sieves made it.
+    longest: usize,
 }
 
 /// The row that gets a queen.
@@ -73,7 +75,7 @@ impl Level {
             }
             (*span, start) = (Span::new(start, roots.len()), end_list(&mut to, start + roots.len()));
         }
-        self.len = start - LINE;
+        (self.len, self.longest) = (start - LINE, roots[0].len().max(roots[1].len()));
     }
 
     /// Adds the lists of the first of `sets`, at least one, and returns how many. If that may take more room than the
@@ -92,12 +94,14 @@ impl Level {
         }
         let (mut end, enough) = (LINE + self.len, LINE + self.len + SOME);
         // The parents of one set are different lists of their level.
-        self.check_room(SOME + parent.len)?;
+        let parents = index.twins * sets[0].count_ones() as usize;
+        self.check_room(SOME + parent.len.min(parents * parent.longest.next_multiple_of(LINE)))?;
+        let mut longest = if self.len == 0 { 0 } else { self.longest };
         let (from, mut to, mut made) = (parent.rack.stripes(), self.rack.stripes_mut(), 0);
-        let (spans, twins) = (index.spans.as_mut_slice(), index.twins.min(2));
+        let (spans, twins) = (index.spans.as_mut_slice(), index.twins);
         while made < sets.len() && end < enough {
             let set = usize::from(sets[made]);
-            for twin in 0..twins {
+            for twin in [0, 1].into_iter().take(twins) {
                 let start = end;
                 for column in members(sets[made] & row.open) {
                     let (list, queen) = (spans[set ^ 1 << column][twin], row.queens[column % LANES]);
@@ -108,11 +112,12 @@ impl Level {
                         |line, room| slices.sift(|_| (line, &queen), room),
                     );
                 }
+                longest = longest.max(end - start);
                 (spans[set][twin], end) = (Span::new(start, end - start), end_list(&mut to, end));
             }
             made += 1;
         }
-        self.len = end - LINE;
+        (self.len, self.longest) = (end - LINE, longest);
         Ok(made)
     }
 
