@@ -96,6 +96,14 @@ pub enum Error {
         kernel: crate::Kernel,
     },
 
+    /// A worker panicked. The others were stopped, and any checkpoint holds the tasks that had finished.
+    #[error("a worker failed: {message}; this is a fault of the program or of the hardware")]
+    #[non_exhaustive]
+    Panic {
+        /// What the panic said.
+        message: String,
+    },
+
     /// The run was stopped through its [`Cancel`](crate::Cancel) handle.
     #[error("cancelled")]
     Cancelled,

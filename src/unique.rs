@@ -12,7 +12,7 @@ use lines::Lines;
 
 use crate::cancel::{Cancel, Stopped};
 use crate::random::Random;
-use crate::runner::{self, Intake};
+use crate::runner::{Intake, Job, Runner};
 use crate::{Board, Error, Result};
 
 /// A search that is expected to end within these seconds stays on the calling thread: a pool would cost as much.
@@ -129,8 +129,8 @@ trait Node: Copy + Sync {
             tasks = tasks.iter().flat_map(Self::children).collect();
         }
         let (mut solutions, len) = (0, tasks.len() as u64);
-        let count_task = |(): &mut (), task: u64, cancel: &Cancel| count(&tasks[task as usize], cancel).map(u128::from);
-        runner::run(&mut vec![(); threads], len, cancel, count_task, |done| {
+        let count_task = |job: &mut Job<()>| count(&tasks[job.number as usize], job.stop).map(u128::from);
+        Runner::new(len, cancel).run(&mut vec![(); threads], count_task, |done| {
             solutions += done.iter().map(|done| done.count).sum::<u128>();
             advance(done.len(), len);
             Ok(Intake::Open)

@@ -8,7 +8,7 @@ use super::Warn;
 use super::disk::are_one_file;
 use super::saved_file::SavedFile;
 use crate::error::shown;
-use crate::runner::{self, Intake};
+use crate::runner::{Intake, Job, Runner};
 use crate::{Cancel, Error, FileFault, Result, machine};
 
 /// A thread pays for its start with about this many files.
@@ -77,11 +77,12 @@ pub(super) fn read_all(paths: &[PathBuf], cancel: &Cancel) -> Result<Vec<Read>> 
         return paths.iter().map(read).collect();
     }
     let mut readers = Vec::from_iter((0..threads).map(|_| Vec::new()));
-    let read = |found: &mut Vec<(u64, Read)>, number: u64, _: &Cancel| {
-        found.push((number, SavedFile::read(&paths[number as usize])));
+    let read = |job: &mut Job<Vec<(u64, Read)>>| {
+        let found = (job.number, SavedFile::read(&paths[job.number as usize]));
+        job.worker().push(found);
         Ok(())
     };
-    runner::run(&mut readers, paths.len() as u64, cancel, read, |_| Ok(Intake::Open))?;
+    Runner::new(paths.len() as u64, cancel).run(&mut readers, read, |_| Ok(Intake::Open))?;
     let mut found = Vec::from_iter(readers.into_iter().flatten());
     found.sort_unstable_by_key(|&(number, _)| number);
     Ok(found.into_iter().map(|(_, read)| read).collect())

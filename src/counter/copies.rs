@@ -18,17 +18,18 @@ impl Counter {
         let mut workers = self.workers(method)?;
         let mut copies = vec![Count::new(&plan, shard, kernel, workers.len()); workers.len()];
 
-        let tasks = shard.len(plan.len());
-        let jobs = tasks * copies.len() as u64;
-        let task = |job: u64| shard.task(plan.len(), job % tasks);
-        let mut tracker = Tracker::new(self, 0, jobs, workers.len());
-        self.run_tasks(&mut workers, (&plan, backend), jobs, task, |done| {
+        let bundles = self.bundles(&plan);
+        let jobs_per_copy = shard.len(bundles.len());
+        let jobs = jobs_per_copy * copies.len() as u64;
+        let bundle = |job: u64| bundles.get(shard.task(bundles.len(), job % jobs_per_copy));
+        let mut tracker = Tracker::new(self, 0, copies.iter().map(|copy| copy.tasks).sum(), workers.len());
+        self.run_tasks(&mut workers, (&plan, backend), jobs, bundle, |done| {
             for done in done {
-                let copy = &mut copies[(done.job / tasks) as usize];
+                let copy = &mut copies[(done.job / jobs_per_copy) as usize];
                 copy.add(done.count);
                 copy.timeline.extend(done.times().filter(|_| self.timeline));
             }
-            tracker.advance(done.len());
+            tracker.advance(done.iter().flat_map(|done| bundle(done.job)).count());
             Ok(Intake::Open)
         })?;
         let elapsed = started.elapsed();

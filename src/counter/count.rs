@@ -37,8 +37,10 @@ impl Counter {
         let mut workers = self.workers(plan.recipe().method())?;
 
         let mut count = Count::new(&plan, shard, kernel, workers.len());
-        let todo = Steps::new(steps_left(count.tasks, shard, checkpoint.as_ref(), skipped.as_ref()));
-        count.resumed_tasks = count.tasks - todo.len();
+        let bundles = self.bundles(&plan);
+        let steps = shard.len(bundles.len());
+        let todo = Steps::new(steps_left(steps, shard, checkpoint.as_ref(), skipped.as_ref()));
+        count.resumed_tasks = steps - todo.len();
         let mut sums = Sums::ZERO;
         if let Some(checkpoint) = &mut checkpoint {
             sums = checkpoint.saved.sums();
@@ -51,8 +53,8 @@ impl Counter {
         }
         let (mut tracker, mut timeline) =
             (Tracker::new(self, count.resumed_tasks, count.tasks, workers.len()), Vec::new());
-        let task = |job: u64| shard.task(plan.len(), todo.get(job).1);
-        let outcome = self.run_tasks(&mut workers, (&plan, backend), todo.len(), task, |done: &[Done<Sums>]| {
+        let bundle = |job: u64| bundles.get(shard.task(bundles.len(), todo.get(job).1));
+        let outcome = self.run_tasks(&mut workers, (&plan, backend), todo.len(), bundle, |done: &[Done<Sums>]| {
             sums += done.iter().map(|done| done.count).sum();
             if self.timeline {
                 timeline.extend(done.iter().flat_map(|done| done.times().map(|time| (done.job, time))));
@@ -65,7 +67,7 @@ impl Counter {
                 }
                 checkpoint.save_if_due(&warn)?;
             }
-            tracker.advance(done.len());
+            tracker.advance(done.iter().flat_map(|done| bundle(done.job)).count());
             Ok(Intake::Open)
         });
         // Whatever stopped the run, what it finished is good. A checkpoint that has failed saves no more.

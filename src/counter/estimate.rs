@@ -19,9 +19,9 @@ use super::progress::Tracker;
 use super::resources::BASE_BYTES;
 use crate::cancel::Stopped;
 use crate::plan::{Plan, Recipe, Worker};
-use crate::runner::{self, Intake};
+use crate::runner::{Intake, Job, Runner};
 use crate::sums::Sums;
-use crate::{Board, Cancel, Error, Kernel, MAX_SPLIT_ROWS, Method, Progress, Result, Shard};
+use crate::{Board, Error, Kernel, MAX_SPLIT_ROWS, Method, Progress, Result, Shard};
 
 /// The fewest tasks that say anything about their spread. They run even if the time is up.
 const LEAST_SAMPLE: u64 = 8;
@@ -85,7 +85,7 @@ impl Counter {
         let (recipe, method) = (plan.recipe(), plan.recipe().method());
         let mut workers = self.workers(method)?;
         let threads = workers.len();
-        let busy_threads = (shard.len(plan.len()) * threads_a_task(method, threads) as u64).clamp(1, threads as u64);
+        let busy_threads = (shard.len(plan.len()) * method.threads_per_task() as u64).clamp(1, threads as u64);
         // More threads than CPUs would only stretch the time of each task.
         workers.truncate(crate::machine::cpus());
         let mut saved_tasks = shard.len(plan.len());
@@ -96,12 +96,14 @@ impl Counter {
             plan = Plan::new(board, Recipe::Dfs { rows, symmetry });
         }
 
-        let tasks = shard.len(plan.len());
+        let bundles = self.bundles(&plan);
+        let tasks = shard.len(bundles.len());
         let draws = Draws::new(tasks, self.sample_seed());
-        let count_task = |worker: &mut Worker, job: u64, cancel: &Cancel| {
+        let count_task = |job: &mut Job<Worker>| {
+            let (draw, stop) = (draws.at(job.number), job.stop);
             // The whole run is sampled by task number, in which neighbours are alike. A shard has no such order.
-            let task = if shard == Shard::WHOLE { draws.at(job) } else { shard.task(plan.len(), draws.at(job)) };
-            worker.count(&plan, task, method, backend, cancel)
+            let number = if shard == Shard::WHOLE { draw } else { shard.task(bundles.len(), draw) };
+            job.worker().count_bundle(&plan, bundles.get(number), backend, stop)
         };
         let (sample, times) = self.sample(&mut workers, tasks, budget, count_task)?;
         if let Some(share) = times.share_of_busy_cpu() {
@@ -112,10 +114,11 @@ impl Counter {
             ));
         }
 
-        let [solutions_low, solutions, solutions_high] = self.solutions(board, &sample, tasks, plan.len(), budget)?;
+        let [solutions_low, solutions, solutions_high] =
+            self.solutions(board, &sample, tasks, bundles.len(), budget)?;
         let core_seconds = times.total(tasks);
         let worker_bytes = workers.iter().map(Worker::bytes).max().unwrap_or(0) as u64;
-        let shortest_run = times.longest() / threads_a_task(method, workers.len()) as f64;
+        let shortest_run = times.longest() / method.threads_per_task().min(workers.len()) as f64;
         Ok(Estimate {
             solutions,
             solutions_low,
@@ -150,8 +153,8 @@ impl Counter {
         let jobs = ((budget.as_secs_f64() * JOBS_A_SECOND) as u64).clamp(DESCENT_JOBS.0, DESCENT_JOBS.1);
         let (seed, mut sums) = (self.sample_seed(), Sample::default());
         let mut threads = vec![(); self.thread_count()?.min(crate::machine::cpus())];
-        let descend = |(): &mut (), job: u64, _: &Cancel| Ok(descents::job(board, seed, job));
-        runner::run(&mut threads, jobs, &self.cancel, descend, |done| {
+        let descend = |job: &mut Job<()>| Ok(descents::job(board, seed, job.number));
+        Runner::new(jobs, &self.cancel).run(&mut threads, descend, |done| {
             done.iter().for_each(|done| sums.add(done.count));
             Ok(Intake::Open)
         })?;
@@ -167,13 +170,13 @@ impl Counter {
         workers: &mut [Worker],
         tasks: u64,
         budget: Duration,
-        count_task: impl Fn(&mut Worker, u64, &Cancel) -> Result<Sums, Stopped> + Sync,
+        count_task: impl Fn(&mut Job<Worker>) -> Result<Sums, Stopped> + Sync,
     ) -> Result<(Sample, Times)> {
         let (mut sample, mut times, threads) = (Sample::default(), Times::default(), workers.len() as u64);
         let mut tracker = Tracker::new(self, 0, tasks.min(LEAST_SAMPLE), workers.len());
         let (mut is_closed, mut has_warned) = (false, false);
         // Tasks under way at the deadline finish, since dropping them would drop the long ones.
-        self.run(workers, tasks, count_task, |done| {
+        self.runner(tasks)?.run(workers, count_task, |done| {
             for done in done {
                 sample.add(done.count.solutions);
                 times.add(done.time.worker, done.time.start..done.time.start + done.time.duration, done.cpu);
@@ -198,11 +201,6 @@ impl Counter {
         })?;
         Ok((sample, times))
     }
-}
-
-/// How many of `threads` one task can keep busy.
-fn threads_a_task(method: Method, threads: usize) -> usize {
-    if method == Method::Colour { threads } else { 1 }
 }
 
 /// Takes the tasks under way as done, so that it can tell before any is, and errs on the short side.

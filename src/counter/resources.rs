@@ -1,16 +1,13 @@
 //! The threads and the memory of a run.
 
-use std::collections::BTreeSet;
-use std::ops::Add;
+use std::ops::Range;
 use std::sync::Mutex;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::Counter;
-use crate::cancel::{Cancel, Stopped};
 use crate::error::tasks;
-use crate::methods::colour::Blocks;
-use crate::plan::{Plan, Worker};
-use crate::runner::{self, Done, Intake, Jobs, Sharing, lock};
+use crate::plan::{Bundles, Plan, Worker};
+use crate::runner::{Done, Intake, Job, Runner, lock};
 use crate::simd::kernel::Backend;
 use crate::sums::Sums;
 use crate::{Error, MAX_THREADS, Method, Pinning, Result, machine};
@@ -84,39 +81,37 @@ impl Counter {
         Ok((workers as usize, usize::try_from((cap - BASE_BYTES) / workers).unwrap_or(usize::MAX)))
     }
 
-    /// [`runner::run`] with these settings.
-    pub(super) fn run<W: Send, T: Send>(
-        &self,
-        workers: &mut [W],
-        jobs: u64,
-        count: impl Fn(&mut W, u64, &Cancel) -> Result<T, Stopped> + Sync,
-        observe: impl FnMut(&[Done<T>]) -> Result<Intake>,
-    ) -> Result<()> {
-        runner::run_on(&self.pinned_cpus()?.unwrap_or_default(), workers, jobs, &self.cancel, count, observe)
+    /// A runner for `jobs` with these settings.
+    pub(super) fn runner(&self, jobs: u64) -> Result<Runner<'_>> {
+        Ok(Runner { cpus: self.pinned_cpus()?.unwrap_or_default(), ..Runner::new(jobs, &self.cancel) })
     }
 
-    /// Counts `len` jobs, each the `task` of `plan` that it stands for, on `workers` that help each other.
+    /// How the tasks of `plan` are dealt out with these settings.
+    pub(super) fn bundles(&self, plan: &Plan) -> Bundles {
+        let is_in_one_go = self.checkpoint.is_none() && self.shard.is_none() && self.skip.is_empty();
+        if is_in_one_go { Bundles::fastest(plan) } else { Bundles::of_single_tasks(plan) }
+    }
+
+    /// Counts `jobs`, each the `bundle` of tasks of `plan` that it stands for, on `workers` that help each other.
     pub(super) fn run_tasks(
         &self,
         workers: &mut [Worker],
         (plan, backend): (&Plan, Backend),
-        len: u64,
-        task: impl Fn(u64) -> u64 + Sync,
+        jobs: u64,
+        bundle: impl Fn(u64) -> Range<u64> + Sync,
         observe: impl FnMut(&[Done<Sums>]) -> Result<Intake>,
     ) -> Result<()> {
-        let sharing = matches!(plan, Plan::Colour(_)).then_some(Sharing { left: Blocks::left, add: Sums::add });
-        // The job and the time of each turn that was cut off.
+        // The CPU time of each job that was cut off.
         let cut_off = Mutex::new(Vec::new());
-        let count = |worker: &mut Worker, job: u64, blocks: &Blocks, cancel: &Cancel| {
-            let begun = Instant::now();
-            let share = worker.count_share(plan, task(job), blocks, backend, cancel);
-            share.inspect_err(|_| lock(&cut_off).push((job, begun.elapsed())))
+        let count = |job: &mut Job<Worker>| {
+            Worker::share_bundle(job, plan, bundle(job.number), backend).inspect_err(|_| lock(&cut_off).push(job.cpu()))
         };
-        let cpus = self.pinned_cpus()?.unwrap_or_default();
-        let outcome = runner::run_shared(&cpus, workers, Jobs { len, sharing }, &self.cancel, count, observe);
-        let (jobs, times): (BTreeSet<u64>, Vec<Duration>) = lock(&cut_off).drain(..).unzip();
-        if self.checkpoint.is_some() && !jobs.is_empty() && matches!(outcome, Err(Error::Cancelled)) {
-            let (tasks, seconds) = (tasks(jobs.len() as u64), times.iter().sum::<Duration>().as_secs_f64());
+        let runner = Runner { threads_per_job: plan.recipe().method().threads_per_task(), ..self.runner(jobs)? };
+        let outcome = runner.run(workers, count, observe);
+        let cut_off = lock(&cut_off);
+        if self.checkpoint.is_some() && !cut_off.is_empty() && matches!(outcome, Err(Error::Cancelled)) {
+            let tasks = tasks(cut_off.len() as u64);
+            let seconds = cut_off.iter().sum::<Duration>().as_secs_f64();
             self.warn(&format!("dropped {seconds:.1} s of work on {tasks} under way; only a finished task is saved"));
         }
         outcome

@@ -19,7 +19,7 @@ use crate::cancel::Stopped;
 use crate::checkpoint::{Kernels, Log, Population, Record};
 use crate::plan::Worker;
 use crate::random::{Random, mix};
-use crate::runner::{Intake, Steps};
+use crate::runner::{self, Intake, Steps};
 use crate::simd::kernel::Backend;
 use crate::sums::Sums;
 use crate::{Cancel, Error, FileFault, Kernel, Method, Result, SavedRun, Shard};
@@ -122,11 +122,12 @@ impl Counter {
         let (todo, steps) = (Steps::new(sample.gaps()), sample.steps());
         let shards = Vec::from_iter(sample.batches.iter().map(|batch| batch.file.shard()));
         let wrong_task = OnceLock::new();
-        let recount_task = |worker: &mut Worker, job: u64, cancel: &Cancel| -> Result<Sums, Stopped> {
-            let (draw, step) = steps.get(todo.get(job).1);
+        let recount_task = |running: &mut runner::Job<Worker>| -> Result<Sums, Stopped> {
+            let (draw, step) = steps.get(todo.get(running.number).1);
+            let cancel = running.stop;
             let task = shards[draw].task(saved.tasks(), step);
             let job = Job { task, method, cells: (cells, Random(seed ^ mix(task))), backend: backends[draw] };
-            let (sums, differing) = audit(worker, job, cancel)?;
+            let (sums, differing) = audit(&mut running.worker(), job, cancel)?;
             if differing > 0 {
                 // The task stays out of the log, so that a resumed verification meets it again.
                 wrong_task.get_or_init(|| (task, kernels[draw]));
@@ -136,7 +137,7 @@ impl Counter {
         };
         let mut tracker = Tracker::new(self, steps.len() - todo.len(), steps.len(), workers.len());
         let is_late = || self.audit.time_limit.is_some_and(|limit| started.elapsed() >= limit);
-        let outcome = self.run(&mut workers, todo.len(), recount_task, |done| {
+        let outcome = self.runner(todo.len())?.run(&mut workers, recount_task, |done| {
             for done in done {
                 let (draw, step) = steps.get(todo.get(done.job).1);
                 let record = Record { steps: step..step + 1, sums: done.count, kernels: Kernels::of(kernels[draw]) };

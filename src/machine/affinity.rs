@@ -3,13 +3,6 @@
 pub(super) use system::allowed_cpus;
 pub(crate) use system::pin_this_thread;
 
-/// The CPUs that the `status` file of a Linux thread allows it. Unlike the system call's mask, it has no fixed size.
-pub(super) fn count_in_status(status: &str) -> Option<usize> {
-    let mask = status.lines().find_map(|line| line.strip_prefix("Cpus_allowed:"))?;
-    let count: u32 = mask.chars().filter_map(|digit| digit.to_digit(16)).map(u32::count_ones).sum();
-    (count > 0).then_some(count as usize)
-}
-
 #[cfg(target_os = "linux")]
 mod system {
     use rustix::io::Errno;
@@ -49,17 +42,5 @@ mod system {
 
     pub(crate) fn pin_this_thread(_cpu: usize) -> Result<()> {
         allowed_cpus().map(drop)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_mask_is_counted_past_1024_cpus() {
-        let mask = format!("f0,{}00000003", "00000000,".repeat(40));
-        assert_eq!(count_in_status(&format!("Name:\tbad\nCpus_allowed:\t{mask}\nCpus_allowed_list:\t0-1\n")), Some(6));
-        assert_eq!(count_in_status(""), None);
     }
 }

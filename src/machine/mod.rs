@@ -75,12 +75,10 @@ pub(crate) fn default_threads() -> Result<usize> {
     Ok(cpus().min(MAX_THREADS))
 }
 
-/// The CPUs that affinity and quotas allow. Of the two libraries, only the standard one sees a parent cgroup's quota, and
-/// neither sees the affinity on a machine of over 1,024 CPUs.
+/// The CPUs that affinity and quotas allow. Only the standard library sees the quota of an enclosing cgroup, which is
+/// where Slurm and Kubernetes set it.
 pub(crate) fn cpus() -> usize {
-    let status = std::fs::read_to_string("/proc/thread-self/status").unwrap_or_default();
-    let limits = [std::thread::available_parallelism().ok().map(usize::from), affinity::count_in_status(&status)];
-    limits.into_iter().flatten().fold(num_cpus::get(), usize::min)
+    num_cpus::get().min(std::thread::available_parallelism().map_or(usize::MAX, usize::from))
 }
 
 pub(crate) fn default_memory() -> u64 {

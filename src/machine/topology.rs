@@ -11,11 +11,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
-use std::sync::Mutex;
+use std::sync::{Mutex, PoisonError};
 use std::{fmt, fs};
 
 use super::affinity;
-use crate::runner::lock;
 use crate::{Error, Result};
 
 const SYSFS: &str = "/sys/devices/system/cpu";
@@ -69,7 +68,7 @@ impl Cpu {
     fn allowed() -> Result<Vec<Self>> {
         // Reading hundreds of files again for each run would show in its time.
         static KNOWN: Mutex<BTreeMap<usize, Cpu>> = Mutex::new(BTreeMap::new());
-        let mut known = lock(&KNOWN);
+        let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
         let locate = |number: usize| *known.entry(number).or_insert_with(|| Self::read(Path::new(SYSFS), number));
         Ok(affinity::allowed_cpus()?.into_iter().map(locate).collect())
     }

@@ -1,10 +1,12 @@
 //! The methods behind one face: a board becomes numbered, independent tasks, and a worker counts any of them.
 
+mod bundles;
 pub(crate) mod choose;
 mod worker;
 
 use std::fmt;
 
+pub(crate) use bundles::Bundles;
 pub(crate) use worker::Worker;
 
 use crate::methods::{colour, dfs, join};
@@ -31,6 +33,14 @@ impl Method {
             Self::Dfs => dfs::Plan::VERSION,
             Self::Join => join::Plan::VERSION,
             Self::Colour => colour::Plan::VERSION,
+        }
+    }
+
+    /// About the most threads that one task can keep busy.
+    pub(crate) fn threads_per_task(self) -> usize {
+        match self {
+            Self::Dfs | Self::Join => 1,
+            Self::Colour => colour::Plan::MOST_BLOCKS,
         }
     }
 

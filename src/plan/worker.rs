@@ -1,13 +1,15 @@
 //! Counting a task of any plan, by its own method or by another.
 
+use std::ops::Range;
+
 use super::{Method, Plan, Recipe};
-use crate::Board;
 use crate::cancel::{Cancel, Stopped};
-use crate::methods::colour::Blocks;
 use crate::methods::{colour, dfs, join};
 use crate::random::Random;
+use crate::runner::Job;
 use crate::simd::kernel::{Backend, dispatch};
 use crate::sums::Sums;
+use crate::{Board, list};
 
 /// The memory of one thread. It serves one method and one size of board.
 pub(crate) struct Worker {
@@ -40,9 +42,13 @@ impl Worker {
         cancel: &Cancel,
     ) -> Result<Sums, Stopped> {
         match plan {
-            _ if method == plan.recipe().method() => self.count_share(plan, index, &Blocks::default(), backend, cancel),
+            _ if method == plan.recipe().method() => self.count_bundle(plan, index..index + 1, backend, cancel),
             Plan::Colour(plan) => plan.count_plainly(index, cancel),
-            Plan::Join(plan) => plan.count_plainly(index, cancel).map(Sums::from),
+            Plan::Join(plan) => {
+                let visit =
+                    |board: &Board, each: &mut dyn FnMut(&[u8])| list::visit(board, cancel, |it| each(it.columns()));
+                plan.count_plainly(index, visit).map(Sums::from)
+            }
             Plan::Dfs(plan) => {
                 let count_board = |board: &Board| {
                     let plan = Plan::new(board, Recipe::of(method).expect("only dfs has settings"));
@@ -53,17 +59,20 @@ impl Worker {
         }
     }
 
-    /// As [`Self::count`] by the plan's own method, but for only those `blocks` of the task that no other worker takes.
-    pub(crate) fn count_share(
+    /// What the `tasks` of a bundle stand for, by the plan's own method.
+    pub(crate) fn count_bundle(
         &mut self,
         plan: &Plan,
-        index: u64,
-        blocks: &Blocks,
+        tasks: Range<u64>,
         backend: Backend,
         cancel: &Cancel,
     ) -> Result<Sums, Stopped> {
+        let index = tasks.start;
         match plan {
-            Plan::Colour(plan) => plan.count(index, blocks, self.colour(), backend, cancel),
+            Plan::Colour(plan) => {
+                let layout = plan.lay_out(tasks, self.colour(), backend);
+                (0..layout.len()).map(|block| layout.count(block, self.colour(), backend, cancel)).sum()
+            }
             Plan::Join(plan) => {
                 let search = self.join.get_or_insert_with(|| Box::new(join::Search::new(plan.size(), self.share)));
                 plan.count(index, search, backend, cancel).map(Sums::from)
@@ -72,6 +81,19 @@ impl Worker {
                 .count(index, |board| dispatch!(backend, simd => self.dfs.count(simd, board, cancel)))
                 .map(Sums::from),
         }
+    }
+
+    /// As [`Self::count_bundle`], by the worker of `job` and any that are idle.
+    pub(crate) fn share_bundle(
+        job: &mut Job<Self>,
+        plan: &Plan,
+        tasks: Range<u64>,
+        backend: Backend,
+    ) -> Result<Sums, Stopped> {
+        let stop = job.stop;
+        let Plan::Colour(plan) = plan else { return job.worker().count_bundle(plan, tasks, backend, stop) };
+        let layout = plan.lay_out(tasks, job.worker().colour(), backend);
+        job.share(layout.len(), |worker, block| layout.count(block, worker.colour(), backend, stop))
     }
 
     fn colour(&mut self) -> &mut colour::Search {

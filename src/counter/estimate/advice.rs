@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Estimate, threads_a_task};
+use super::Estimate;
 use crate::counter::resources::BASE_BYTES;
 use crate::{Error, MAX_THREADS, Result};
 
@@ -76,7 +76,7 @@ impl Estimate {
         let cores = machine_cores.max(1);
         let seconds = self.core_seconds / cores as f64;
         let shard_seconds = (seconds / SMALL_SHARDS).clamp(SMALL_SHARD_SECONDS.0, SMALL_SHARD_SECONDS.1);
-        let most = self.saved_tasks / LEAST_TASKS_A_CORE / (cores / threads_a_task(self.method, cores)) as u64;
+        let most = self.saved_tasks / LEAST_TASKS_A_CORE / (cores / self.method.threads_per_task().min(cores)) as u64;
         ((seconds / shard_seconds).round() as u64).min(most).clamp(1, MOST_SMALL_SHARDS) as u32
     }
 
@@ -87,7 +87,7 @@ impl Estimate {
         // Whole rounds of jobs leave no core idle.
         let worthwhile = (self.core_seconds / job_cores as f64 / SHORTEST_JOB) as u64;
         let shards = needed.unwrap_or(1).next_multiple_of(at_once).min(worthwhile).clamp(needed.unwrap_or(1), most);
-        let helpers = threads_a_task(self.method, job_cores) as f64;
+        let helpers = self.method.threads_per_task().min(job_cores) as f64;
         let job_seconds = (self.core_seconds / (shards as f64 * job_cores as f64)).max(self.mean_task() / helpers);
         let worker_bytes = (u64::from(TASK_MARGIN) * self.worker_bytes).max(self.method.least_bytes() as u64);
         Advice {

@@ -13,24 +13,18 @@ pub(crate) struct Grid {
     pub(crate) open: [Set; LANES],
     /// By row and column: a queen on that square.
     pub(crate) queens: [[Head; LANES]; LANES],
-    /// By column: the two diagonals of its top square. Each square below it has the next two.
-    pub(crate) first_diagonals: [[u8; 2]; LANES],
 }
 
 impl Grid {
     pub(crate) fn new(board: &Board, row_parity: usize, column_parity: usize) -> Self {
         let size = board.size();
         let (rows, columns) = (Lines::new(size, row_parity), Lines::new(size, column_parity));
-        let mut grid =
-            Self { rows, columns, open: [0; LANES], queens: [[0; LANES]; LANES], first_diagonals: [[0; 2]; LANES] };
-        for column in members(grid.columns.all()) {
-            // A colour has every other diagonal, so at most 32 rising and 32 falling ones.
-            let position = grid.columns.position(column);
-            let first = [(row_parity + position) / 2, (row_parity + size - 1 - position) / 2];
-            grid.first_diagonals[column] = first.map(|diagonal| diagonal as u8);
-            for row in members(grid.rows.all()) {
-                let down = grid.rows.position(row) / 2;
-                grid.queens[row][column] = head(first.map(|diagonal| diagonal + down));
+        let mut grid = Self { rows, columns, open: [0; LANES], queens: [[0; LANES]; LANES] };
+        let is_black = row_parity == column_parity;
+        for row in members(grid.rows.all()) {
+            for column in members(grid.columns.all()) {
+                let diagonals = diagonals(grid.rows.position(row), grid.columns.position(column), is_black);
+                grid.queens[row][column] = head(diagonals);
             }
         }
         for row in members(grid.rows.all()) {
@@ -38,4 +32,13 @@ impl Grid {
         }
         grid
     }
+}
+
+/// The rising and the falling diagonal of a square. A colour has every other diagonal of the board, so at most 32 of each
+/// direction. They are numbered as [`Slices::free`](crate::simd::slices::Slices::free) expects them on the odd columns.
+fn diagonals(row: usize, column: usize, is_black: bool) -> [usize; 2] {
+    let first_row = usize::from(is_black);
+    let rising = (row + column + 63 - first_row) / 2 % 32;
+    let falling = (row + 31 - column - first_row) / 2;
+    [rising, falling]
 }

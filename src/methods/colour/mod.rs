@@ -26,10 +26,12 @@ mod task;
 #[cfg(test)]
 mod tests;
 
+use std::ops::Range;
+
 use plan::Cell;
 pub(crate) use plan::Plan;
 pub(crate) use task::Search;
-pub(crate) use task::layout::Blocks;
+pub(crate) use task::layout::Layout;
 pub(crate) use task::limits::{LEAST_BYTES, Limits};
 use task::plain;
 
@@ -43,16 +45,12 @@ impl Plan {
     /// The version of the numbering of tasks, which stored checkpoints depend on.
     pub(crate) const VERSION: u32 = 1;
 
-    /// Counts those `blocks` of task `index` that no other worker takes.
-    pub(crate) fn count(
-        &self,
-        index: u64,
-        blocks: &Blocks,
-        search: &mut Search,
-        backend: Backend,
-        cancel: &Cancel,
-    ) -> Result<Sums, Stopped> {
-        dispatch!(backend, simd => search.count(simd.slices(), &self.task(index), blocks, cancel, &mut []))
+    /// Few tasks have more blocks than this.
+    pub(crate) const MOST_BLOCKS: usize = 64;
+
+    /// Cuts `tasks` into blocks. They are a single task, or a bundle.
+    pub(crate) fn lay_out(&self, tasks: Range<u64>, search: &Search, backend: Backend) -> Layout<'_> {
+        dispatch!(backend, simd => search.lay_out(simd.slices(), self.joined(tasks)))
     }
 
     /// Counts task `index`, and compares what the search finds in a sample of `cells` of its cells with plain
@@ -65,16 +63,20 @@ impl Plan {
         backend: Backend,
         cancel: &Cancel,
     ) -> Result<(Sums, usize), Stopped> {
-        let (task, blocks) = (self.task(index), Blocks::default());
+        let layout = self.lay_out(index..index + 1, search, backend);
+        let task = &layout.task;
         let mut draw = || {
             let rows = [&task.a, &task.c].map(|sets| sets[random.below(sets.len())]);
             Cell { rows, d: task.d[random.below(task.d.len())], solutions: 0 }
         };
         let mut cells: Vec<Cell> = (0..cells).map(|_| draw()).collect();
-        let (sums, mut differing) =
-            (dispatch!(backend, simd => search.count(simd.slices(), &task, &blocks, cancel, &mut cells))?, 0);
+        let mut sums = Sums::ZERO;
+        for block in 0..layout.len() {
+            sums += dispatch!(backend, simd => search.count(simd.slices(), &layout, block, cancel, &mut cells))?;
+        }
+        let mut differing = 0;
         for cell in &cells {
-            differing += usize::from(plain::cell(&task, cell, cancel)? != cell.solutions);
+            differing += usize::from(plain::cell(task, cell, cancel)? != cell.solutions);
         }
         Ok((sums, differing))
     }
@@ -83,5 +85,18 @@ impl Plan {
     pub(crate) fn count_plainly(&self, index: u64, cancel: &Cancel) -> Result<Sums, Stopped> {
         let task = self.task(index);
         plain::rectangle(&task, &task.a, &task.c, cancel)
+    }
+}
+
+impl Layout<'_> {
+    /// Counts block `number`, with the kernel and the limits that it was laid out for.
+    pub(crate) fn count(
+        &self,
+        number: usize,
+        search: &mut Search,
+        backend: Backend,
+        cancel: &Cancel,
+    ) -> Result<Sums, Stopped> {
+        dispatch!(backend, simd => search.count(simd.slices(), self, number, cancel, &mut []))
     }
 }

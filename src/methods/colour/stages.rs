@@ -50,9 +50,8 @@ fn run<L: Slices>(slices: L, task: &Task, stage: Stage, time: impl FnOnce(&mut d
     let (grid, mut columns, twins) = (&grids[1][1], Columns::default(), roots());
     columns.reset(task.plan.lines(D), task.d.iter().copied(), tail);
     let group = cover(&grid.rows, &task.c, tail, 0).into_iter().max_by_key(|group| group.sets.len()).unwrap();
-    let (mut levels, mut index) = ([(); 2].map(|()| Level::default()), Index::default());
+    let (mut levels, mut index) = ([(); 2].map(|()| Level::default()), Index::new(2));
     levels.iter_mut().for_each(|level| level.rack.make_room(1 << 22));
-    index.reset(grid, 2);
     let mut lists = || {
         levels[0].plant([&twins[0], &twins[1]], &mut index);
         for (&row, sets) in group.stem.iter().zip(&columns.levels[1..]) {

@@ -22,8 +22,8 @@ use enumerate::Enumerator;
 use pairs::split::Splitter;
 pub(crate) use plan::Plan;
 
+use crate::Board;
 use crate::cancel::{Cancel, Stopped};
-use crate::list;
 use crate::simd::Simd;
 use crate::simd::kernel::{Backend, dispatch};
 
@@ -54,18 +54,19 @@ impl Plan {
         self.task(index).map(count).sum()
     }
 
-    /// Counts task `index` one solution at a time, with none of the join's machinery.
-    pub(crate) fn count_plainly(&self, index: u64, cancel: &Cancel) -> Result<u128, Stopped> {
-        self.task(index).map(|cut| visit_solutions(&cut, cancel)).sum()
+    /// Counts task `index` one solution at a time, with none of the join's machinery. `visit` must call its second
+    /// argument with the columns of each solution of a board.
+    pub(crate) fn count_plainly(
+        &self,
+        index: u64,
+        visit: impl Fn(&Board, &mut dyn FnMut(&[u8])) -> Result<(), Stopped>,
+    ) -> Result<u128, Stopped> {
+        let mut solutions = 0;
+        for cut in self.task(index).filter(|cut| cut.weight > 0) {
+            visit(&cut.board, &mut |columns| solutions += u128::from(cut.weight) * u128::from(cut.times(columns)))?;
+        }
+        Ok(solutions)
     }
-}
-
-fn visit_solutions(cut: &Cut, cancel: &Cancel) -> Result<u128, Stopped> {
-    let mut solutions = 0;
-    if cut.weight > 0 {
-        list::visit(&cut.board, cancel, |solution| solutions += u128::from(cut.times(solution.columns())))?;
-    }
-    Ok(solutions * u128::from(cut.weight))
 }
 
 /// A worker's memory, kept from task to task.

@@ -8,6 +8,11 @@ use crate::board::Frontier;
 use crate::random::Random;
 use crate::{Board, bits};
 
+fn visit_solutions(cut: &Cut) -> u128 {
+    let times = |solution: crate::Solution| u128::from(cut.times(solution.columns()));
+    u128::from(cut.weight) * cut.board.solutions().map(times).sum::<u128>()
+}
+
 /// Words with each bit of `mask` set with a chance of 1 in `2^sparseness`.
 fn random_list(random: &mut Random, len: usize, mask: u64, sparseness: usize) -> Vec<u64> {
     (0..len).map(|_| (0..sparseness).fold(mask, |word, _| word & random.word())).collect()
@@ -104,7 +109,7 @@ fn enumeration_finds_the_signature_of_every_half() {
 
 /// Checks `cut` on every kernel, with ample memory and with so little that it takes passes. Returns its count.
 fn check_cut(cut: &Cut) -> u128 {
-    let expected = visit_solutions(cut, &Cancel::new()).unwrap();
+    let expected = visit_solutions(cut);
     for backend in Backend::all() {
         for mut search in [Search::new(cut.board.size(), 1 << 30), Search::with_limits(3000, 2200, 300)] {
             assert_eq!(
@@ -137,7 +142,7 @@ fn a_search_gives_the_same_counts_whatever_it_counted_before() {
         cut.board.close(random.below(13), (random.word() & random.word()) as u32);
         cuts.push(cut);
     }
-    let expected: Vec<_> = cuts.iter().map(|cut| visit_solutions(cut, &Cancel::new())).collect();
+    let expected: Vec<_> = cuts.iter().map(|cut| Ok(visit_solutions(cut))).collect();
     for backend in Backend::all() {
         for mut search in [Search::new(13, 1 << 30), Search::with_limits(600, 2200, 300)] {
             for (cut, expected) in cuts.iter().zip(&expected) {

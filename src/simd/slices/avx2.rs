@@ -4,7 +4,8 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::{LANES, LINE, Line, RUN, Sifting, Sliced, Slices, Stripes, Tally, byte_mask, starts};
+use super::rack::EVEN;
+use super::{LANES, LINE, Line, RUN, Sliced, Slices, Stripes, Tally, byte_mask, starts};
 use crate::simd::avx2::{Avx2, nibble_counts};
 use crate::simd::{Simd, compress_shuffles};
 
@@ -37,6 +38,25 @@ impl Avx2<false> {
         unsafe { _mm256_broadcastsi128_si256(_mm_loadu_si128(bytes[..LANES].as_ptr().cast())) }
     }
 
+    /// The stripes of eight heads of `line`, from the `first`.
+    #[inline(always)]
+    fn eight(self, line: Line, first: usize) -> Stripes<__m256i> {
+        let stripes = [&line[0][first..first + 8], &line[1][first..first + 8]];
+        // SAFETY: the token proves that the CPU has this instruction, and each slice is as long as a register.
+        unsafe { [_mm256_loadu_si256(stripes[0].as_ptr().cast()), _mm256_loadu_si256(stripes[1].as_ptr().cast())] }
+    }
+
+    /// The rising diagonals of those heads, and the falling ones.
+    #[inline(always)]
+    fn by_direction(self, line: Line, first: usize) -> [__m256i; 2] {
+        let [one, other] = self.eight(line, first);
+        // SAFETY: the token proves that the CPU has these instructions.
+        unsafe {
+            let even = _mm256_set1_epi32(EVEN as i32);
+            [_mm256_blendv_epi8(other, one, even), _mm256_blendv_epi8(one, other, even)]
+        }
+    }
+
     /// Swaps the bits of `other` under `low` with the bits of `one` that stand `DISTANCE` above them.
     #[inline(always)]
     fn swap<const DISTANCE: i32>(self, one: __m256i, other: __m256i, low: i8) -> (__m256i, __m256i) {
@@ -52,7 +72,7 @@ impl Avx2<false> {
 impl Slices for Avx2<false> {
     const HEADS: usize = 4;
     const PASS: usize = 28;
-    const SHORT_LIST: f64 = 0.0;
+    const SHORT_LIST: f64 = 9.0;
 
     type Planes = Planes;
     type Rows = __m256i;
@@ -93,23 +113,20 @@ impl Slices for Avx2<false> {
     }
 
     #[inline(always)]
-    fn sift<'a>(self, lines: impl Fn(usize) -> Sifting<'a>, kept: Stripes<&mut [u32; 2 * LINE]>) -> usize {
+    fn sift(self, line: Line, diagonals: u32, kept: Stripes<&mut [u32; LINE]>) -> usize {
         static SHUFFLES: [[u8; 8]; 256] = compress_shuffles();
-        let ((line, queen), mut len) = (lines(0), 0);
+        let mut len = 0;
         // SAFETY: the token proves that the CPU has these instructions. A line is two registers long, and each
         // round keeps no more heads than one holds.
         unsafe {
-            let queen = [_mm256_set1_epi32(queen[0] as i32), _mm256_set1_epi32(queen[1] as i32)];
+            let queen = _mm256_set1_epi32(diagonals as i32);
             for first in [0, 8] {
-                let old = [
-                    _mm256_loadu_si256(line[0][first..].as_ptr().cast()),
-                    _mm256_loadu_si256(line[1][first..].as_ptr().cast()),
-                ];
-                let shared = _mm256_or_si256(_mm256_and_si256(old[0], queen[0]), _mm256_and_si256(old[1], queen[1]));
-                let free = _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpeq_epi32(shared, self.zero()))) as usize;
+                let [hers, other] = self.eight(line, first);
+                let is_free = _mm256_cmpeq_epi32(_mm256_and_si256(hers, queen), self.zero());
+                let free = _mm256_movemask_ps(_mm256_castsi256_ps(is_free)) as usize;
                 let order = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(i64::from_le_bytes(SHUFFLES[free])));
-                for stripe in 0..2 {
-                    let heads = _mm256_or_si256(_mm256_permutevar8x32_epi32(old[stripe], order), queen[stripe]);
+                for (stripe, heads) in [_mm256_or_si256(hers, queen), other].into_iter().enumerate() {
+                    let heads = _mm256_permutevar8x32_epi32(heads, order);
                     _mm256_storeu_si256(kept[stripe].as_mut_ptr().add(len).cast(), heads);
                 }
                 len += free.count_ones() as usize;
@@ -123,13 +140,12 @@ impl Slices for Avx2<false> {
     #[inline(always)]
     fn transpose_line(self, [one, other]: [Line; 2], planes: &mut [Planes]) {
         for (first, planes) in [0, 8].into_iter().zip(planes.as_chunks_mut::<2>().0) {
-            for stripe in 0..2 {
-                // SAFETY: the token proves that the CPU has these instructions. A line is two registers long, and so
-                // are the planes of a word.
+            let (one, other) = (self.by_direction(one, first), self.by_direction(other, first));
+            for direction in 0..2 {
+                // SAFETY: the token proves that the CPU has these instructions, and the planes of a word are two
+                // registers long.
                 unsafe {
-                    let heads = [one[stripe][first..].as_ptr(), other[stripe][first..].as_ptr()];
-                    let (low, high) =
-                        self.swap::<4>(_mm256_loadu_si256(heads[0].cast()), _mm256_loadu_si256(heads[1].cast()), 0x0F);
+                    let (low, high) = self.swap::<4>(one[direction], other[direction], 0x0F);
                     let (low, high) =
                         self.swap::<2>(_mm256_unpacklo_epi32(low, high), _mm256_unpackhi_epi32(low, high), 0x33);
                     let (low, high) =
@@ -137,7 +153,7 @@ impl Slices for Avx2<false> {
                     let words =
                         [_mm256_permute2x128_si256::<0x20>(low, high), _mm256_permute2x128_si256::<0x31>(low, high)];
                     for (planes, word) in planes.iter_mut().zip(words) {
-                        _mm256_storeu_si256(planes.0[32 * stripe..].as_mut_ptr().cast(), word);
+                        _mm256_storeu_si256(planes.0[32 * direction..].as_mut_ptr().cast(), word);
                     }
                 }
             }
@@ -152,11 +168,11 @@ impl Slices for Avx2<false> {
     fn free<const N: usize>(
         self,
         planes: &Planes,
-        first: [u8; 2],
+        column: usize,
         open: Self::Mask,
         rows: [Self::Rows; N],
     ) -> [Self::Heads; N] {
-        let ([rising, falling], mut free) = (starts(first), [self.no_heads(); N]);
+        let ([rising, falling], mut free) = (starts(column), [self.no_heads(); N]);
         // SAFETY: the token proves that the CPU has these instructions.
         unsafe {
             let attacked = _mm256_or_si256(self.twice(&planes.0[rising..]), opaque(self.twice(&planes.0[falling..])));

@@ -5,8 +5,8 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::rack::place;
-use super::{LANES, LINE, Line, RUN, Running, Sifting, Sliced, Slices, Stripes, Tally, starts};
+use super::rack::{EVEN, place};
+use super::{LANES, LINE, Line, RUN, Running, Sliced, Slices, Stripes, Tally, starts};
 use crate::simd::Simd;
 use crate::simd::avx512::Avx512;
 
@@ -46,9 +46,6 @@ const fn plane_byte(byte: usize) -> usize {
     64 * twin + bit / 8 * 16 + eight * 8 + bit % 8
 }
 
-/// The numbers of the heads of two lines, in the order in which packing leaves them.
-const NUMBERS: __m512i = shuffle!(|to| to / 8 * 4 + to % 4 + to / 4 % 2 * 16);
-
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 pub(crate) struct Planes([u32; 64]);
@@ -57,10 +54,17 @@ pub(crate) struct Planes([u32; 64]);
 #[derive(Clone, Copy)]
 pub(crate) struct Mask(u16, u32);
 
+impl Avx512<true> {
+    #[inline(always)]
+    fn stripe(self, stripe: &[u32; LINE]) -> __m512i {
+        // SAFETY: the token proves that the CPU has this instruction, and the array is as long as a register.
+        unsafe { _mm512_loadu_epi32(stripe.as_ptr().cast()) }
+    }
+}
+
 impl Slices for Avx512<true> {
     const HEADS: usize = 16;
     const PASS: usize = 16;
-    const LINES: usize = 2;
     const SHORT_LIST: f64 = 50.0;
 
     type Planes = Planes;
@@ -102,35 +106,16 @@ impl Slices for Avx512<true> {
         Simd::enter(self, work)
     }
 
-    /// Few heads are kept, and a store across two cache lines is slow. So those of both lines share a store.
     #[inline(always)]
-    fn sift<'a>(self, lines: impl Fn(usize) -> Sifting<'a>, [rising, falling]: Stripes<&mut [u32; 2 * LINE]>) -> usize {
-        let (mut heads, mut shared) = ([[self.zero(); 2]; 2], [self.zero(); 2]);
+    fn sift(self, line: Line, diagonals: u32, kept: Stripes<&mut [u32; LINE]>) -> usize {
+        let [hers, other] = [self.stripe(line[0]), self.stripe(line[1])];
         // SAFETY: the token proves that the CPU has these instructions, and a line is as long as a register.
         unsafe {
-            for (number, (line, queen)) in [lines(0), lines(1)].into_iter().enumerate() {
-                for stripe in 0..2 {
-                    let old = _mm512_loadu_epi32(line[stripe].as_ptr().cast());
-                    let queen = _mm512_set1_epi32(queen[stripe] as i32);
-                    shared[number] = _mm512_or_si512(shared[number], _mm512_and_si512(old, queen));
-                    heads[stripe][number] = _mm512_or_si512(old, queen);
-                }
-            }
-            // Packing saturates, so only zeros become zeros.
-            let shared = _mm512_packs_epi32(shared[0], shared[1]);
-            let free = _mm512_testn_epi16_mask(shared, shared);
-            // Zeroing the rest would be as good, but waits for the register's last value on Zen 4 and 5.
-            let numbers = _mm512_castsi512_si256(NUMBERS);
-            let order = _mm256_mask_compress_epi8(numbers, free, numbers);
-            let mut keep = |at: usize, order: __m128i| {
-                for (kept, [one, other]) in [&mut *rising, &mut *falling].into_iter().zip(heads) {
-                    let heads = _mm512_permutex2var_epi32(one, _mm512_cvtepu8_epi32(order), other);
-                    _mm512_storeu_epi32(kept[at..][..LINE].as_mut_ptr().cast(), heads);
-                }
-            };
-            keep(0, _mm256_castsi256_si128(order));
-            if free.count_ones() as usize > LINE {
-                keep(LINE, _mm256_extracti128_si256::<1>(order));
+            let queen = _mm512_set1_epi32(diagonals as i32);
+            let free = _mm512_testn_epi32_mask(hers, queen);
+            for (kept, heads) in kept.into_iter().zip([_mm512_or_si512(hers, queen), other]) {
+                // Zeroing the rest would be as good, but waits for the register's last value on Zen 4 and 5.
+                _mm512_storeu_epi32(kept.as_mut_ptr().cast(), _mm512_mask_compress_epi32(heads, free, heads));
             }
             free.count_ones() as usize
         }
@@ -138,14 +123,18 @@ impl Slices for Avx512<true> {
 
     #[inline(always)]
     fn transpose_line(self, twins: [Line; 2], planes: &mut [Planes]) {
+        /// The truth table of `if a { b } else { c }`.
+        const SELECT: i32 = 0xCA;
         let mut all = [[self.zero(); 2]; 2];
-        // SAFETY: the token proves that the CPU has these instructions, a line is as long as a register, and any bits
-        // are valid planes.
+        // SAFETY: the token proves that the CPU has these instructions, and any bits are valid planes.
         unsafe {
-            for (stripe, planes) in all.iter_mut().enumerate() {
+            let even = _mm512_set1_epi32(EVEN as i32);
+            for (direction, planes) in all.iter_mut().enumerate() {
                 let mut columns = [self.zero(); 2];
                 for (columns, twin) in columns.iter_mut().zip(twins) {
-                    let matrices = _mm512_permutexvar_epi8(BY_BYTE, _mm512_loadu_epi32(twin[stripe].as_ptr().cast()));
+                    let stripes = [self.stripe(twin[direction]), self.stripe(twin[1 - direction])];
+                    let diagonals = _mm512_ternarylogic_epi32::<SELECT>(even, stripes[0], stripes[1]);
+                    let matrices = _mm512_permutexvar_epi8(BY_BYTE, diagonals);
                     // Multiplying the unit vectors by a matrix of bits gives its columns.
                     let units = _mm512_set1_epi64(0x8040_2010_0804_0201_u64 as i64);
                     *columns = _mm512_gf2p8affine_epi64_epi8::<0>(units, matrices);
@@ -166,11 +155,11 @@ impl Slices for Avx512<true> {
     fn free<const N: usize>(
         self,
         planes: &Self::Planes,
-        first: [u8; 2],
+        column: usize,
         open: Self::Mask,
         rows: [Self::Rows; N],
     ) -> [Self::Heads; N] {
-        let ([rising, falling], mut free) = (starts(first), [self.no_heads(); N]);
+        let ([rising, falling], mut free) = (starts(column), [self.no_heads(); N]);
         let (rising, falling) = (&planes.0[rising..][..LANES], &planes.0[falling..][..LANES]);
         // SAFETY: the token proves that the CPU has these instructions, and each slice is as long as a register.
         unsafe {

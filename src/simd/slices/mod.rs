@@ -14,10 +14,12 @@ mod avx512;
 mod neon;
 pub(crate) mod rack;
 mod scalar;
+mod sifter;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use rack::{Head, LINE, Line, Rack, Span, Stripes};
+pub(crate) use sifter::{Queen, Sifter};
 
 pub(crate) const LANES: usize = 16;
 
@@ -26,9 +28,6 @@ pub(crate) const RUN: usize = 8;
 
 /// No back end has a longer [`Slices::PASS`].
 pub(crate) const MOST_WORDS: usize = 28;
-
-/// A line of heads, and a queen to add to them.
-pub(crate) type Sifting<'a> = (Line<'a>, &'a Stripes<u32>);
 
 /// A count in progress, which starts as no heads and zero. A back end may keep a part of it in the heads, uncounted.
 pub(crate) type Running<L> = (<L as Slices>::Heads, <L as Slices>::Sum);
@@ -50,8 +49,8 @@ pub(crate) trait Slices: Copy {
     /// The most words that are taken at once with two last rows. They are whole lines, and a [`Self::Sum`] holds the
     /// count of twice as many.
     const PASS: usize;
-    /// The lines that are sifted at once: one or two.
-    const LINES: usize = 1;
+    /// The heads that are sifted at once. They are a line, or a part that divides it.
+    const SIFTED: usize = LINE;
     /// Below this many heads, it is quicker to count one more row by slices than to sift it.
     const SHORT_LIST: f64;
 
@@ -69,9 +68,9 @@ pub(crate) trait Slices: Copy {
     /// As [`super::Simd::enter`].
     fn enter<R>(self, work: impl FnOnce() -> R) -> R;
 
-    /// Adds the queen of each of [`Self::LINES`] lines to those of its heads that leave her square free. Puts these
-    /// first in `kept`, and returns their number.
-    fn sift<'a>(self, lines: impl Fn(usize) -> Sifting<'a>, kept: Stripes<&mut [u32; 2 * LINE]>) -> usize;
+    /// Adds the `diagonals` of a queen to the first stripe of those heads that have neither of them, among the first
+    /// [`Self::SIFTED`] of `line`. Puts these heads first in `kept`, and returns their number.
+    fn sift(self, line: Line, diagonals: u32, kept: Stripes<&mut [u32; LINE]>) -> usize;
 
     /// Transposes a line of each twin, and puts its words first in `planes`, as many pairs of them as fit.
     fn transpose_line(self, twins: [Line; 2], planes: &mut [Self::Planes]);
@@ -82,13 +81,12 @@ pub(crate) trait Slices: Copy {
     fn no_heads(self) -> Self::Heads;
     fn zero(self) -> Self::Sum;
 
-    /// The heads that leave a square of one column free, for the lanes' rows in each of `rows`. Row `r` has rising
-    /// diagonal `first[0] + r` and falling diagonal `first[1] + r`, where those are at most 16 and 15. Only the `open`
-    /// rows are ever free.
+    /// The heads that leave a square of `column` free, for the lanes' rows in each of `rows`. Row `r` has the rising
+    /// diagonal `r + column`, and the falling diagonal `r + 15 - column`. Only the `open` rows are ever free.
     fn free<const N: usize>(
         self,
         planes: &Self::Planes,
-        first: [u8; 2],
+        column: usize,
         open: Self::Mask,
         rows: [Self::Rows; N],
     ) -> [Self::Heads; N];
@@ -125,10 +123,10 @@ pub(crate) trait Slices: Copy {
     }
 }
 
-/// Where the planes of a column start. The remainders change nothing, and spare the bounds checks.
+/// Where the rising and the falling planes of a column start. The remainder changes nothing, and spares the bounds checks.
 #[inline(always)]
-fn starts(first: [u8; 2]) -> [usize; 2] {
-    [usize::from(first[0]) % 32, 32 + usize::from(first[1]) % 16]
+fn starts(column: usize) -> [usize; 2] {
+    [column % LANES, 32 + 15 - column % LANES]
 }
 
 /// A byte for each lane, full for the `members` and empty for the rest.

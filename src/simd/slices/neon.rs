@@ -2,7 +2,8 @@
 
 use std::arch::aarch64::*;
 
-use super::{LANES, LINE, Line, Sifting, Sliced, Slices, Stripes, Tally, byte_mask, starts};
+use super::rack::EVEN;
+use super::{LANES, LINE, Line, Sliced, Slices, Stripes, Tally, byte_mask, starts};
 use crate::simd::neon::Neon;
 use crate::simd::{Simd, compress_shuffles};
 
@@ -53,25 +54,25 @@ impl Slices for Neon {
 
     /// One sum across the lanes gives the masks of a whole line, with a byte for each four heads.
     #[inline(always)]
-    fn sift<'a>(self, lines: impl Fn(usize) -> Sifting<'a>, kept: Stripes<&mut [u32; 2 * LINE]>) -> usize {
+    fn sift(self, line: Line, diagonals: u32, kept: Stripes<&mut [u32; LINE]>) -> usize {
         static SHUFFLES: [[u8; 16]; 16] = compress_shuffles();
         static KEPT: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
-        let ((line, queen), mut len) = (lines(0), 0);
+        let mut len = 0;
         // SAFETY: the token proves that the CPU has these instructions. A line is four registers long, and each
         // round keeps no more heads than one holds.
         unsafe {
-            let (queen, mut free) = (queen.map(|half| vdupq_n_u32(half)), vdupq_n_u32(0));
+            let queen = vdupq_n_u32(diagonals);
+            let mut free = vdupq_n_u32(0);
             let old = line.map(|half| std::mem::transmute::<[u32; LINE], [uint32x4_t; 4]>(*half));
             for (four, shift) in [0, 8, 16, 24].into_iter().enumerate() {
-                let attacked = vorrq_u32(vtstq_u32(old[0][four], queen[0]), vtstq_u32(old[1][four], queen[1]));
+                let attacked = vtstq_u32(old[0][four], queen);
                 let bits = [1 << shift, 2 << shift, 4 << shift, 8 << shift];
                 free = vorrq_u32(free, vbicq_u32(vld1q_u32(bits.as_ptr()), attacked));
             }
             for (four, free) in vaddvq_u32(free).to_le_bytes().into_iter().enumerate() {
                 let free = usize::from(free % 16);
-                for stripe in 0..2 {
-                    let heads = vreinterpretq_u8_u32(vorrq_u32(old[stripe][four], queen[stripe]));
-                    let heads = vqtbl1q_u8(heads, self.bytes(&SHUFFLES[free]));
+                for (stripe, heads) in [vorrq_u32(old[0][four], queen), old[1][four]].into_iter().enumerate() {
+                    let heads = vqtbl1q_u8(vreinterpretq_u8_u32(heads), self.bytes(&SHUFFLES[free]));
                     vst1q_u8(kept[stripe].as_mut_ptr().add(len).cast(), heads);
                 }
                 len += usize::from(KEPT[free]);
@@ -85,11 +86,14 @@ impl Slices for Neon {
     fn transpose_line(self, twins: [Line; 2], planes: &mut [Self::Planes]) {
         for (word, planes) in planes[..2].iter_mut().enumerate() {
             for (planes, twin) in planes.iter_mut().zip(twins) {
-                for (planes, stripe) in planes.as_chunks_mut::<32>().0.iter_mut().zip(twin) {
+                for (direction, planes) in planes.as_chunks_mut::<32>().0.iter_mut().enumerate() {
                     // SAFETY: the token proves that the CPU has these instructions. Half of each head of a word is two
                     // registers, and so are their planes.
                     unsafe {
-                        let uint32x4x2_t(one, other) = vld1q_u32_x2(stripe[8 * word..].as_ptr());
+                        let even = vld1q_u32_x2(twin[direction][8 * word..].as_ptr());
+                        let odd = vld1q_u32_x2(twin[1 - direction][8 * word..].as_ptr());
+                        let one = vbslq_u32(vdupq_n_u32(EVEN), even.0, odd.0);
+                        let other = vbslq_u32(vdupq_n_u32(EVEN), even.1, odd.1);
                         let (low, high) = self.swap::<4>(one, other, 0x0F0F_0F0F);
                         let (low, high) = self.swap::<2>(vzip1q_u32(low, high), vzip2q_u32(low, high), 0x3333_3333);
                         let (low, high) = self.swap::<1>(vzip1q_u32(low, high), vzip2q_u32(low, high), 0x5555_5555);
@@ -131,11 +135,11 @@ impl Slices for Neon {
     fn free<const N: usize>(
         self,
         planes: &Self::Planes,
-        first: [u8; 2],
+        column: usize,
         open: Self::Mask,
         rows: [Self::Rows; N],
     ) -> [Self::Heads; N] {
-        let ([rising, falling], mut free) = (starts(first), [self.no_heads(); N]);
+        let ([rising, falling], mut free) = (starts(column), [self.no_heads(); N]);
         for (twin, planes) in planes.iter().enumerate() {
             // SAFETY: the token proves that the CPU has these instructions.
             unsafe {

@@ -1,27 +1,35 @@
 //! Heads, and memory for lists of them.
+//!
+//! A head has two halves. The first holds its even rising and its odd falling diagonals, and the second the others. A
+//! square on an odd column has one even and one odd diagonal, so both are in the same half, and only that half needs a
+//! look to tell whether the square is free.
 
-/// The diagonals that some queens of one colour hold: the rising ones in the low half, the falling ones in the high.
+/// The diagonals that some queens of one colour hold.
 pub(crate) type Head = u64;
 
 /// The heads that are read at once. Half of each is one cache line.
 pub(crate) const LINE: usize = 16;
 
-/// The rising halves of some heads, and their falling halves.
+/// The first halves of some heads, and their second halves.
 pub(crate) type Stripes<T> = [T; 2];
 
 pub(crate) type Line<'a> = Stripes<&'a [u32; LINE]>;
 
 /// Half of a head that holds every diagonal. It leaves no square free, so it fills up a line and counts for nothing.
-const FULL: u32 = u32::MAX;
+pub(super) const FULL: u32 = u32::MAX;
 
 /// The bit of `diagonal` in its half of a head. In this order, the planes come out of a transposition in theirs.
 pub(super) const fn place(diagonal: usize) -> usize {
     diagonal % 4 * 8 + diagonal / 4 % 4 * 2 + diagonal / 16
 }
 
+/// The bits of a stripe that stand for even diagonals.
+pub(super) const EVEN: u32 = 0x00FF_00FF;
+
 /// The head of one queen. Her diagonals are below 32.
 pub(crate) fn head([rising, falling]: [usize; 2]) -> Head {
-    1 << place(rising) | 1 << (32 + place(falling))
+    let stripes = [rising % 2, 1 - falling % 2];
+    1 << (32 * stripes[0] + place(rising)) | 1 << (32 * stripes[1] + place(falling))
 }
 
 #[inline(always)]
@@ -61,15 +69,15 @@ impl Rack {
 
     #[inline(always)]
     pub(crate) fn stripes(&self) -> Stripes<&[u32]> {
-        let (rising, falling) = self.words[self.first()..].split_at(self.len());
-        [rising, &falling[..self.len()]]
+        let (one, other) = self.words[self.first()..].split_at(self.len());
+        [one, &other[..self.len()]]
     }
 
     #[inline(always)]
     pub(crate) fn stripes_mut(&mut self) -> Stripes<&mut [u32]> {
         let (first, len) = (self.first(), self.len());
-        let (rising, falling) = self.words[first..].split_at_mut(len);
-        [rising, &mut falling[..len]]
+        let (one, other) = self.words[first..].split_at_mut(len);
+        [one, &mut other[..len]]
     }
 }
 
@@ -80,47 +88,14 @@ pub(crate) fn line(stripes: Stripes<&[u32]>, at: usize) -> Line<'_> {
     [from(0), from(1)]
 }
 
-/// Room for `N` heads from `at` on.
-#[inline(always)]
-pub(crate) fn room<'a, const N: usize>(stripes: &'a mut Stripes<&mut [u32]>, at: usize) -> Stripes<&'a mut [u32; N]> {
-    let [rising, falling] = stripes;
-    let from = |stripe: &'a mut [u32]| stripe[at..at + N].first_chunk_mut().expect("that is as many");
-    [from(rising), from(falling)]
-}
-
-/// Adds to the heads before `end` those that `sift` keeps of each line of `list`, and returns their new end. This is
-/// [`line()`] and [`room`], with one check for all the lines.
-#[inline(always)]
-pub(crate) fn sift_list(
-    (from, list): (Stripes<&[u32]>, Span),
-    (to, mut end): (&mut Stripes<&mut [u32]>, usize),
-    sift: impl Fn(Line, Stripes<&mut [u32; 2 * LINE]>) -> usize,
-) -> usize {
-    let (mut at, stop) = (list.at(0), list.at(0) + list.len());
-    let (readable, writable) = (from[0].len().min(from[1].len()), to[0].len().min(to[1].len()));
-    assert!(stop + LINE <= readable && end <= writable && end + list.len() + 2 * LINE <= writable, "racks have room");
-    loop {
-        // SAFETY: `at` is at most `stop`, and `end` has grown by no more than `at` has. So both are within the check.
-        let (line, room) = unsafe {
-            let line = [&*from[0].as_ptr().add(at).cast(), &*from[1].as_ptr().add(at).cast()];
-            (line, [&mut *to[0].as_mut_ptr().add(end).cast(), &mut *to[1].as_mut_ptr().add(end).cast()])
-        };
-        (end, at) = (end + sift(line, room).min(LINE), at + LINE);
-        if at >= stop {
-            return end;
-        }
-    }
-}
-
 /// Fills up the line of a list that ends at `end`, and returns where the next list starts.
 #[inline(always)]
 pub(crate) fn end_list(stripes: &mut Stripes<&mut [u32]>, end: usize) -> usize {
-    let [rising, falling] = room(stripes, end);
-    (*rising, *falling) = ([FULL; LINE], [FULL; LINE]);
+    stripes.iter_mut().for_each(|stripe| stripe[end..end + LINE].fill(FULL));
     end.next_multiple_of(LINE)
 }
 
-/// Where a list is in its rack.
+/// Where a list is in its rack. An empty one is at the line of filling.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Span {
     start: u32,
@@ -130,6 +105,7 @@ pub(crate) struct Span {
 impl Span {
     #[inline(always)]
     pub(crate) fn new(start: usize, len: usize) -> Self {
+        let start = std::hint::select_unpredictable(len == 0, 0, start);
         Self { start: start as u32, len: len as u32 }
     }
 

@@ -1,11 +1,11 @@
-//! Bit slices in plain Rust: a byte for each lane, with eight heads in it.
+//! Bit slices in plain Rust: two bytes for each lane, each with eight heads of one twin.
 
-use super::rack::place;
-use super::{LANES, LINE, Line, Sifting, Sliced, Slices, Stripes, Tally, byte_mask, starts};
+use super::rack::{EVEN, place};
+use super::{LANES, LINE, Line, Sliced, Slices, Stripes, Tally, byte_mask, starts};
 use crate::simd::Simd;
 use crate::simd::scalar::Scalar;
 
-/// The lanes of one twin, and then those of the other.
+/// Lane after lane, with a byte for each twin.
 type Bytes = [u8; 2 * LANES];
 
 impl Sliced for Scalar {
@@ -14,9 +14,9 @@ impl Sliced for Scalar {
     }
 }
 
-/// The planes of one half of eight heads: three rounds that swap ever larger blocks of bits between them.
+/// Three rounds that swap ever larger blocks of bits between eight heads. Each then holds the planes of four diagonals.
 #[inline(always)]
-fn transposed(mut heads: [u32; 8]) -> [u8; 32] {
+fn transpose(heads: &mut [u32; 8]) {
     for (distance, low) in [(1, 0x5555_5555), (2, 0x3333_3333), (4, 0x0F0F_0F0F)] {
         for first in 0..8 {
             if first & distance == 0 {
@@ -26,29 +26,32 @@ fn transposed(mut heads: [u32; 8]) -> [u8; 32] {
             }
         }
     }
-    let mut planes = [0; 32];
-    for (number, four) in planes.as_chunks_mut().0.iter_mut().enumerate() {
-        *four = heads[place(4 * number)].to_le_bytes();
+}
+
+/// Combines two vectors place by place. Unlike `array::from_fn`, a loop is always inlined.
+#[inline(always)]
+fn zip(mut one: Bytes, other: &[u8], combine: impl Fn(u8, u8) -> u8) -> Bytes {
+    for place in 0..2 * LANES {
+        one[place] = combine(one[place], other[place]);
     }
-    planes
+    one
 }
 
 impl Slices for Scalar {
     const HEADS: usize = 8;
     const PASS: usize = 14;
-    /// Like AVX-512, so that every CPU can test sieves.
-    const LINES: usize = 2;
+    const SIFTED: usize = 4;
     const SHORT_LIST: f64 = 8.0;
 
-    type Planes = [[u8; 64]; 2];
+    type Planes = [[u8; 2]; 64];
     type Rows = [u8; LANES];
-    type Mask = [u8; LANES];
+    type Mask = Bytes;
     type Heads = Bytes;
     type Sum = Bytes;
 
     #[inline(always)]
     fn place(twin: usize, lane: usize) -> usize {
-        twin * LANES + lane
+        2 * lane + twin
     }
 
     #[inline(always)]
@@ -57,13 +60,12 @@ impl Slices for Scalar {
     }
 
     #[inline(always)]
-    fn sift<'a>(self, lines: impl Fn(usize) -> Sifting<'a>, kept: Stripes<&mut [u32; 2 * LINE]>) -> usize {
+    fn sift(self, [hers, other]: Line, diagonals: u32, kept: Stripes<&mut [u32; LINE]>) -> usize {
         let mut len = 0;
-        for ([rising, falling], queen) in [lines(0), lines(1)] {
-            for (rising, falling) in rising.iter().zip(falling) {
-                (kept[0][len], kept[1][len]) = (rising | queen[0], falling | queen[1]);
-                len += usize::from(rising & queen[0] | falling & queen[1] == 0);
-            }
+        for (&hers, &other) in hers.iter().zip(other).take(Self::SIFTED) {
+            kept[0][len] = hers | diagonals;
+            kept[1][len] = other;
+            len += usize::from(hers & diagonals == 0);
         }
         len
     }
@@ -71,9 +73,16 @@ impl Slices for Scalar {
     #[inline(always)]
     fn transpose_line(self, twins: [Line; 2], planes: &mut [Self::Planes]) {
         for (word, planes) in planes[..2].iter_mut().enumerate() {
-            for (planes, twin) in planes.iter_mut().zip(twins) {
-                for (planes, stripe) in planes.as_chunks_mut().0.iter_mut().zip(twin) {
-                    *planes = transposed(stripe.as_chunks().0[word]);
+            for (direction, planes) in planes.as_chunks_mut::<32>().0.iter_mut().enumerate() {
+                for (twin, line) in twins.into_iter().enumerate() {
+                    let mut heads = [0; 8];
+                    for (head, at) in heads.iter_mut().zip(8 * word..) {
+                        *head = line[direction][at] & EVEN | line[1 - direction][at] & !EVEN;
+                    }
+                    transpose(&mut heads);
+                    for (diagonal, plane) in planes.iter_mut().enumerate() {
+                        plane[twin] = heads[place(diagonal) % 8].to_le_bytes()[place(diagonal) / 8];
+                    }
                 }
             }
         }
@@ -88,7 +97,8 @@ impl Slices for Scalar {
     }
 
     fn mask(self, members: u16) -> Self::Mask {
-        byte_mask(members)
+        let lanes = byte_mask(members);
+        std::array::from_fn(|place| lanes[place / 2])
     }
 
     fn no_heads(self) -> Bytes {
@@ -104,18 +114,19 @@ impl Slices for Scalar {
     fn free<const N: usize>(
         self,
         planes: &Self::Planes,
-        first: [u8; 2],
+        column: usize,
         open: Self::Mask,
         rows: [Self::Rows; N],
     ) -> [Self::Heads; N] {
-        let ([rising, falling], mut free) = (starts(first), [self.no_heads(); N]);
-        for (twin, planes) in planes.iter().enumerate() {
-            let by_row: [u8; LANES] =
-                std::array::from_fn(|row| open[row] & !(planes[rising + row] | planes[falling + row]));
-            for (free, rows) in free.iter_mut().zip(rows) {
-                for (lane, row) in rows.into_iter().enumerate() {
-                    free[Self::place(twin, lane)] = by_row[usize::from(row) % LANES];
-                }
+        let mut by_row = open;
+        for start in starts(column) {
+            by_row = zip(by_row, planes[start..][..LANES].as_flattened(), |free, attacked| free & !attacked);
+        }
+        let by_row = by_row.as_chunks::<2>().0;
+        let mut free = [self.no_heads(); N];
+        for (free, rows) in free.iter_mut().zip(rows) {
+            for (twins, row) in free.as_chunks_mut().0.iter_mut().zip(rows) {
+                *twins = by_row[usize::from(row) % LANES];
             }
         }
         free
@@ -123,17 +134,17 @@ impl Slices for Scalar {
 
     #[inline(always)]
     fn both(self, one: Bytes, other: Bytes) -> Bytes {
-        std::array::from_fn(|place| one[place] & other[place])
+        zip(one, &other, |one, other| one & other)
     }
 
     #[inline(always)]
     fn add_count(self, sum: Bytes, heads: Bytes) -> Bytes {
-        std::array::from_fn(|place| sum[place].wrapping_add(heads[place].count_ones() as u8))
+        zip(sum, &heads, |sum, heads| sum.wrapping_add(heads.count_ones() as u8))
     }
 
     #[inline(always)]
     fn add_lanes(self, sum: Bytes, more: Bytes, lanes: Self::Mask) -> Bytes {
-        std::array::from_fn(|place| sum[place].wrapping_add(more[place] & lanes[place % LANES]))
+        zip(sum, &self.both(more, lanes), u8::wrapping_add)
     }
 
     #[inline(always)]

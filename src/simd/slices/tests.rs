@@ -16,16 +16,14 @@ fn check_sifting<L: Slices>(slices: L) {
             5 => Head::MAX,
             words => (0..words).fold(0, |head, _| head | random.word() & random.word()),
         };
-        let heads = [(); 2].map(|()| [(); LINE].map(|()| head(&mut random)));
-        let queens = [(); 2].map(|()| rack::head([random.below(32), random.below(32)]));
-        let (lines, halves, mut kept) = (heads.each_ref().map(line), queens.map(rack::halves), [[0; 2 * LINE]; 2]);
-        let len = slices.sift(|it| (lines[it].each_ref(), &halves[it]), kept.each_mut());
+        let heads = [(); LINE].map(|()| head(&mut random));
+        let queen = rack::head([2 * random.below(16), 2 * random.below(16) + 1]);
+        let mut kept = [[0; LINE]; 2];
+        let len = slices.sift(line(&heads).each_ref(), rack::halves(queen)[0], kept.each_mut());
 
         let mut found = Vec::from_iter((0..len).map(|at| [kept[0][at], kept[1][at]]));
-        let tried =
-            heads.into_iter().zip(queens).take(L::LINES).flat_map(|(heads, queen)| heads.map(|head| (head, queen)));
-        let free = tried.filter(|(head, queen)| head & queen == 0);
-        let mut expected = Vec::from_iter(free.map(|(head, queen)| rack::halves(head | queen)));
+        let free = heads[..L::SIFTED].iter().filter(|&head| head & queen == 0);
+        let mut expected = Vec::from_iter(free.map(|head| rack::halves(head | queen)));
         found.sort_unstable();
         expected.sort_unstable();
         assert_eq!(found, expected);
@@ -39,11 +37,11 @@ fn check_counting<L: Slices>(slices: L) {
         let twins = [(); 2].map(|()| [(); LINE].map(|()| random.word() & random.word() & random.word()));
         slices.transpose_line(twins.each_ref().map(line).each_ref().map(Stripes::each_ref), &mut planes);
         let rows = [(); 2].map(|()| [(); LANES].map(|()| random.below(16) as u8));
-        let columns =
-            [(); 2].map(|()| ([17, 16].map(|bound| random.below(bound) as u8), (random.word() | random.word()) as u16));
+        let columns = [(); 2].map(|()| (random.below(16), (random.word() | random.word()) as u16));
         let (word, lanes) = (random.below(LINE / L::HEADS), random.word() as u16);
-        let [one, other] = columns
-            .map(|(first, open)| slices.free(&planes[word], first, slices.mask(open), rows.map(|it| slices.rows(it))));
+        let [one, other] = columns.map(|(column, open)| {
+            slices.free(&planes[word], column, slices.mask(open), rows.map(|it| slices.rows(it)))
+        });
         let add = |count, _| slices.add_pairs(count, [[one[0], other[1]], [one[1], other[0]]]);
         let sum = slices.total((0..11).fold((slices.no_heads(), slices.zero()), add));
         let sum = slices.add_count(sum, slices.both(one[0], other[1]));
@@ -53,8 +51,9 @@ fn check_counting<L: Slices>(slices: L) {
 
         for (twin, lane) in (0..2).flat_map(|twin| (0..LANES).map(move |lane| (twin, lane))) {
             let is_free = |head: Head, column: usize, row: usize| {
-                let (row, (first, open)) = (rows[row][lane], columns[column]);
-                open >> row & 1 == 1 && head & rack::head(first.map(|diagonal| usize::from(diagonal + row))) == 0
+                let row = usize::from(rows[row][lane]);
+                let (column, open) = columns[column];
+                open >> row & 1 == 1 && head & rack::head([row + column, row + 15 - column]) == 0
             };
             let ways = |[one, other]: [usize; 2]| {
                 let counts =

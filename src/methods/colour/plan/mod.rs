@@ -4,10 +4,15 @@
 pub(crate) mod families;
 pub(crate) mod symmetry;
 
+use std::ops::Range;
+
 use super::grid::Grid;
 use super::lines::{Lines, Set};
 use crate::Board;
 use symmetry::{A, B, C, D, Symmetries};
+
+/// The largest board that has bundles. They have no part in the checkpoint format.
+const LARGEST_BUNDLED: usize = 22;
 
 /// About the most pairs of sets a, and of sets c, in a task. More fill the lanes better, and make fewer and longer
 /// tasks: n=20 needs enough for 256 workers, and from n=27 one should end within a minute or so.
@@ -143,8 +148,30 @@ impl Plan {
         self.firsts.iter().map(cells).sum()
     }
 
+    /// The first task of each *bundle*: all the tasks of one set b, which share more when they are counted together.
+    /// Nothing on a large board, where that gains little and a bundle would take hours.
+    pub(crate) fn bundle_starts(&self) -> Option<Vec<u64>> {
+        (self.board.size() <= LARGEST_BUNDLED).then(|| self.firsts.iter().map(|&(first, _)| first).collect())
+    }
+
+    /// One task that has all the cells of `tasks`, which are a single task or a bundle.
+    pub(crate) fn joined(&self, tasks: Range<u64>) -> Task<'_> {
+        if tasks.end == tasks.start + 1 {
+            return self.task(tasks.start);
+        }
+        let (first, b) = self.first_and_b(tasks.start);
+        let [a_parts, c_parts] = self.parts(b);
+        assert_eq!(tasks, first..first + (a_parts * c_parts) as u64, "only all the tasks of a set b can be joined");
+        Task { plan: self, a: self.beside(A, b).to_vec(), b, c: self.beside(C, b).to_vec(), d: self.beside(D, b) }
+    }
+
+    /// The set b of task `index`, after the number of its first task.
+    fn first_and_b(&self, index: u64) -> (u64, Set) {
+        self.firsts[self.firsts.partition_point(|&(first, _)| first <= index) - 1]
+    }
+
     pub(crate) fn task(&self, index: u64) -> Task<'_> {
-        let (first, b) = self.firsts[self.firsts.partition_point(|&(first, _)| first <= index) - 1];
+        let (first, b) = self.first_and_b(index);
         let ([a_parts, c_parts], number) = (self.parts(b), (index - first) as usize);
         // White has its last queens on the rows that a leaves.
         let a = families::part(self.lines(A), (self.beside(A, b), self.lines(A).all()), [number / c_parts, a_parts]);

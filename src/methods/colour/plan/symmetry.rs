@@ -7,7 +7,6 @@
 //! **Odd boards.** No symmetry swaps the colours or the parities, so a and b alone decide: each is no less than its
 //! mirror image, and a is no greater than b.
 
-use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
 use crate::Board;
@@ -24,7 +23,8 @@ pub(crate) const D: usize = 3;
 struct Image {
     /// Which set goes to each place.
     from: [usize; 4],
-    swaps_colours: bool,
+    /// All the lines of a parity if it swaps the colours, and else none.
+    flipped: Set,
 }
 
 #[derive(Debug)]
@@ -50,12 +50,13 @@ impl Symmetries {
             (is_even && all, [B, C, D, A], true),
             (is_even && all, [D, A, B, C], true),
         ];
-        let images = images.into_iter().filter(|image| image.0);
+        let lines = Lines::new(board.size(), 0);
+        let image = |(_, from, swaps_colours)| Image { from, flipped: if swaps_colours { lines.all() } else { 0 } };
         Self {
-            images: images.map(|(_, from, swaps_colours)| Image { from, swaps_colours }).collect(),
+            images: images.into_iter().filter(|&(is_there, ..)| is_there).map(image).collect(),
             mirrors: [!is_even && flip, !is_even && (mirror || (turn && !flip))],
             is_even,
-            lines: Lines::new(board.size(), 0),
+            lines,
         }
     }
 
@@ -73,7 +74,7 @@ impl Symmetries {
     pub(crate) fn bounds(&self, place: usize, b: Set) -> RangeInclusive<Set> {
         let (mut least, mut greatest, complement) = (0, Set::MAX, b ^ self.lines.all());
         for image in &self.images {
-            match (image.swaps_colours, complement.count_ones().cmp(&b.count_ones())) {
+            match (image.flipped != 0, complement.count_ones().cmp(&b.count_ones())) {
                 (true, std::cmp::Ordering::Less) => return RangeInclusive::new(1, 0),
                 (true, std::cmp::Ordering::Equal) if image.from[B] == place => least = complement,
                 (false, _) if image.from[B] == place => greatest = b,
@@ -89,25 +90,35 @@ impl Symmetries {
         self.is_even && (set == b || set == b ^ self.lines.all())
     }
 
+    /// The number of cells that one with the sets `a` and `b` stands for, if none of its sets ties with b.
+    #[inline(always)]
+    pub(crate) fn weight_without_ties(&self, a: Set, b: Set) -> u8 {
+        let order = self.images.len() as u8 + 1;
+        if self.is_even {
+            return order;
+        }
+        let transposes = if a == b { 1 } else { order };
+        transposes * self.mirror_weight(A, a) * self.mirror_weight(B, b)
+    }
+
     /// The number of cells that `cell`, which is within the bounds, stands for.
     #[inline(always)]
     pub(crate) fn weight(&self, cell: [Set; 4]) -> u8 {
-        let order = self.images.len() as u8 + 1;
-        if !self.is_even {
-            let transposes = if cell[A] == cell[B] { 1 } else { order };
-            return transposes * self.mirror_weight(A, cell[A]) * self.mirror_weight(B, cell[B]);
-        } else if ![A, C, D].into_iter().any(|place| self.ties(cell[place], cell[B])) {
-            return order;
+        let weight = self.weight_without_ties(cell[A], cell[B]);
+        if ![A, C, D].into_iter().any(|place| self.ties(cell[place], cell[B])) {
+            return weight;
         }
-        let key = |[a, b, c, d]: [Set; 4]| (Reverse(b.count_ones()), b, d, c, a);
+        let key = |[a, _, c, d]: [Set; 4]| u64::from(d) << 32 | u64::from(c) << 16 | u64::from(a);
         let mut unchanged = 1;
-        for &Image { from, swaps_colours } in &self.images {
-            let image = from.map(|place| cell[place] ^ if swaps_colours { self.lines.all() } else { 0 });
-            if key(image) > key(cell) {
-                return 0;
+        let mut is_greatest = true;
+        for &Image { from, flipped } in &self.images {
+            // The bounds see to it that an image with another b has a lesser one, or more black queens.
+            if cell[from[B] % 4] ^ flipped == cell[B] {
+                let image = from.map(|place| cell[place % 4] ^ flipped);
+                is_greatest &= key(image) <= key(cell);
+                unchanged += u8::from(image == cell);
             }
-            unchanged += u8::from(image == cell);
         }
-        order / unchanged
+        u8::from(is_greatest) * weight / unchanged
     }
 }

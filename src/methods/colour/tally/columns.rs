@@ -174,11 +174,6 @@ impl Columns {
         self.wanted.len().next_multiple_of(RUN)
     }
 
-    /// What the tails read for each stem.
-    pub(crate) fn route_bytes(&self) -> usize {
-        size_of_val(&self.steps[..]) + size_of_val(&self.endings[..])
-    }
-
     pub(crate) fn bytes(&self) -> usize {
         size_of_val(&self.table[..]) + size_of_val(&self.steps[..]) + self.endings.capacity() * size_of::<Ending>()
     }

@@ -1,16 +1,20 @@
 //! Groups: up to 16 sets of rows that differ only in their last two or three rows, and so share all their lists.
 //!
 //! The rows that they have in common are the group's *stem*. A group costs the same however many of its lanes are in
-//! use, so the sets should be covered with few groups and few stems. A search finds few `stems`, the sets are
-//! matched to lanes, and the stems are put in a `tree`. That fills about four lanes in five. No subtotal depends on it.
+//! use, except that a *half group*, of up to 8 sets, costs little more than half. So the sets should be covered with few
+//! groups and few stems. A search finds few `stems`, a matching assigns each set to one, and the stems are put in a
+//! `tree`. No subtotal depends on any of this.
 
-use super::stems::Search;
-use super::tree;
+use super::{stems, tree};
 use crate::methods::colour::lines::{Lines, Set};
 use crate::simd::slices::LANES;
 
-/// What the lists of a stem cost, with two last rows and with three, where the tails of a group cost 10.
-const STEM_COST: [usize; 2] = [12, 4];
+/// The most sets in a half group.
+pub(crate) const HALF: usize = LANES / 2;
+
+/// What the tails of a group cost, and those of a half group.
+const GROUP_COST: usize = 10;
+const HALF_COST: usize = 7;
 
 /// This many tries take about a tenth of a second, and cannot be cancelled.
 const MOST_TRIES: usize = 15_000;
@@ -24,6 +28,12 @@ pub(crate) struct Group {
 }
 
 impl Group {
+    /// A half group has each set in two lanes, which share the work on it.
+    #[inline(always)]
+    pub(crate) fn is_half(&self) -> bool {
+        self.sets.len() <= HALF
+    }
+
     /// The rows of each lane that are not in the stem.
     pub(crate) fn tails(&self) -> impl Iterator<Item = Set> {
         let stem: Set = self.stem.iter().map(|row| 1 << row).sum();
@@ -37,72 +47,77 @@ pub(crate) fn cover(rows: &Lines, sets: &[Set], tail: usize, tries: usize) -> Ve
     if tail < 2 {
         return sets.chunks(LANES).map(|sets| Group { stem: Vec::new(), sets: sets.to_vec() }).collect();
     }
-    let mut search = Search::new(sets, rows.all(), tail);
-    let priced = |stems: &[Set]| {
-        let drafts = drafts(sets, stems);
-        (10 * drafts.len() + STEM_COST[tail - 2] * stems.len(), drafts)
-    };
-    let first = priced(&search.stems);
-    // A few stems leave little to try, and one leaves nothing.
-    let tries = tries.min(MOST_TRIES).min(30 * search.stems.len().saturating_sub(1).pow(2));
-    let others = (0..tries).filter_map(|_| search.step().map(priced));
-    let (_, best) = others.fold(first, |best, other| if other.0 < best.0 { other } else { best });
-    let stems = Vec::from_iter(best.iter().map(|draft| draft.stem));
-    let group = |(draft, stem): (&Draft, Vec<u8>)| Group { stem, sets: draft.sets[..draft.len].to_vec() };
-    let mut groups = Vec::from_iter(best.iter().zip(tree::paths(rows, &stems)).map(group));
+    let stems = stems::few(sets, rows.all(), tail, tries.min(MOST_TRIES));
+    // Half groups suit stems that have few sets, and whole ones those that have many.
+    let [by_groups, by_halves] = [LANES, HALF].map(|step| drafts(sets, &stems, step));
+    let cost = |drafts: &Vec<Draft>| -> usize { drafts.iter().map(|draft| tails_cost(draft.sets.len())).sum() };
+    let drafts = std::cmp::min_by_key(by_groups, by_halves, cost);
+
+    let stems = Vec::from_iter(drafts.iter().map(|draft| draft.stem));
+    let mut groups = Vec::new();
+    for (draft, stem) in drafts.iter().zip(tree::paths(rows, &stems)) {
+        groups.extend(draft.sets.chunks(LANES).map(|sets| Group { stem: stem.clone(), sets: sets.to_vec() }));
+    }
     groups.sort_by(|one, other| one.stem.cmp(&other.stem));
     groups
 }
 
-/// A group while it may still change.
-#[derive(Clone, Copy)]
+/// What the tails of so many `sets` with one stem cost.
+fn tails_cost(sets: usize) -> usize {
+    let halves = sets.div_ceil(HALF);
+    halves / 2 * GROUP_COST + halves % 2 * HALF_COST
+}
+
+/// The sets of one stem, while they may still change.
 struct Draft {
     stem: Set,
-    sets: [Set; LANES],
-    len: usize,
+    sets: Vec<Set>,
+    /// The most sets that it may take, in whole half groups.
+    room: usize,
 }
 
-/// A group for each of `stems`, and as few more as will hold all `sets`.
-fn drafts(sets: &[Set], stems: &[Set]) -> Vec<Draft> {
-    let empty = |&stem: &Set| Draft { stem, sets: [0; LANES], len: 0 };
-    let (mut drafts, mut loose) = (Vec::from_iter(stems.iter().map(empty)), sets.to_vec());
+/// Assigns each of `sets` to one of `stems`. Each stem starts with room for a `step` of sets, and gets more only where
+/// it must.
+fn drafts(sets: &[Set], stems: &[Set], step: usize) -> Vec<Draft> {
+    let mut drafts = Vec::from_iter(stems.iter().map(|&stem| Draft { stem, sets: Vec::new(), room: step }));
+    let mut loose = sets.to_vec();
     loop {
-        let mut is_dead_end = vec![false; drafts.len()];
+        let mut is_tried = vec![false; drafts.len()];
         loose.retain(|&set| {
-            let is_seated = seat(&mut drafts, set, &mut is_dead_end);
-            if is_seated {
-                is_dead_end.fill(false);
+            let is_assigned = assign(&mut drafts, set, &mut is_tried);
+            if is_assigned {
+                is_tried.fill(false);
             }
-            !is_seated
+            !is_assigned
         });
-        let reach = |&&stem: &&Set| loose.iter().filter(|&set| set & stem == stem).count();
-        match stems.iter().max_by_key(reach).filter(|_| !loose.is_empty()) {
-            Some(stem) => drafts.push(empty(stem)),
-            None => return drafts.into_iter().filter(|draft| draft.len > 0).collect(),
+        if loose.is_empty() {
+            drafts.retain(|draft| !draft.sets.is_empty());
+            return drafts;
         }
+        // The most sets for the cost.
+        let worth = |draft: &&mut Draft| {
+            let reach = loose.iter().filter(|&set| set & draft.stem == draft.stem).count();
+            let cost = tails_cost(draft.room + step) - tails_cost(draft.room);
+            (GROUP_COST * reach.min(step) / cost, reach)
+        };
+        drafts.iter_mut().max_by_key(worth).expect("each set has a stem").room += step;
     }
 }
 
-impl Draft {
-    fn push(&mut self, set: Set) {
-        self.sets[self.len] = set;
-        self.len += 1;
-    }
-}
-
-/// Finds `set` a lane, if need be by moving other sets from group to group (an augmenting path).
-fn seat(drafts: &mut [Draft], set: Set, is_tried: &mut [bool]) -> bool {
+/// Finds room for `set`, if need be by moving other sets from stem to stem (an augmenting path). Each draft is
+/// tried once.
+fn assign(drafts: &mut [Draft], set: Set, is_tried: &mut [bool]) -> bool {
     let suits = |draft: &Draft| set & draft.stem == draft.stem;
-    if let Some(draft) = drafts.iter_mut().find(|draft| draft.len < LANES && suits(draft)) {
-        draft.push(set);
+    if let Some(draft) = drafts.iter_mut().find(|draft| suits(draft) && draft.sets.len() < draft.room) {
+        draft.sets.push(set);
         return true;
     }
     for full in 0..drafts.len() {
         if suits(&drafts[full])
             && !std::mem::replace(&mut is_tried[full], true)
-            && let Some(lane) = (0..LANES).find(|&lane| seat(drafts, drafts[full].sets[lane], is_tried))
+            && let Some(place) = (0..drafts[full].room).find(|&at| assign(drafts, drafts[full].sets[at], is_tried))
         {
-            drafts[full].sets[lane] = set;
+            drafts[full].sets[place] = set;
             return true;
         }
     }

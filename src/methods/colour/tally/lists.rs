@@ -7,16 +7,15 @@
 //! list(S) = for each column c of S:  { head | queen(row, c)  for head in list(S - c)  if head & queen(row, c) == 0 }
 //! ```
 
-use super::sieves::{Sieve, Sieves};
 use crate::methods::colour::grid::Grid;
 use crate::methods::colour::lines::{Set, members};
 use crate::simd::slices::rack::{self, end_list};
-use crate::simd::slices::{Head, LANES, LINE, Rack, Slices, Span, Stripes};
+use crate::simd::slices::{Head, LANES, LINE, Queen, Rack, Sifter, Slices, Span};
 
 /// The room that a rack needs after its last list, since heads are read and written in whole lines.
 const SLACK: usize = 2 * LINE;
 
-/// The heads that are made at a time without sieves, which stay in the L1 cache.
+/// The heads that are made at a time, which stay in the L1 cache.
 const SOME: usize = 2048;
 
 #[derive(Default)]
@@ -24,39 +23,53 @@ pub(crate) struct Level {
     pub(crate) rack: Rack,
     /// The heads of its lists, with their filling.
     pub(crate) len: usize,
-    /// No list has more heads, unless sieves made it.
+    /// No list has more heads.
     longest: usize,
 }
 
 /// The row that gets a queen.
 pub(crate) struct Row {
-    queens: [Stripes<u32>; LANES],
+    queens: [Queen; LANES],
     open: Set,
 }
 
 impl Row {
     pub(crate) fn new(grid: &Grid, row: usize) -> Self {
-        Self { queens: grid.queens[row].map(rack::halves), open: grid.open[row] }
+        Self { queens: grid.queens[row].map(Queen::new), open: grid.open[row] }
     }
 }
 
+/// By set of columns: where one twin has its list. Sets of different sizes are in different levels.
+type Spans = [Span; 1 << Set::BITS];
+
 /// Where the lists of every level are.
-#[derive(Default)]
 pub(crate) struct Index {
-    pub(crate) spans: Vec<[Span; 2]>,
+    /// Of each twin. Any set has a place, which spares the bounds checks.
+    spans: Box<[Spans; 2]>,
     /// The sets of roots that have lists: one or two.
     pub(super) twins: usize,
-    sieves: Sieves,
 }
 
 impl Index {
-    pub(crate) fn reset(&mut self, grid: &Grid, twins: usize) {
-        self.spans.resize(self.spans.len().max(usize::from(grid.columns.all()) + 1), Default::default());
-        self.twins = twins;
+    pub(crate) fn new(twins: usize) -> Self {
+        // This is too large for the stack.
+        let spans = vec![[Span::default(); _]; 2].try_into().expect("there are two");
+        Self { spans, twins }
+    }
+
+    /// The lists of both twins.
+    #[inline(always)]
+    pub(crate) fn lists(&self, set: Set) -> [Span; 2] {
+        [self.spans[0][usize::from(set)], self.spans[1][usize::from(set)]]
+    }
+
+    /// Makes the lists of `set` empty.
+    pub(super) fn clear(&mut self, set: Set) {
+        self.spans.iter_mut().for_each(|spans| spans[usize::from(set)] = Span::default());
     }
 
     pub(super) fn bytes(&self) -> usize {
-        size_of_val(&self.spans[..]) + self.sieves.bytes()
+        size_of_val(&*self.spans)
     }
 }
 
@@ -69,11 +82,11 @@ impl Level {
     pub(crate) fn plant(&mut self, roots: [&[Head]; 2], index: &mut Index) {
         self.rack.make_room(roots[0].len() + roots[1].len() + 3 * LINE + SLACK);
         let (mut to, mut start) = (self.rack.stripes_mut(), LINE);
-        for (span, roots) in index.spans[0].iter_mut().zip(roots) {
+        for (spans, roots) in index.spans.iter_mut().zip(roots) {
             for (at, &root) in (start..).zip(roots) {
                 [to[0][at], to[1][at]] = rack::halves(root);
             }
-            (*span, start) = (Span::new(start, roots.len()), end_list(&mut to, start + roots.len()));
+            (spans[0], start) = (Span::new(start, roots.len()), end_list(&mut to, start + roots.len()));
         }
         (self.len, self.longest) = (start - LINE, roots[0].len().max(roots[1].len()));
     }
@@ -89,63 +102,28 @@ impl Level {
         sets: &[Set],
         index: &mut Index,
     ) -> Result<usize, Room> {
-        if L::LINES == 2 {
-            return self.add_by_sieves(slices, parent, row, sets, index);
-        }
-        let (mut end, enough) = (LINE + self.len, LINE + self.len + SOME);
         // The parents of one set are different lists of their level.
         let parents = index.twins * sets[0].count_ones() as usize;
         self.check_room(SOME + parent.len.min(parents * parent.longest.next_multiple_of(LINE)))?;
+        let enough = LINE + self.len + SOME;
         let mut longest = if self.len == 0 { 0 } else { self.longest };
-        let (from, mut to, mut made) = (parent.rack.stripes(), self.rack.stripes_mut(), 0);
-        let (spans, twins) = (index.spans.as_mut_slice(), index.twins);
-        while made < sets.len() && end < enough {
-            let set = usize::from(sets[made]);
-            for twin in [0, 1].into_iter().take(twins) {
-                let start = end;
-                for column in members(sets[made] & row.open) {
-                    let (list, queen) = (spans[set ^ 1 << column][twin], row.queens[column % LANES]);
-                    end = rack::sift_list(
-                        (from, list),
-                        (&mut to, end),
-                        #[inline(always)]
-                        |line, room| slices.sift(|_| (line, &queen), room),
-                    );
+        let mut sifter = Sifter::new(&parent.rack, &mut self.rack, LINE + self.len);
+        let mut made = 0;
+        while made < sets.len() && sifter.end() < enough {
+            let set = sets[made];
+            for spans in index.spans.iter_mut().take(index.twins) {
+                for column in members(set & row.open) {
+                    sifter.sift(slices, spans[usize::from(set ^ 1 << column)], row.queens[column % LANES]);
                 }
-                longest = longest.max(end - start);
-                (spans[set][twin], end) = (Span::new(start, end - start), end_list(&mut to, end));
+                let list = sifter.end_list();
+                longest = longest.max(list.len());
+                spans[usize::from(set)] = list;
             }
             made += 1;
         }
-        (self.len, self.longest) = (end - LINE, longest);
+        self.len = sifter.end() - LINE;
+        self.longest = longest;
         Ok(made)
-    }
-
-    /// The same for a back end that sifts two lines at once, which may be of different parents.
-    #[inline(always)]
-    fn add_by_sieves<L: Slices>(
-        &mut self,
-        slices: L,
-        parent: &Level,
-        row: &Row,
-        sets: &[Set],
-        Index { spans, twins, sieves }: &mut Index,
-    ) -> Result<usize, Room> {
-        let mut end = LINE + self.len;
-        self.check_room(sieves.write(sets, row.open, spans, *twins, parent.len) * LINE)?;
-        let (from, mut to, mut done) = (parent.rack.stripes(), self.rack.stripes_mut(), 0);
-        let sifting = |sieve: Sieve| (rack::line(from, sieve.start()), &row.queens[sieve.column()]);
-        for (&set, cuts) in sets.iter().zip(&sieves.cuts) {
-            for (span, &cut) in spans[usize::from(set)].iter_mut().zip(cuts).take(*twins) {
-                let start = end;
-                for sieves in sieves.sieves[done..cut as usize].chunks_exact(2) {
-                    end += slices.sift(|line| sifting(sieves[line]), rack::room(&mut to, end));
-                }
-                (*span, end, done) = (Span::new(start, end - start), end_list(&mut to, end), cut as usize);
-            }
-        }
-        self.len = end - LINE;
-        Ok(sieves.cuts.len())
     }
 
     #[inline(always)]

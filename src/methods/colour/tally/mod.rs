@@ -10,7 +10,6 @@ pub(crate) mod columns;
 pub(crate) mod groups;
 pub(crate) mod lists;
 pub(crate) mod roots;
-pub(crate) mod sieves;
 mod stems;
 pub(crate) mod strips;
 pub(crate) mod sweep;

@@ -6,12 +6,26 @@
 use crate::methods::colour::lines::{Set, members, stems};
 use crate::random::Random;
 
-pub(super) struct Search<'a> {
+/// The fewest stems that `tries` steps find for `sets`, which are subsets of `all` and have `tail` rows more than a stem.
+pub(super) fn few(sets: &[Set], all: Set, tail: usize, tries: usize) -> Vec<Set> {
+    let mut search = Search::new(sets, all, tail);
+    let mut fewest = search.stems.clone();
+    // A few stems leave little to try, and one leaves nothing.
+    let worth_trying = 30 * fewest.len().saturating_sub(1).pow(2);
+    for _ in 0..tries.min(worth_trying) {
+        if let Some(stems) = search.step() {
+            fewest = stems.to_vec();
+        }
+    }
+    fewest
+}
+
+struct Search<'a> {
     sets: &'a [Set],
     /// The rows of a set that are not in its stem: 2 or 3.
     tail: usize,
     /// Those that are taken, the latest last.
-    pub(super) stems: Vec<Set>,
+    stems: Vec<Set>,
     /// By set: its weight, the number of its stems that are taken, and their exclusive or.
     weights: Vec<u32>,
     counts: Vec<u16>,
@@ -23,7 +37,7 @@ pub(super) struct Search<'a> {
 
 impl<'a> Search<'a> {
     /// It starts with a cover. `all` has every row.
-    pub(super) fn new(sets: &'a [Set], all: Set, tail: usize) -> Self {
+    fn new(sets: &'a [Set], all: Set, tail: usize) -> Self {
         let (weights, counts, sums) = (vec![1; sets.len()], vec![0; sets.len()], vec![0; sets.len()]);
         let losses = vec![0; usize::from(all) + 1];
         let mut search = Self { sets, tail, stems: Vec::new(), weights, counts, sums, losses, random: Random(0) };
@@ -38,7 +52,7 @@ impl<'a> Search<'a> {
     }
 
     /// Gives the stems, if they are now a cover.
-    pub(super) fn step(&mut self) -> Option<&[Set]> {
+    fn step(&mut self) -> Option<&[Set]> {
         let was_cover = self.is_cover();
         let given_up = self.give_up();
         if !was_cover {

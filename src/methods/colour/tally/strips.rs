@@ -3,6 +3,7 @@
 //! A sweep counts with a lane for each set of rows, and the two colours have different sets in their lanes. So its
 //! tallies are transposed before they are multiplied.
 
+use super::groups::HALF;
 use super::tails::Lanes;
 use crate::simd::slices::{LANES, RUN, Slices, Tally};
 
@@ -10,26 +11,39 @@ use crate::simd::slices::{LANES, RUN, Slices, Tally};
 /// then the other's. If it has room for only one, that gets the sum of both. Returns the greatest count.
 #[inline(always)]
 pub(crate) fn unload<L: Slices>(slices: L, groups: &[Lanes<L>], tallies: &mut [Tally], strips: &mut [u16]) -> u16 {
-    let (width, mut greatest) = (tallies.len() / groups.len(), [0; RUN]);
-    let (runs, strips) = (width / RUN, strips.as_chunks_mut::<RUN>().0);
-    let (mut first, per_twin) = (0, runs * groups.iter().map(|lanes| lanes.group.sets.len()).sum::<usize>());
-    let (strips, others) = strips.split_at_mut(per_twin);
-    for (Lanes { group, .. }, tallies) in groups.iter().zip(tallies.chunks_exact_mut(width)) {
+    let width = tallies.len() / groups.len();
+    let runs = width / RUN;
+    let sets: usize = groups.iter().map(|lanes| lanes.group.sets.len()).sum();
+    let twins = strips.len() / (sets * width);
+    let mut sets_before = 0;
+    for (lanes, tallies) in groups.iter().zip(tallies.chunks_exact_mut(width)) {
+        let len = lanes.group.sets.len();
         for (run, tallies) in tallies.as_chunks_mut::<RUN>().0.iter_mut().enumerate() {
-            let counts = slices.transpose(tallies);
-            // The bound changes nothing, and spares the checks of `place`.
-            for lane in 0..group.sets.len().min(LANES) {
-                let (at, [mut one, other]) = (first + lane * runs + run, [0, 1].map(|it| counts[L::place(it, lane)]));
-                match others.get_mut(at) {
-                    Some(strip) => *strip = other,
-                    None => one = std::array::from_fn(|set| one[set].saturating_add(other[set])),
-                }
-                strips[at] = one;
-                greatest = std::array::from_fn(|set| greatest[set].max(one[set]).max(other[set]));
-            }
+            let mut counts = slices.transpose(tallies);
             *tallies = Default::default();
+            if lanes.is_half {
+                for twin in 0..2 {
+                    (0..HALF).for_each(|lane| add(&mut counts, L::place(twin, lane), L::place(twin, HALF + lane)));
+                }
+            }
+            if twins == 1 {
+                (0..LANES).for_each(|lane| add(&mut counts, L::place(0, lane), L::place(1, lane)));
+            }
+            for twin in [0, 1].into_iter().take(twins) {
+                let strips = &mut strips.as_chunks_mut().0[(twin * sets + sets_before) * runs + run..];
+                // The loop has a fixed length, so that it is unrolled.
+                for lane in (0..LANES).filter(|&lane| lane < len) {
+                    strips[lane * runs] = counts[L::place(twin, lane)];
+                }
+            }
         }
-        first += group.sets.len() * runs;
+        sets_before += len;
     }
-    greatest.into_iter().max().unwrap_or(0)
+    strips.iter().copied().fold(0, u16::max)
+}
+
+/// Adds the counts of the place `from` to those of the place `to`. A count that is full stays full.
+#[inline(always)]
+fn add(counts: &mut [[u16; RUN]; 2 * LANES], to: usize, from: usize) {
+    counts[to] = std::array::from_fn(|set| counts[to][set].saturating_add(counts[from][set]));
 }

@@ -60,7 +60,7 @@ impl Scratch {
     /// `limit` is about the most heads in a level.
     pub(crate) fn new(limit: usize) -> Self {
         assert!(limit >= 2, "a level must hold a root of each twin");
-        let shared = Shared { index: Index::default(), limit };
+        let shared = Shared { index: Index::new(2), limit };
         Self { tallies: Vec::new(), lists: Lists { levels: Default::default(), roots: Default::default(), shared } }
     }
 
@@ -80,7 +80,7 @@ impl<'a, L: Slices> Sweep<'a, L> {
         cancel: &'a Cancel,
     ) -> Self {
         let (rows, tails) = (std::array::from_fn(|row| Row::new(grid, row)), Tails::new(slices, grid));
-        let (census, peaks) = (Census::new(grid, columns), [0; LANES]);
+        let (census, peaks) = (Census::new(columns), [0; LANES]);
         Self { slices, root_grid, root_columns, grid, columns, cancel, rows, tails, census, peaks }
     }
 
@@ -135,7 +135,7 @@ impl<'a, L: Slices> Sweep<'a, L> {
         tallies: &mut [Tally],
     ) -> Result<usize, Stopped> {
         let (Lists { levels, roots, shared }, mut most) = (lists, 0);
-        shared.index.reset(self.grid, twins.len());
+        shared.index.twins = twins.len();
         loop {
             roots.iter_mut().for_each(Vec::clear);
             for (twin, roots) in twins.iter_mut().zip(&mut *roots) {
@@ -145,11 +145,11 @@ impl<'a, L: Slices> Sweep<'a, L> {
                 )?;
             }
             let mut left = roots.each_ref().map(Vec::as_slice);
-            if left == [[]; 2] {
+            if left.iter().all(|roots| roots.is_empty()) {
                 return Ok(most);
             }
             most += left[0].len().max(left[1].len());
-            while left != [[]; 2] {
+            while left.iter().any(|roots| !roots.is_empty()) {
                 let portions = self.census.portions(left[0].len() + left[1].len());
                 let portion =
                     left.each_mut().map(|left| left.split_off(..left.len().div_ceil(portions)).unwrap_or(&[]));
@@ -209,7 +209,7 @@ impl<'a, L: Slices> Sweep<'a, L> {
                     self.tails.count((level, &shared.index), columns, made, lanes, mine);
                 } else if level.len > 0 {
                     let absent = sets[..made.start].iter().chain(&sets[made.end..]);
-                    absent.for_each(|&set| shared.index.spans[usize::from(set)] = Default::default());
+                    absent.for_each(|&set| shared.index.clear(set));
                     self.descend(depth + 1, level, deeper, shared, lanes, mine)?;
                 }
             }

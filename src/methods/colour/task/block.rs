@@ -32,9 +32,9 @@ enum Failure {
 }
 
 /// Some groups of each colour. The first is the one with fewer queens.
-pub(super) struct Block<'a, 'b, L: Slices> {
+pub(super) struct Block<'a, L: Slices> {
     pub(super) task: &'a Task<'a>,
-    pub(super) sweeps: &'a mut [Sweep<'b, L>; 2],
+    pub(super) sweeps: [Sweep<'a, L>; 2],
     pub(super) groups: [&'a [Group]; 2],
     pub(super) is_white_first: bool,
     /// Whether the second colour may have a placement.
@@ -43,7 +43,7 @@ pub(super) struct Block<'a, 'b, L: Slices> {
     pub(super) tally: u16,
 }
 
-impl<L: Slices> Block<'_, '_, L> {
+impl<L: Slices> Block<'_, L> {
     /// If a tally fills up, the roots of its colour are divided into more parts, which makes the tallies of each
     /// smaller. Also counts those of `cells` that are in the block.
     pub(super) fn count(&mut self, memory: &mut Memory, cells: &mut [Cell]) -> Result<Sums, Stopped> {
@@ -81,7 +81,7 @@ impl<L: Slices> Block<'_, '_, L> {
     }
 
     fn count_in_parts(&mut self, parts: [u64; 2], memory: &mut Memory, cells: &mut [Cell]) -> Result<Sums, Failure> {
-        let ([a, c], [first, second], task) = (self.row_sets(), &mut *self.sweeps, self.task);
+        let ([a, c], [first, second], task) = (self.row_sets(), &mut self.sweeps, self.task);
         let (slices, width, is_white_first) = (first.slices, first.columns.width(), self.is_white_first);
         // Each colour has its roots on the sets that the other has in its lanes.
         let white_roots = Vec::from_iter(c.iter().map(|c| c ^ task.plan.lines(C).all()));

@@ -1,8 +1,6 @@
 //! Cutting a task into blocks. They are independent, so any worker may count any of them.
 
 use std::ops::Range;
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::limits::{Limits, cuts};
 use super::scatter;
@@ -17,28 +15,10 @@ const CELLS_PER_TRY: usize = 20_000;
 /// Two queens of one colour attack each other about this many times in n. It is fitted to the lengths of real lists.
 const ATTACK: f64 = 3.4;
 
-/// What the workers of one task share. They must have the same limits and kernel.
-#[derive(Default)]
-pub(crate) struct Blocks {
-    pub(super) layout: OnceLock<Layout>,
-    next: AtomicUsize,
-}
-
-impl Blocks {
-    /// How many no worker has taken. Until they are laid out, that is taken to be one.
-    pub(crate) fn left(&self) -> usize {
-        self.layout.get().map_or(1, |layout| layout.len().saturating_sub(self.next.load(Relaxed)))
-    }
-
-    /// The number of a block that no other worker gets.
-    pub(super) fn take(&self) -> Option<usize> {
-        Some(self.next.fetch_add(1, Relaxed)).filter(|&number| number < self.layout.get().map_or(0, Layout::len))
-    }
-}
-
 /// A block is one of the bands, and one cut of each side.
-pub(crate) struct Layout {
-    pub(super) bands: Vec<Band>,
+pub(crate) struct Layout<'a> {
+    pub(crate) task: Task<'a>,
+    bands: Vec<Band>,
     /// The colour with fewer queens first.
     pub(super) sides: [Side; 2],
 }
@@ -59,15 +39,15 @@ pub(super) struct Side {
     cuts: Vec<Range<usize>>,
 }
 
-impl Layout {
+impl<'a> Layout<'a> {
     /// Lists under `short_list` heads are left to the tails.
-    pub(crate) fn new(task: &Task, limits: Limits, short_list: f64) -> Self {
+    pub(crate) fn new(task: Task<'a>, limits: Limits, short_list: f64) -> Self {
         let (plan, size) = (task.plan, task.plan.board.size());
         let black = [task.b, task.d[0]].map(|set| set.count_ones() as usize);
         let white = [plan.lines(B).len() - black[0], plan.lines(D).len() - black[1]];
         let is_white_first = 2 * (black[0] + black[1]) > size;
 
-        let (possible, ruled_out) = scatter::divide(task, !is_white_first);
+        let (possible, ruled_out) = scatter::divide(&task, !is_white_first);
         let mut bands = Vec::new();
         for (sets, has_both) in [(possible, true), (ruled_out, false)] {
             if !sets.is_empty() && (has_both || plan.has_slide_sums()) {
@@ -91,21 +71,29 @@ impl Layout {
             let groups = cover(rows, &sets, tail, tries);
             Side { is_white, tail, cuts: cuts(&groups, most_sets[side]), groups }
         };
-        Self { sides: [0, 1].map(side), bands }
+        Self { sides: [0, 1].map(side), bands, task }
     }
 
+    /// The number of blocks. A task that is ruled out whole has one, which is empty.
     pub(crate) fn len(&self) -> usize {
-        self.bands.len() * self.sides[0].cuts.len() * self.sides[1].cuts.len()
+        (self.bands.len() * self.sides[0].cuts.len() * self.sides[1].cuts.len()).max(1)
     }
 
-    /// The number of the band of block `number`, and its groups of each side.
-    pub(crate) fn block(&self, mut number: usize) -> (usize, [&[Group]; 2]) {
+    #[cfg(test)]
+    pub(crate) fn cells_by_block(&self) -> Vec<usize> {
+        let sets = |groups: &[Group]| -> usize { groups.iter().map(|group| group.sets.len()).sum() };
+        let blocks = (0..self.len()).filter_map(|number| self.block(number));
+        blocks.map(|(band, [one, other])| band.d.len() * sets(one) * sets(other)).collect()
+    }
+
+    /// The band of block `number`, and its groups of each side. Nothing if it is empty.
+    pub(super) fn block(&self, mut number: usize) -> Option<(&Band, [&[Group]; 2])> {
         let groups = self.sides.each_ref().map(|Side { groups, cuts, .. }| {
             let cut = cuts[number % cuts.len()].clone();
             number /= cuts.len();
             &groups[cut]
         });
-        (number, groups)
+        Some((self.bands.get(number)?, groups))
     }
 }
 
@@ -118,58 +106,4 @@ fn last_rows(size: usize, roots: usize, others: usize, short_list: f64) -> usize
     let pairs = ((roots + listed) * (roots + listed).saturating_sub(1) / 2) as f64;
     let heads = factorial(roots) * factorial(listed) * (-ATTACK * pairs / size.max(1) as f64).exp();
     if heads < short_list { 3 } else { 2 }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::Board;
-    use crate::methods::colour::Plan;
-    use crate::runner::Order;
-
-    /// The share of a run for which `workers` are busy, if a block takes as long as it has cells. A worker goes on with
-    /// its task, or begins the next, or helps the one with the most blocks left.
-    fn busy(tasks: &[Vec<usize>], workers: usize) -> f64 {
-        let (mut left, mut begun) = (Vec::from_iter(tasks.iter().map(Vec::as_slice)), 0);
-        let mut workers: Vec<(usize, Option<usize>)> = vec![(0, None); workers];
-        while let Some((time, task)) = workers.iter_mut().min() {
-            if task.is_none_or(|task| left[task].is_empty()) {
-                *task = if begun < tasks.len() { Some(begun) } else { (0..begun).max_by_key(|&it| left[it].len()) };
-                begun = tasks.len().min(begun + 1);
-            }
-            match task.and_then(|task| left[task].split_off_first()) {
-                Some(cells) => *time += cells,
-                None if begun == tasks.len() && left.iter().all(|blocks| blocks.is_empty()) => break,
-                None => {}
-            }
-        }
-        let times = || workers.iter().map(|&(time, _)| time as f64);
-        times().sum::<f64>() / (times().fold(0.0, f64::max) * workers.len() as f64)
-    }
-
-    #[test]
-    #[ignore = "measures the figures of docs/performance.md"]
-    fn blocks_keep_a_large_server_busy() {
-        for size in [22, 24] {
-            let plan = Plan::new(&Board::new(size).unwrap());
-            let blocks = |position| {
-                let task = plan.task(Order::new(plan.len(), 0).at(position));
-                let layout = Layout::new(&task, Limits::within(1 << 30), 50.0);
-                let sets = |groups: &[Group]| groups.iter().map(|group| group.sets.len()).sum::<usize>();
-                let cells =
-                    |(band, [one, other]): (usize, [_; 2])| layout.bands[band].d.len() * sets(one) * sets(other);
-                Vec::from_iter((0..layout.len()).map(|number| cells(layout.block(number))))
-            };
-            let tasks = Vec::from_iter((0..plan.len()).map(blocks));
-            let whole = Vec::from_iter(tasks.iter().map(|blocks| vec![blocks.iter().sum()]));
-            for workers in [192, 384] {
-                println!(
-                    "n={size}, {workers} workers: {:.3}, whole tasks {:.3}",
-                    busy(&tasks, workers),
-                    busy(&whole, workers)
-                );
-            }
-            assert!(busy(&tasks, 192) >= 0.95);
-        }
-    }
 }

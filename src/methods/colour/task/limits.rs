@@ -16,10 +16,15 @@ const MOST_HEADS: usize = 1 << 20;
 const MOST_BLOCK_BYTES: usize = 64 << 20;
 pub(super) const MOST_SIDE: usize = 1024;
 
-/// A task has about this many blocks at least, for idle workers to take, unless they would have fewer pairs of sets of
-/// rows than this.
+/// A task has about this many blocks at least, for idle workers to take.
 const FEWEST_BLOCKS: usize = 8;
-const FEWEST_PAIRS: usize = 80 * 80;
+
+/// The pairs of sets of rows in a block, for each of its sets d. Large blocks share more lists, and small ones keep
+/// their strips in the cache. That counts for more where strips are short, since their tallies are quickly made.
+const PAIRS_PER_SET: usize = 12;
+
+/// Blocks with fewer pairs than this would spend their time on setting up.
+const FEWEST_PAIRS: usize = 50 * 50;
 
 /// The sides of a block differ at most by this factor.
 const MOST_SKEW: usize = 8;
@@ -45,8 +50,8 @@ impl Limits {
     /// `bytes` is at least [`LEAST_BYTES`].
     pub(crate) fn within(bytes: usize) -> Self {
         let half = (bytes - FIXED_BYTES) / 2;
-        // There is a level for each row at most, and the roots and the sieves take as much as two more.
-        let heads = half / ((LANES + 2) * size_of::<Head>());
+        // There is a level for each row at most, and the roots take as much as one more.
+        let heads = half / ((LANES + 1) * size_of::<Head>());
         Self { heads: heads.min(MOST_HEADS), block_bytes: half.min(MOST_BLOCK_BYTES), tally: u16::MAX }
     }
 
@@ -58,7 +63,8 @@ impl Limits {
     /// The most sets of rows on each side of a block with `width` sets d, where the task has `sets`. The second colour
     /// has a `lead` of so many queens. It costs more, so it gets the longer side, whose groups share more lists.
     pub(crate) fn block_sides(self, width: usize, sets: [usize; 2], lead: usize) -> [usize; 2] {
-        let (skew, pairs) = (MOST_SKEW.min(1 << lead), FEWEST_PAIRS.max(sets[0] * sets[1] / FEWEST_BLOCKS));
+        let skew = MOST_SKEW.min(1 << lead);
+        let pairs = (sets[0] * sets[1] / FEWEST_BLOCKS).min(PAIRS_PER_SET * width).max(FEWEST_PAIRS);
         let fits = |&sides: &[usize; 2]| {
             sides[0].min(sets[0]) * sides[1].min(sets[1]) <= pairs
                 && width.next_multiple_of(RUN) * bytes_per_set(sides) <= self.block_bytes

@@ -10,9 +10,10 @@ mod slide;
 pub(crate) mod weights;
 
 use block::{Block, Memory};
-use layout::{Blocks, Layout, Side};
+use layout::Layout;
 use limits::Limits;
 
+use super::lines::Set;
 use super::plan::symmetry::{B, D};
 use super::plan::{Cell, Task};
 use super::tally::columns::Columns;
@@ -38,38 +39,40 @@ impl Search {
         self.memory.bytes() + self.columns.iter().map(Columns::bytes).sum::<usize>()
     }
 
-    /// Counts those `blocks` of `task` that no other worker takes. Each of `cells` gets its own count on the way.
+    /// Cuts `task` into blocks that suit this search, or any other with the same limits.
+    pub(crate) fn lay_out<'a, L: Slices>(&self, _: L, task: Task<'a>) -> Layout<'a> {
+        Layout::new(task, self.limits, L::SHORT_LIST)
+    }
+
+    /// Counts block `number` of `layout`. Each of `cells` that lies in it gets its own count on the way.
     pub(crate) fn count<L: Slices>(
         &mut self,
         slices: L,
-        task: &Task,
-        blocks: &Blocks,
+        layout: &Layout,
+        number: usize,
         cancel: &Cancel,
         cells: &mut [Cell],
     ) -> Result<Sums, Stopped> {
-        let (plan, limits) = (task.plan, self.limits);
-        let layout = blocks.layout.get_or_init(|| Layout::new(task, limits, L::SHORT_LIST));
-        let mut numbers = std::iter::from_fn(|| blocks.take().map(|number| layout.block(number))).peekable();
-        let mut sums = Sums { solutions: 0, slide: plan.has_slide_sums().then_some(0) };
-        while let Some(&(number, _)) = numbers.peek() {
-            cancel.check()?;
-            let band = &layout.bands[number];
-            for (columns, side) in self.columns.iter_mut().zip(&layout.sides) {
-                let flipped = if side.is_white { plan.lines(D).all() } else { 0 };
-                columns.reset(plan.lines(D), band.d.iter().map(|d| d ^ flipped), side.tail);
-            }
-            let mut sweeps = [0, 1].map(|side| {
-                let Side { is_white, .. } = layout.sides[side];
-                let (grids, flipped) = (plan.grids_of(is_white), if is_white { plan.lines(B).all() } else { 0 });
-                Sweep::new(slices, grids, task.b ^ flipped, &self.columns[side], cancel)
-            });
-            let task = &Task { d: &band.d, ..task.clone() };
-            while let Some((_, groups)) = numbers.next_if(|&(next, _)| next == number) {
-                let (is_white_first, has_both, sweeps) = (layout.sides[0].is_white, band.has_both, &mut sweeps);
-                let mut block = Block { task, sweeps, groups, is_white_first, has_both, tally: limits.tally };
-                sums += block.count(&mut self.memory, cells)?;
-            }
+        cancel.check()?;
+        let Task { plan, b, .. } = layout.task;
+        let Some((band, groups)) = layout.block(number) else { return Ok(Sums::from(0)) };
+        // White has the lines that black leaves.
+        let own = |place: usize, set: Set, is_white: bool| if is_white { set ^ plan.lines(place).all() } else { set };
+        for (columns, side) in self.columns.iter_mut().zip(&layout.sides) {
+            columns.reset(plan.lines(D), band.d.iter().map(|&d| own(D, d, side.is_white)), side.tail);
         }
-        Ok(sums)
+        let sweeps = [0, 1].map(|side| {
+            let is_white = layout.sides[side].is_white;
+            Sweep::new(slices, plan.grids_of(is_white), own(B, b, is_white), &self.columns[side], cancel)
+        });
+        let mut block = Block {
+            task: &Task { d: &band.d, ..layout.task.clone() },
+            sweeps,
+            groups,
+            is_white_first: layout.sides[0].is_white,
+            has_both: band.has_both,
+            tally: self.limits.tally,
+        };
+        block.count(&mut self.memory, cells)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::limits::MOST_SIDE;
 use super::slide::Slide;
-use super::weights::{Weighted, Weights};
+use super::weights::Weights;
 use crate::methods::colour::lines::Set;
 use crate::methods::colour::plan::{Cell, Task};
 use crate::sums::Sums;
@@ -58,6 +58,7 @@ impl<'a> Products<'a> {
     }
 
     /// Brings the slide sum up to date. It is due after each sweep.
+    #[inline(always)]
     pub(super) fn settle(&mut self) {
         for slide in self.slides.iter_mut().flatten() {
             self.sums += Sums { solutions: 0, slide: Some(slide.settle()) };
@@ -67,14 +68,10 @@ impl<'a> Products<'a> {
 
 /// What the cells of a strip of each colour stand for. A strip has under 2^14 counts of 16 bits, so that fits.
 #[inline(always)]
-pub(crate) fn multiply(strips: [&[u16]; 2], weights: &[Weighted]) -> u64 {
+pub(crate) fn multiply([first, second]: [&[u16]; 2], weights: &[u16]) -> u64 {
     let mut total = 0;
-    for Weighted { sets, weight } in weights {
-        let mut sum = 0;
-        for (&one, &other) in strips[0][sets.clone()].iter().zip(&strips[1][sets.clone()]) {
-            sum += u64::from(u32::from(one) * u32::from(other));
-        }
-        total += sum * u64::from(*weight);
+    for ((&first, &second), &weight) in first.iter().zip(second).zip(weights) {
+        total += u64::from(u32::from(first) * u32::from(weight)) * u64::from(second);
     }
     total
 }

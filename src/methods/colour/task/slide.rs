@@ -8,11 +8,11 @@
 //!
 //! Only sums of tallies are multiplied by marks: that along each strip, and that across the strips for each set d.
 
-use super::weights::Weighted;
 use crate::bits;
 use crate::methods::colour::lines::Set;
 use crate::methods::colour::plan::Task;
 use crate::random::mix;
+use crate::simd::slices::RUN;
 
 /// The mark of the rows or columns `lines` of a board of `size`, from 2. Their mirror image has the same.
 #[inline(always)]
@@ -45,25 +45,29 @@ impl Slide {
         let board = &task.plan.board;
         let (size, flipped) = (board.size(), if is_white { board.all_columns() } else { 0 });
         let mark = |&d: &Set| mark(size, task.plan.spread([task.b, d]) ^ flipped);
-        Self { size, flipped, marks: task.d.iter().map(mark).collect(), waiting: vec![0; task.d.len()], sum: 0 }
+        Self {
+            size,
+            flipped,
+            marks: task.d.iter().map(mark).collect(),
+            waiting: vec![0; task.d.len().next_multiple_of(RUN)],
+            sum: 0,
+        }
     }
 
     /// Takes in the strip of the cells in which black has `rows`.
     #[inline(always)]
-    pub(super) fn add(&mut self, rows: u32, strip: &[u16], weights: &[Weighted]) {
+    pub(super) fn add(&mut self, rows: u32, strip: &[u16], weights: &[u16]) {
         let mut along = 0;
-        for Weighted { sets, weight } in weights {
-            let (mut sum, shift) = (0, weight.trailing_zeros());
-            for (waiting, &tally) in self.waiting[sets.clone()].iter_mut().zip(&strip[sets.clone()]) {
-                *waiting += u32::from(tally) << shift;
-                sum += u32::from(tally);
-            }
-            along += u64::from(sum) << shift;
+        for ((waiting, &tally), &weight) in self.waiting.iter_mut().zip(strip).zip(weights) {
+            let weighted = u32::from(tally) * u32::from(weight);
+            *waiting += weighted;
+            along += weighted;
         }
-        self.sum = self.sum.wrapping_add(along.wrapping_mul(mark(self.size, rows ^ self.flipped)));
+        self.sum = self.sum.wrapping_add(u64::from(along).wrapping_mul(mark(self.size, rows ^ self.flipped)));
     }
 
     /// Gives the sum of the strips since the last call.
+    #[inline(always)]
     pub(super) fn settle(&mut self) -> u64 {
         let across = self.waiting.iter_mut().zip(&self.marks);
         let across = across.map(|(waiting, mark)| mark.wrapping_mul(std::mem::take(waiting).into()));

@@ -1,51 +1,40 @@
-//! The weights of the cells along a strip. Nearly all are equal, so they are found a range at a time.
-
-use std::ops::Range;
+//! The weights of the cells along a strip. They are nearly the same from one strip to the next, so few are worked out.
 
 use crate::methods::colour::lines::Set;
 use crate::methods::colour::plan::Task;
-
-/// Some neighbouring sets d of a task, whose cells each stand for 1, 2, 4 or 8.
-pub(crate) struct Weighted {
-    pub(crate) sets: Range<usize>,
-    pub(crate) weight: u8,
-}
+use crate::simd::slices::RUN;
 
 pub(crate) struct Weights<'a> {
     task: &'a Task<'a>,
-    /// The sets d that have one weight, unless a or c ties with b. Each d that ties is a range alone.
-    ranges: Vec<Range<usize>>,
-    found: Vec<Weighted>,
+    /// By set d: the number of cells that its cell stands for. Zeros fill up the last run.
+    weights: Vec<u16>,
+    /// The numbers of the sets d that tie with b. Each has a weight of its own.
+    ties: Vec<usize>,
+    /// The weight that all the other sets d have in `weights`, if they have one.
+    usual: Option<u8>,
 }
 
 impl<'a> Weights<'a> {
     pub(crate) fn new(task: &'a Task) -> Self {
-        let (is_plain, mut end) = (|&d: &Set| !task.plan.symmetries.ties(d, task.b), 0);
-        let range = |sets: &[Set]| {
-            end += sets.len();
-            end - sets.len()..end
-        };
-        let ranges = task.d.chunk_by(|one, next| is_plain(one) && is_plain(next)).map(range).collect();
-        Self { task, ranges, found: Vec::new() }
+        let ties = (0..task.d.len()).filter(|&number| task.plan.symmetries.ties(task.d[number], task.b)).collect();
+        Self { task, weights: vec![0; task.d.len().next_multiple_of(RUN)], ties, usual: None }
     }
 
-    /// Those of the cells with the sets `a` and `c`. Cells that stand for none are left out.
+    /// Those of the cells with the sets `a` and `c`.
     #[inline(always)]
-    pub(crate) fn of(&mut self, [a, c]: [Set; 2]) -> &[Weighted] {
-        let (Task { plan, b, d, .. }, found) = (self.task, &mut self.found);
-        let is_tie = plan.symmetries.ties(a, *b) || plan.symmetries.ties(c, *b);
-        found.clear();
-        for range in &self.ranges {
-            let (mut start, step) = (range.start, if is_tie { 1 } else { range.len() });
-            while start < range.end {
-                match (plan.symmetries.weight([a, *b, c, d[start]]), found.last_mut()) {
-                    (0, _) => {}
-                    (weight, Some(last)) if (last.weight, last.sets.end) == (weight, start) => last.sets.end += step,
-                    (weight, _) => found.push(Weighted { sets: start..start + step, weight }),
-                }
-                start += step;
-            }
+    pub(crate) fn of(&mut self, [a, c]: [Set; 2]) -> &[u16] {
+        let Task { plan, b, d, .. } = *self.task;
+        let weight = |number: usize| u16::from(plan.symmetries.weight([a, b, c, d[number]]));
+        if plan.symmetries.ties(a, b) || plan.symmetries.ties(c, b) {
+            self.usual = None;
+            (0..d.len()).for_each(|number| self.weights[number] = weight(number));
+            return &self.weights;
         }
-        found
+        let usual = plan.symmetries.weight_without_ties(a, b);
+        if self.usual.replace(usual) != Some(usual) {
+            self.weights[..d.len()].fill(usual.into());
+        }
+        self.ties.iter().for_each(|&number| self.weights[number] = weight(number));
+        &self.weights
     }
 }

@@ -123,20 +123,18 @@ fn a_tally_may_pass_16_bits() {
 #[test]
 fn a_task_that_is_stopped_part_way_leaves_nothing_behind() {
     let (plan, mut search) = (open(30), Search::new(Limits::within(AMPLE)));
-    let (task, blocks, cancel) = (plan.task(plan.len() / 2), Blocks::default(), Cancel::new());
-    let stopped = std::thread::scope(|scope| {
-        let worker = scope.spawn(|| plan.count(plan.len() / 2, &blocks, &mut search, fastest(), &cancel));
-        // The task takes a minute, and is under way once its blocks are laid out.
-        while blocks.left() == 1 {
-            std::thread::yield_now();
-        }
+    let (index, cancel) = (plan.len() / 2, Cancel::new());
+    let layout = plan.lay_out(index..index + 1, &search, fastest());
+    let stopped: Result<Sums, Stopped> = std::thread::scope(|scope| {
+        let count_all = || (0..layout.len()).map(|block| layout.count(block, &mut search, fastest(), &cancel)).sum();
+        let worker = scope.spawn(count_all);
+        // The task takes many seconds.
         std::thread::sleep(std::time::Duration::from_millis(200));
         cancel.cancel();
         worker.join().unwrap()
     });
     assert_eq!(stopped, Err(Stopped));
-    let (task, blocks) =
-        (Task { a: task.a[..2].to_vec(), c: task.c[..2].to_vec(), d: &task.d[..40], ..task }, Blocks::default());
-    let again = dispatch!(fastest(), simd => search.count(simd.slices(), &task, &blocks, &Cancel::new(), &mut []));
-    assert_eq!(again, Ok(count(&task, Limits::within(AMPLE), fastest())));
+    let task = layout.task;
+    let task = Task { a: task.a[..2].to_vec(), c: task.c[..2].to_vec(), d: &task.d[..40], ..task };
+    assert_eq!(count_with(&mut search, &task, fastest()), count(&task, Limits::within(AMPLE), fastest()));
 }

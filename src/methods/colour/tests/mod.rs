@@ -11,8 +11,12 @@ use crate::{Board, Square};
 const AMPLE: usize = 1 << 30;
 
 fn count(task: &Task, limits: Limits, backend: Backend) -> Sums {
-    let (mut search, blocks) = (Search::new(limits), Blocks::default());
-    dispatch!(backend, simd => search.count(simd.slices(), task, &blocks, &Cancel::new(), &mut [])).unwrap()
+    count_with(&mut Search::new(limits), task, backend)
+}
+
+fn count_with(search: &mut Search, task: &Task, backend: Backend) -> Sums {
+    let layout = dispatch!(backend, simd => search.lay_out(simd.slices(), task.clone()));
+    (0..layout.len()).map(|block| layout.count(block, search, backend, &Cancel::new()).unwrap()).sum()
 }
 
 fn open(size: usize) -> Plan {
@@ -99,12 +103,46 @@ fn an_audit_notices_a_search_that_is_wrong() {
 
 #[test]
 fn the_sums_of_a_task_do_not_depend_on_who_counts_which_block() {
-    let (plan, limits) = (open(21), Limits { block_bytes: 200_000, ..Limits::within(AMPLE) });
-    for index in [plan.len() / 3, plan.len() - 1] {
-        let blocks = Blocks::default();
-        let share = || plan.count(index, &blocks, &mut Search::new(limits), fastest(), &Cancel::new()).unwrap();
-        let shares = std::thread::scope(|scope| [(); 3].map(|()| scope.spawn(share)).map(|it| it.join().unwrap()));
-        assert_eq!(shares.into_iter().sum::<Sums>(), count(&plan.task(index), Limits::within(AMPLE), fastest()));
-        assert_eq!((blocks.left(), share()), (0, Sums::ZERO));
+    let plan = open(21);
+    let limits = Limits { block_bytes: 200_000, ..Limits::within(AMPLE) };
+    for index in [plan.len() / 3, plan.len() * 2 / 3] {
+        let layout = plan.lay_out(index..index + 1, &Search::new(limits), fastest());
+        let by_a_new_worker = |block| layout.count(block, &mut Search::new(limits), fastest(), &Cancel::new()).unwrap();
+        let sums: Sums = (0..layout.len()).rev().map(by_a_new_worker).sum();
+        assert!(layout.len() > 1);
+        assert_eq!(sums, count(&plan.task(index), Limits::within(AMPLE), fastest()));
+    }
+}
+
+fn bundles(plan: &Plan) -> Vec<Range<u64>> {
+    let starts = plan.bundle_starts().unwrap();
+    starts.iter().zip(starts[1..].iter().chain([&plan.len()])).map(|(&start, &end)| start..end).collect()
+}
+
+#[test]
+fn a_bundle_has_the_sums_of_its_tasks() {
+    for size in [15, 16, 17] {
+        let plan = open(size);
+        let sums = |task: Task| count(&task, Limits::within(AMPLE), fastest());
+        let several = Vec::from_iter(bundles(&plan).into_iter().filter(|tasks| tasks.end - tasks.start > 1));
+        assert!(!several.is_empty(), "n={size}");
+        for tasks in several.into_iter().step_by(5) {
+            let apart: Sums = tasks.clone().map(|index| sums(plan.task(index))).sum();
+            assert_eq!(sums(plan.joined(tasks)), apart, "n={size}");
+        }
+    }
+}
+
+/// No worker is idle while a block is left, so a run ends at most one block later than an even share would.
+#[test]
+fn a_block_is_small_beside_the_share_of_each_of_192_workers() {
+    for (size, most_of_a_share) in [(20, 0.2), (22, 0.05)] {
+        let plan = open(size);
+        let search = Search::new(Limits::within(AMPLE));
+        let largest_bundles = bundles(&plan).into_iter().rev().step_by(9).take(20);
+        let layouts = largest_bundles.map(|tasks| plan.lay_out(tasks, &search, fastest()));
+        let largest_block = layouts.flat_map(|layout| layout.cells_by_block()).max().unwrap();
+        let of_a_share = largest_block as f64 / (plan.cells() / 192.0);
+        assert!(of_a_share < most_of_a_share, "n={size}: {of_a_share}");
     }
 }

@@ -100,7 +100,7 @@ fn the_tree_of_stems_shares_its_deep_levels() {
 }
 
 #[test]
-fn groups_hold_each_set_once_and_tries_make_them_fewer() {
+fn groups_hold_each_set_once_and_tries_make_their_stems_fewer() {
     let rows = Grid::new(&Board::new(24).unwrap(), 0, 0).rows;
     for (len, tail) in [(0, 0), (1, 1), (2, 2), (3, 3), (5, 2), (6, 3), (12, 3)] {
         let mut sets = all_sets(rows.all(), len);
@@ -113,8 +113,8 @@ fn groups_hold_each_set_once_and_tries_make_them_fewer() {
             assert!(groups.iter().all(|group| group.sets.len() <= LANES));
             assert!(groups.iter().flat_map(|group| group.tails()).all(|last| last.count_ones() as usize == tail));
         }
-        let size = |groups: &[Group]| groups.len() + groups.chunk_by(|one, other| one.stem == other.stem).count();
-        assert!(sets.len() < 300 || size(&improved) < size(&greedy), "{len} rows, {tail} last");
+        let stems = |groups: &[Group]| groups.chunk_by(|one, other| one.stem == other.stem).count();
+        assert!(sets.len() < 300 || stems(&improved) < stems(&greedy), "{len} rows, {tail} last");
     }
 }
 
@@ -135,9 +135,8 @@ fn families_hold_each_set_once_and_need_fewer_groups_than_even_cuts() {
     }
 }
 
-fn planted(grid: &Grid, twins: &[Vec<Head>]) -> (Level, Index) {
-    let (mut level, mut index) = (Level::default(), Index::default());
-    index.reset(grid, twins.len());
+fn planted(twins: &[Vec<Head>]) -> (Level, Index) {
+    let (mut level, mut index) = (Level::default(), Index::new(twins.len()));
     level.plant([&twins[0], twins.get(1).map_or(&[], Vec::as_slice)], &mut index);
     (level, index)
 }
@@ -146,7 +145,7 @@ fn check_lists<L: Slices>(slices: L) {
     let mut random = Random(2);
     for (size, lens, twins) in [(8, [0, 1], 2), (17, [33, 16], 2), (20, [70, 0], 1), (32, [300, 31], 2)] {
         let (grid, twins) = (grid(size, 1, &mut random), &random_twins(lens, &mut random)[..twins]);
-        let ((mut parent, mut index), mut rows) = (planted(&grid, twins), 0);
+        let ((mut parent, mut index), mut rows) = (planted(twins), 0);
         for (depth, row) in [(1, 3), (2, 0)] {
             let (sets, mut level, mut made) = (all_sets(grid.columns.all(), depth), Level::default(), 0);
             level.rack.make_room(1 << 17);
@@ -154,11 +153,10 @@ fn check_lists<L: Slices>(slices: L) {
                 made += level.add(slices, &parent, &Row::new(&grid, row), &sets[made..], &mut index).unwrap();
             }
             (parent, rows) = (level, rows | 1 << row);
-            let [rising, falling] = parent.rack.stripes();
+            let [one, other] = parent.rack.stripes();
             for set in sets {
-                for (heads, span) in twins.iter().zip(index.spans[usize::from(set)]) {
-                    let mut found =
-                        Vec::from_iter((span.start()..).take(span.len()).map(|at| [rising[at], falling[at]]));
+                for (heads, span) in twins.iter().zip(index.lists(set)) {
+                    let mut found = Vec::from_iter((span.start()..).take(span.len()).map(|at| [one[at], other[at]]));
                     let mut expected = Vec::from_iter(extended(&grid, heads, rows, set).into_iter().map(rack::halves));
                     found.sort_unstable();
                     expected.sort_unstable();
@@ -177,11 +175,11 @@ fn lists_hold_the_heads_that_leave_the_new_square_free() {
 /// Empty heads are all kept, so the lists are as long as they can be.
 fn check_room<L: Slices>(slices: L) {
     let (grid, mut level) = (Grid::new(&Board::new(8).unwrap(), 1, 1), Level::default());
-    let (parent, mut index) = planted(&grid, &[vec![0; 5000], vec![0; 5000]]);
+    let (parent, mut index) = planted(&[vec![0; 5000], vec![0; 5000]]);
     while let Err(Room(room)) = level.add(slices, &parent, &Row::new(&grid, 0), &[1], &mut index) {
         level.rack.make_room(room);
     }
-    assert_eq!(index.spans[1].map(|span| span.len()), [5000; 2]);
+    assert_eq!(index.lists(1).map(|span| span.len()), [5000; 2]);
 }
 
 #[test]
@@ -195,11 +193,13 @@ fn check_tails<L: Slices>(slices: L, twins: usize, tail: usize) {
     let lens = [[0, 1], [16, 17], [40, 3], [64, 50], [2, 75], [90, 0], [100, 111], [530, 300]];
     for (size, lens) in [8, 11, 13, 14, 15, 16, 18, 32].into_iter().zip(lens) {
         let (grid, twins) = (grid(size, 1, &mut random), &random_twins(lens, &mut random)[..twins]);
-        let ((level, index), mut columns) = (planted(&grid, twins), Columns::default());
+        let ((level, index), mut columns) = (planted(twins), Columns::default());
         let wanted = all_sets(grid.columns.all(), tail).into_iter().enumerate().filter(|(index, _)| index % 5 != 1);
         columns.reset(&grid.columns, wanted.map(|(_, set)| set), tail);
         let groups = cover(&grid.rows, &all_sets(grid.rows.all(), tail), tail, 0);
-        let lanes = Vec::from_iter(groups.iter().rev().take(2).map(|group| Lanes::new(slices, &grid, group, tail)));
+        let half = Group { stem: Vec::new(), sets: groups[0].sets.iter().rev().take(7).copied().collect() };
+        let groups = [&groups[0], &half, &groups[groups.len() - 1]];
+        let lanes = groups.map(|group| Lanes::new(slices, &grid, group, tail));
         let rows = Vec::from_iter(lanes.iter().flat_map(|lanes| &lanes.group.sets));
         let mut tallies = vec![Tally::default(); lanes.len() * columns.width()];
         Tails::new(slices, &grid).count((&level, &index), &columns, 0..1, &lanes, &mut tallies);
@@ -227,22 +227,25 @@ fn tails_count_the_ways_to_add_the_last_queens() {
 }
 
 /// Empty heads leave every square free, so the sums of a pass are as great as they can be.
-fn check_full_sums<L: Slices>(slices: L, tail: usize) {
+fn check_full_sums<L: Slices>(slices: L, tail: usize, sets: usize) {
     let (grid, mut columns) = (Grid::new(&Board::new(32).unwrap(), 1, 1), Columns::default());
     let ((level, index), rows, set) =
-        (planted(&grid, &[vec![0; 1000], vec![0; 1000]]), [3, 7][tail - 2], [5, 0x421][tail - 2]);
+        (planted(&[vec![0; 1000], vec![0; 1000]]), [3, 7][tail - 2], [5, 0x421][tail - 2]);
     columns.reset(&grid.columns, [set].into_iter(), tail);
-    let (groups, mut tallies) = (cover(&grid.rows, &[rows], tail, 0), vec![Tally::default(); columns.width()]);
-    let lanes = [Lanes::new(slices, &grid, &groups[0], tail)];
+    let group = Group { stem: Vec::new(), sets: vec![rows; sets] };
+    let lanes = [Lanes::new(slices, &grid, &group, tail)];
+    let mut tallies = vec![Tally::default(); columns.width()];
     Tails::new(slices, &grid).count((&level, &index), &columns, 0..1, &lanes, &mut tallies);
     assert_eq!(extended(&grid, &[0], rows, set).len(), [2, 6][tail - 2]);
-    assert_eq!([0, 1].map(|twin| tallies[0].0[L::place(twin, 0)]), [[2000, 6000][tail - 2]; 2]);
+    let mut strips = vec![0; 2 * sets * columns.width()];
+    strips::unload(slices, &lanes, &mut tallies, &mut strips);
+    assert!(strips.iter().step_by(columns.width()).all(|&tally| tally == [2000, 6000][tail - 2]));
 }
 
 #[test]
 fn the_longest_pass_loses_no_count() {
-    for tail in [2, 3] {
-        Backend::all().for_each(|backend| dispatch!(backend, simd => check_full_sums(simd.slices(), tail)));
+    for (tail, sets) in [(2, 1), (2, LANES), (3, 1), (3, LANES)] {
+        Backend::all().for_each(|backend| dispatch!(backend, simd => check_full_sums(simd.slices(), tail, sets)));
     }
 }
 

@@ -120,10 +120,11 @@ fn most_wrong_tallies_are_caught() {
 #[test]
 #[ignore = "measures the figures of docs/checks.md"]
 fn share_of_wrong_tallies_caught() {
-    for size in [20, 21] {
+    // The figures of the docs, less three standard deviations.
+    for (size, least) in [(20, 920), (21, 650)] {
         let caught = wrong_tallies_caught(size, 1000);
         println!("n={size}: {caught} of 1000");
-        assert!(caught > 400);
+        assert!(caught >= least);
     }
 }
 

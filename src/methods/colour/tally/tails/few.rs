@@ -15,7 +15,7 @@ pub(super) type Free<L> = [[<L as Slices>::Heads; LANES]; 3 * MOST_WORDS];
 
 /// Adds the tails of the first `WORDS` words of `pass`.
 #[inline(always)]
-pub(super) fn count<L: Slices, const ROWS: usize, const WORDS: usize>(
+pub(super) fn count<L: Slices, const ROWS: usize, const WORDS: usize, const IS_HALF: bool>(
     slices: L,
     pass: &Pass<L>,
     route: Route,
@@ -24,21 +24,28 @@ pub(super) fn count<L: Slices, const ROWS: usize, const WORDS: usize>(
     tallies: &mut [Tally],
 ) {
     let rows: [L::Rows; ROWS] = std::array::from_fn(|row| lanes.rows[row]);
+    let orders = if IS_HALF { ORDERS.len() / 2 } else { ORDERS.len() };
+    let triples = lanes.triples.as_slice();
     for (column, endings) in route.steps() {
         let mut mine = [[slices.no_heads(); ROWS]; WORDS];
-        let (first, open) = pass.column(column);
         for (mine, planes) in mine.iter_mut().zip(&pass.planes) {
-            *mine = slices.free(planes, first, open, rows);
+            *mine = slices.free(planes, column, pass.open[column], rows);
         }
-        free.iter_mut().zip(mine.as_flattened()).for_each(|(free, &mine)| free[column] = mine);
+        for (free, mine) in free.as_chunks_mut::<ROWS>().0.iter_mut().zip(mine) {
+            // In a half group with two last rows, row 0 is never on the left.
+            for row in usize::from(IS_HALF && ROWS == 2)..ROWS {
+                free[row][column] = mine[row];
+            }
+        }
         let pairs = &lanes.pairs[LANES - column..];
         for ending in endings {
             let (others, mut ways) = (ending.others(), slices.zero());
             if ROWS == 2 {
-                ways = slices.add_lanes(ways, count_pairs(slices, &mine, free, others[0]), pairs[others[0]]);
+                let sum = count_pairs(slices, &mine, free, others[0], IS_HALF);
+                ways = slices.add_lanes(ways, sum, pairs[others[0]]);
             } else {
                 let sums = count_triples(slices, &mine, free, others);
-                for (sum, &peaceful) in sums.into_iter().zip(&lanes.triples[ending.shape()]) {
+                for (sum, &peaceful) in sums.into_iter().zip(&triples[ending.shape()]).take(orders) {
                     ways = slices.add_lanes(ways, sum, peaceful);
                 }
             }
@@ -55,9 +62,10 @@ fn count_pairs<L: Slices, const ROWS: usize, const WORDS: usize>(
     mine: &[[L::Heads; ROWS]; WORDS],
     free: &Free<L>,
     near: usize,
+    is_half: bool,
 ) -> L::Sum {
     let mut sum = slices.zero();
-    for [right, left] in [[0, 1], [1, 0]] {
+    for [right, left] in [[0, 1], [1, 0]].into_iter().take(if is_half { 1 } else { 2 }) {
         for (mine, free) in mine.iter().zip(free.as_chunks::<ROWS>().0) {
             sum = slices.add_count(sum, slices.both(mine[right], free[left][near]));
         }

@@ -1,17 +1,18 @@
 //! The last rows of a group, in the form that the vectors need.
 
-use crate::bits;
 use crate::methods::colour::grid::Grid;
-use crate::methods::colour::lines::members;
+use crate::methods::colour::lines::{Set, members};
 use crate::methods::colour::tally::columns::shape;
-use crate::methods::colour::tally::groups::Group;
+use crate::methods::colour::tally::groups::{Group, HALF};
 use crate::simd::slices::{LANES, Slices};
 
-/// Which of three last rows goes to each column of an ending, from the right.
-pub(super) const ORDERS: [[usize; 3]; 6] = [[0, 1, 2], [1, 0, 2], [0, 2, 1], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
+/// Which of three last rows goes to each column of an ending, from the right. In the first three, row 0 is right of
+/// row 1, and a half group needs no others.
+pub(super) const ORDERS: [[usize; 3]; 6] = [[0, 1, 2], [0, 2, 1], [2, 0, 1], [1, 0, 2], [1, 2, 0], [2, 1, 0]];
 
 pub(crate) struct Lanes<'a, L: Slices> {
     pub(crate) group: &'a Group,
+    pub(crate) is_half: bool,
     pub(super) rows: [L::Rows; 3],
     /// With two last rows, by 16 less the distance between two columns: the lanes in which queens there are at peace.
     pub(super) pairs: [L::Mask; 2 * LANES],
@@ -25,17 +26,27 @@ impl<'a, L: Slices> Lanes<'a, L> {
         let mut rows = [[0; LANES]; 3];
         // By two of the last rows and a distance: the lanes in which they are that far apart.
         let mut apart = [[[0u16; LANES]; 3]; 3];
-        for (lane, last) in group.tails().enumerate() {
-            for (one, row) in members(last).enumerate() {
+        let mut used = 0;
+        let mut fill = |lane: usize, last: Set, places: [usize; 3]| {
+            used |= 1 << lane;
+            for (number, row) in members(last).enumerate() {
+                let one = places[number];
                 rows[one][lane] = (grid.rows.position(row) / 2) as u8;
-                for other in 0..one {
+                for &other in &places[..number] {
                     let distance = usize::from(rows[one][lane].abs_diff(rows[other][lane]));
                     apart[one][other][distance] |= 1 << lane;
                     apart[other][one][distance] |= 1 << lane;
                 }
             }
+        };
+        for (lane, last) in group.tails().enumerate() {
+            fill(lane, last, [0, 1, 2]);
+            if group.is_half() {
+                // With two rows swapped, the same operations count the other half of the orders.
+                fill(HALF + lane, last, [1, 0, 2]);
+            }
         }
-        let peaceful = |attacks: u16| slices.mask(bits::first(group.sets.len()) as u16 & !attacks);
+        let peaceful = |attacks: u16| slices.mask(used & !attacks);
         let (mut pairs, mut triples) = ([peaceful(0); 2 * LANES], Vec::new());
         for far in 1..grid.columns.len() {
             pairs[LANES - far] = peaceful(apart[0][1][far]);
@@ -46,6 +57,7 @@ impl<'a, L: Slices> Lanes<'a, L> {
                 }));
             }
         }
-        Self { group, rows: [slices.rows(rows[0]), slices.rows(rows[1]), slices.rows(rows[2])], pairs, triples }
+        let rows = [slices.rows(rows[0]), slices.rows(rows[1]), slices.rows(rows[2])];
+        Self { group, is_half: group.is_half(), rows, pairs, triples }
     }
 }

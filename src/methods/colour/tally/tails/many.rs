@@ -12,7 +12,7 @@ pub(super) type Free<L> = [[[<L as Slices>::Heads; 2]; MOST_WORDS + 1]; LANES];
 
 /// Adds the tails of the first `words` of `pass`.
 #[inline(always)]
-pub(super) fn count<L: Slices>(
+pub(super) fn count<L: Slices, const IS_HALF: bool>(
     slices: L,
     pass: &Pass<L>,
     words: usize,
@@ -21,7 +21,7 @@ pub(super) fn count<L: Slices>(
     free: &mut Free<L>,
     tallies: &mut [Tally],
 ) {
-    let mut counter = Counter { slices, pass, words: words.min(MOST_WORDS), lanes, free, tallies };
+    let mut counter = Counter::<L, IS_HALF> { slices, pass, words: words.min(MOST_WORDS), lanes, free, tallies };
     for (column, endings) in route.steps() {
         match endings.len() {
             0 => counter.step::<0>(column, endings),
@@ -38,7 +38,7 @@ pub(super) fn count<L: Slices>(
     }
 }
 
-struct Counter<'a, L: Slices> {
+struct Counter<'a, L: Slices, const IS_HALF: bool> {
     slices: L,
     pass: &'a Pass<L>,
     words: usize,
@@ -47,23 +47,31 @@ struct Counter<'a, L: Slices> {
     tallies: &'a mut [Tally],
 }
 
-impl<L: Slices> Counter<'_, L> {
+impl<L: Slices, const IS_HALF: bool> Counter<'_, L, IS_HALF> {
     #[inline(always)]
     fn step<const ENDINGS: usize>(&mut self, column: usize, endings: &[Ending]) {
-        let (slices, lanes, (first, open)) = (self.slices, self.lanes, self.pass.column(column));
+        let (slices, lanes, open) = (self.slices, self.lanes, self.pass.open[column]);
         let nears: [usize; ENDINGS] = std::array::from_fn(|ending| endings[ending].others()[0]);
         let (rows, mut counts) = ([lanes.rows[0], lanes.rows[1]], [(slices.no_heads(), slices.zero()); ENDINGS]);
         for word in 0..self.words {
-            let [upper, lower] = slices.free(&self.pass.planes[word], first, open, rows);
-            self.free[column][word] = [upper, lower];
+            let [upper, lower] = slices.free(&self.pass.planes[word], column, open, rows);
+            self.free[column][word][1] = lower;
+            if !IS_HALF {
+                self.free[column][word][0] = upper;
+            }
             for (count, &near) in counts.iter_mut().zip(&nears) {
                 let other = &self.free[near][word];
-                *count = slices.add_pairs(*count, [[upper, other[1]], [lower, other[0]]]);
+                if IS_HALF {
+                    count.1 = slices.add_count(count.1, slices.both(upper, other[1]));
+                } else {
+                    *count = slices.add_pairs(*count, [[upper, other[1]], [lower, other[0]]]);
+                }
             }
         }
         let pairs = &lanes.pairs[LANES - column..];
         for ((ending, near), count) in endings.iter().zip(nears).zip(counts) {
-            let ways = slices.add_lanes(slices.zero(), slices.total(count), pairs[near]);
+            let total = if IS_HALF { count.1 } else { slices.total(count) };
+            let ways = slices.add_lanes(slices.zero(), total, pairs[near]);
             slices.add_to(ways, &mut self.tallies[ending.tally()]);
         }
     }

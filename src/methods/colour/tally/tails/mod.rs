@@ -8,6 +8,8 @@
 //! ```
 //!
 //! Three rows have six such orders. A mask drops the lanes in which the queens of an order attack each other.
+//!
+//! A half group has each set in two lanes, with its first two rows swapped in one of them. So it takes half the orders.
 
 mod few;
 mod lanes;
@@ -69,13 +71,13 @@ impl<L: Slices> Tails<L> {
         tallies: &mut [Tally],
     ) {
         let (slices, rack, width) = (self.slices, level.rack.stripes(), columns.width());
-        let (sets, spans) = (&columns.levels[columns.queens() - ROWS][..], &index.spans[..]);
+        let sets = &columns.levels[columns.queens() - ROWS][..];
         let most_words = if ROWS == 2 { L::PASS } else { few::MOST_WORDS };
         slices.enter(
             #[inline(always)]
             move || {
                 for number in numbers {
-                    let (twins, route) = (spans[usize::from(sets[number])], columns.route(number));
+                    let (twins, route) = (index.lists(sets[number]), columns.route(number));
                     let twins = if index.twins == 1 { twins[0].halves(L::HEADS) } else { twins };
                     let (all_words, mut first) = (twins[0].len().max(twins[1].len()).div_ceil(L::HEADS), 0);
                     while first < all_words {
@@ -86,7 +88,12 @@ impl<L: Slices> Tails<L> {
                             slices.transpose_line([line(twins[0]), line(twins[1])], planes);
                         }
                         for (group, lanes) in lanes.iter().enumerate() {
-                            self.count_pass::<ROWS>(words, route, lanes, &mut tallies[group * width..]);
+                            let tallies = &mut tallies[group * width..];
+                            if lanes.is_half {
+                                self.count_pass::<ROWS, true>(words, route, lanes, tallies);
+                            } else {
+                                self.count_pass::<ROWS, false>(words, route, lanes, tallies);
+                            }
                         }
                         first += words;
                     }
@@ -96,16 +103,22 @@ impl<L: Slices> Tails<L> {
     }
 
     #[inline(always)]
-    fn count_pass<const ROWS: usize>(&mut self, words: usize, route: Route, lanes: &Lanes<L>, tallies: &mut [Tally]) {
+    fn count_pass<const ROWS: usize, const IS_HALF: bool>(
+        &mut self,
+        words: usize,
+        route: Route,
+        lanes: &Lanes<L>,
+        tallies: &mut [Tally],
+    ) {
         let Self { slices, pass, few, many } = self;
         match words {
             _ if ROWS == 2 && words > few::MOST_WORDS.min(few::MOST_HEADS / L::HEADS) => {
-                many::count(*slices, pass, words, route, lanes, many, tallies)
+                many::count::<L, IS_HALF>(*slices, pass, words, route, lanes, many, tallies)
             }
-            1 => few::count::<L, ROWS, 1>(*slices, pass, route, lanes, few, tallies),
-            2 => few::count::<L, ROWS, 2>(*slices, pass, route, lanes, few, tallies),
-            3 => few::count::<L, ROWS, 3>(*slices, pass, route, lanes, few, tallies),
-            4 => few::count::<L, ROWS, 4>(*slices, pass, route, lanes, few, tallies),
+            1 => few::count::<L, ROWS, 1, IS_HALF>(*slices, pass, route, lanes, few, tallies),
+            2 => few::count::<L, ROWS, 2, IS_HALF>(*slices, pass, route, lanes, few, tallies),
+            3 => few::count::<L, ROWS, 3, IS_HALF>(*slices, pass, route, lanes, few, tallies),
+            4 => few::count::<L, ROWS, 4, IS_HALF>(*slices, pass, route, lanes, few, tallies),
             _ => unreachable!("a pass has no more words"),
         }
     }

@@ -1,0 +1,39 @@
+//! Bundles: tasks that are dealt to a worker together, since that is faster than one by one.
+//!
+//! A checkpoint and a shard need the subtotal of each task, so there every task is a bundle of its own.
+
+use std::ops::Range;
+
+use super::Plan;
+
+pub(crate) struct Bundles {
+    /// The first task of each bundle, unless each task is one.
+    starts: Option<Vec<u64>>,
+    tasks: u64,
+}
+
+impl Bundles {
+    /// Those that count `plan` fastest.
+    pub(crate) fn fastest(plan: &Plan) -> Self {
+        let starts = match plan {
+            Plan::Colour(plan) => plan.bundle_starts(),
+            Plan::Dfs(_) | Plan::Join(_) => None,
+        };
+        Self { starts, tasks: plan.len() }
+    }
+
+    pub(crate) fn of_single_tasks(plan: &Plan) -> Self {
+        Self { starts: None, tasks: plan.len() }
+    }
+
+    pub(crate) fn len(&self) -> u64 {
+        self.starts.as_ref().map_or(self.tasks, |starts| starts.len() as u64)
+    }
+
+    /// The tasks of bundle `number`.
+    pub(crate) fn get(&self, number: u64) -> Range<u64> {
+        let Some(starts) = &self.starts else { return number..number + 1 };
+        let number = number as usize;
+        starts[number]..starts.get(number + 1).copied().unwrap_or(self.tasks)
+    }
+}

@@ -1,0 +1,113 @@
+use std::sync::Barrier;
+
+use super::*;
+
+fn endless<W: Send>(job: &Job<W>) -> Result<u64, Stopped> {
+    loop {
+        job.stop.check()?;
+        std::thread::yield_now();
+    }
+}
+
+#[test]
+fn each_job_is_seen_once_and_counts_pass_64_bits() {
+    let mut seen = Vec::new();
+    let observe = |done: &[Done<u128>]| {
+        seen.extend(done.iter().map(|done| (done.job, done.count)));
+        Ok(Intake::Open)
+    };
+    Runner::new(1000, &Cancel::new()).run(&mut [(); 5], |job| Ok(u128::from(job.number) << 64), observe).unwrap();
+    seen.sort_unstable();
+    assert!(seen.into_iter().eq((0..1000).map(|job| (job, u128::from(job) << 64))));
+}
+
+#[test]
+fn a_failing_observer_stops_endless_jobs() {
+    let observe = |_: &[Done<u64>]| Err(Error::Invalid("full".into()));
+    let outcome = Runner::new(9, &Cancel::new()).run(&mut [(); 2], |job| endless(job), observe);
+    assert!(matches!(outcome, Err(Error::Invalid(_))));
+}
+
+#[test]
+fn a_panic_stops_the_other_workers_and_finished_jobs_are_still_seen() {
+    let count = |job: &mut Job<()>| match job.number {
+        0 => endless(job),
+        1 => Ok(7),
+        _ => panic!("job {} is broken", job.number),
+    };
+    let mut seen = Vec::new();
+    let outcome = Runner::new(9, &Cancel::new()).run(&mut [(); 2], count, |done| {
+        seen.extend(done.iter().map(|done| done.count));
+        Ok(Intake::Open)
+    });
+    assert!(matches!(outcome, Err(Error::Panic { message }) if message == "job 2 is broken"));
+    assert_eq!(seen, [7]);
+}
+
+const WORKERS: usize = 12;
+
+/// One job with a piece for each worker, none of which ends until all are taken. Gives what is reported of it: its
+/// count, and its number of helpers.
+fn share(count_piece: impl Fn(usize) -> Result<u64, Stopped> + Sync) -> (Result<()>, Vec<(u64, usize)>) {
+    let all_taken = Barrier::new(WORKERS);
+    let count = |job: &mut Job<()>| {
+        job.share(WORKERS, |(), piece| {
+            all_taken.wait();
+            count_piece(piece)
+        })
+    };
+    let cancel = Cancel::new();
+    let runner = Runner { threads_per_job: WORKERS, ..Runner::new(1, &cancel) };
+    let mut seen = Vec::new();
+    let outcome = runner.run(&mut [(); WORKERS], count, |done| {
+        assert!(done.iter().all(|done| !done.time.is_help && done.help.iter().all(|time| time.is_help)));
+        seen.extend(done.iter().map(|done| (done.count, done.help.len())));
+        Ok(Intake::Open)
+    });
+    (outcome, seen)
+}
+
+#[test]
+fn idle_workers_share_a_job_that_is_reported_once() {
+    assert_eq!(share(|piece| Ok(1 << piece)).1, [((1 << WORKERS) - 1, WORKERS - 1)]);
+}
+
+#[test]
+fn a_job_that_lacks_a_piece_is_never_reported() {
+    for lost in [0, 5] {
+        assert_eq!(share(|piece| if piece == lost { Err(Stopped) } else { Ok(1) }).1, []);
+        let (outcome, seen) = share(|piece| if piece == lost { panic!("broken") } else { Ok(1) });
+        assert!(matches!(outcome, Err(Error::Panic { .. })) && seen.is_empty());
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn pinned_workers_run_on_their_cpus_and_the_caller_stays_free() {
+    let allowed = || machine::Pinning::Compact.order().unwrap();
+    let cpus = allowed();
+    let all_at_work = Barrier::new(cpus.len());
+    let count = |_: &mut Job<()>| {
+        all_at_work.wait();
+        Ok(if allowed().len() == 1 { rustix::thread::sched_getcpu() } else { usize::MAX })
+    };
+    let cancel = Cancel::new();
+    let runner = Runner { cpus: cpus.iter().rev().copied().collect(), ..Runner::new(cpus.len() as u64, &cancel) };
+    let mut seen = Vec::new();
+    let observe = |done: &[Done<usize>]| {
+        seen.extend(done.iter().map(|done| (done.time.worker, done.count)));
+        Ok(Intake::Open)
+    };
+    runner.run(&mut vec![(); cpus.len()], count, observe).unwrap();
+    seen.sort_unstable();
+    assert_eq!(seen, Vec::from_iter(runner.cpus.into_iter().enumerate()));
+    assert_eq!(allowed(), cpus);
+}
+
+#[test]
+fn a_cpu_that_is_refused_fails_the_run() {
+    let cancel = Cancel::new();
+    let runner = Runner { cpus: vec![1 << 20], ..Runner::new(9, &cancel) };
+    let outcome = runner.run(&mut [()], |_| Ok(0), |_| Ok(Intake::Open));
+    assert!(outcome.unwrap_err().to_string().contains("cannot pin"));
+}
