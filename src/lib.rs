@@ -12,6 +12,7 @@
 mod board;
 mod cancel;
 mod checkpoint;
+mod checks;
 mod counter;
 mod error;
 mod escape;
@@ -19,21 +20,18 @@ mod list;
 mod machine;
 mod methods;
 mod plan;
-mod published;
 mod random;
 mod runner;
 mod simd;
 mod sums;
-mod unique;
+mod workers;
 
 use board::bits;
 pub use board::{Board, MAX_SIZE, Mark, Square};
 pub use cancel::Cancel;
 pub use checkpoint::{COMMIT, DamagedFile, Dropped, SavedFile, SavedRun, ShardState, ShardStatus, Stretch, Subtotal};
-pub use counter::{
-    Advice, Agreement, Check, Count, Counter, Difference, Estimate, LoggedVerification, PlannedChecks, Progress,
-    Verification, VerifyLog,
-};
+pub use checks::{Agreement, Check, Count, PlannedChecks, Turn};
+pub use counter::{Advice, Counter, Difference, Estimate, LoggedVerification, Verification, VerifyLog};
 pub use error::{Error, FileFault, Result};
 pub use list::{Solution, Solutions, find};
 pub use machine::{MAX_THREADS, Machine, Pinning};
@@ -44,7 +42,7 @@ pub use methods::dfs::{MAX_SPLIT_ROWS, Symmetry};
 pub use plan::Method;
 pub use runner::{Shard, TaskTime};
 pub use simd::kernel::Kernel;
-pub use unique::Turn;
+pub use workers::Progress;
 
 /// The number of ways to place `n` queens (LeetCode 52), counted on every core by the fastest method.
 pub fn total_n_queens(n: usize) -> Result<u128> {

@@ -1,113 +1,51 @@
-//! A finished count, and the checks that it must pass.
+//! The checks that a total must pass before anyone sees it: the slide sum, the published tables (`published`), and what
+//! the symmetries of the board imply (`symmetry`, with the searches of `unique`). `docs/checks.md` has the proofs.
 
+mod count;
 mod planned;
+mod published;
 mod symmetry;
+mod unique;
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
+pub use count::{Agreement, Count};
 pub use planned::PlannedChecks;
 pub use symmetry::Check;
+pub(crate) use symmetry::count_symmetric;
+pub use unique::Turn;
 
-use super::Counter;
-use crate::plan::{Plan, Recipe};
-use crate::sums::Sums;
-use crate::{Board, Error, Kernel, Method, Result, Shard, Symmetry, TaskTime, published};
+use crate::plan::Plan;
+use crate::workers::Resources;
+use crate::{Board, Error, Result};
 
-#[derive(Clone, Debug, Default)]
-pub(super) struct Checks {
-    pub(super) unique: bool,
-    half_turn: Option<bool>,
+/// The searches that the caller has asked for, or ruled out.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Checks {
+    pub(crate) unique: bool,
+    pub(crate) half_turn: Option<bool>,
 }
 
-/// How a count compares with what others have found for its board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Agreement {
-    /// Not checked: the count is a subtotal, or no total is published or claimed.
-    NothingToCompare,
-    /// It is the total in OEIS A000170. A count that differs from that one is an error.
-    MatchesPublished,
-    /// It is the total that others have claimed. There are claims for n=28 and n=29.
-    MatchesClaim,
-    /// It is not the total that others have claimed, so one of the two is wrong.
-    #[non_exhaustive]
-    DiffersFromClaim {
-        /// Their total.
-        claimed: u128,
-    },
-}
-
-/// A finished count, and how it was made.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Count {
-    /// The number of solutions, or a shard's subtotal if the count is not `complete`.
-    pub solutions: u128,
-    /// The number up to rotation and reflection, if [`Counter::unique`] asked for it.
-    pub unique: Option<u128>,
-    /// The solutions that a half turn leaves unchanged, if [`Counter::unique`] asked for them.
-    pub half_turn: Option<u128>,
-    /// The solutions that a quarter turn leaves unchanged, if [`Counter::unique`] asked for them.
-    pub quarter_turn: Option<u128>,
-    /// False for one shard of several.
-    pub complete: bool,
-    /// Whether there is a published total for this board. If so it matches, for otherwise the count is an error.
-    /// False never means a mismatch: see [`agreement`](Self::agreement).
-    pub matches_published: bool,
-    /// How the total compares with a published or claimed one.
-    pub agreement: Agreement,
-    /// The checks that were applied. All passed, for otherwise the count is an error.
-    pub checks: Vec<Check>,
-    /// The slide sum of the tasks in `solutions`, which is 0 for a whole run. Only [`Method::Colour`] on an open board
-    /// from n=2 has one, and not if some tasks come from a checkpoint of format 1 or 2.
-    pub slide_sum: Option<u64>,
-    /// The method that ran.
-    pub method: Method,
-    /// The rows that [`Method::Dfs`] split.
-    pub split_rows: Option<usize>,
-    /// The symmetry that [`Method::Dfs`] used.
-    pub symmetry: Option<Symmetry>,
-    /// The kernel that ran. After a merge, the fastest that had a part in the run.
-    pub kernel: Kernel,
-    /// The threads that this call could use.
-    pub threads: usize,
-    /// The number of tasks, of the shard if there is one.
-    pub tasks: u64,
-    /// How many of them a checkpoint already held.
-    pub resumed_tasks: u64,
-    /// The time that this call took.
-    pub elapsed: Duration,
-    /// The tasks in the order in which they were dealt out, and then any help with them, if [`Counter::timeline`] asked.
-    pub timeline: Vec<TaskTime>,
-}
-
-impl Counter {
-    /// Also counts, or only lists, the solutions that differ by more than a rotation or reflection. The board must be
-    /// whole.
-    pub fn unique(mut self, unique: bool) -> Self {
-        self.checks.unique = unique;
-        self
-    }
-
-    /// Whether to search for the solutions that a half turn leaves unchanged, for [`Check::HalfTurn`]. The default is
-    /// to search where their number is not published and the search is a small share of the run.
-    /// [`unique`](Self::unique) always searches.
-    pub fn half_turn_check(mut self, search: bool) -> Self {
-        self.checks.half_turn = Some(search);
-        self
-    }
-
-    pub(super) fn check_unique(&self, board: &Board) -> Result<()> {
-        if self.checks.unique && !board.is_whole() {
+impl Checks {
+    pub(crate) fn check_unique(&self, board: &Board) -> Result<()> {
+        if self.unique && !board.is_whole() {
             let cause = "unique solutions are only defined for a board with no placed queens or blocked squares";
             return Err(Error::Invalid(format!("{cause}; drop one or the other")));
         }
         Ok(())
     }
 
-    pub(super) fn finish(&self, board: &Board, plan: &Plan, mut count: Count, started: Instant) -> Result<Count> {
+    /// Applies every check to `count`, of a run that `started` then.
+    pub(crate) fn finish(
+        &self,
+        resources: &Resources,
+        board: &Board,
+        plan: &Plan,
+        mut count: Count,
+        started: Instant,
+    ) -> Result<Count> {
         if plan.has_slide_sums() && count.slide_sum.is_none() {
-            self.warn(
+            resources.warn(
                 "this result has no slide check: some of its tasks were saved in format 1 or 2, without slide sums",
             );
         }
@@ -122,46 +60,11 @@ impl Counter {
                 Some(claimed) => Agreement::DiffersFromClaim { claimed },
                 None => Agreement::NothingToCompare,
             };
-            self.check_symmetry(board, &mut count)?;
+            self.check_symmetry(resources, board, &mut count)?;
             count.checks.extend(count.slide_sum.map(|_| Check::Slide));
-        } else if self.checks.half_turn == Some(true) {
-            self.warn("the half-turn check needs a total; ask for it when the shards are merged");
+        } else if self.half_turn == Some(true) {
+            resources.warn("the half-turn check needs a total; ask for it when the shards are merged");
         }
         Ok(Count { elapsed: started.elapsed(), ..count })
-    }
-}
-
-impl Count {
-    pub(super) fn add(&mut self, sums: Sums) {
-        Sums { solutions: self.solutions, slide: self.slide_sum } =
-            Sums { solutions: self.solutions, slide: self.slide_sum } + sums;
-    }
-
-    /// A count with nothing counted yet.
-    pub(super) fn new(plan: &Plan, shard: Shard, kernel: Kernel, threads: usize) -> Self {
-        let (split_rows, symmetry) = match plan.recipe() {
-            Recipe::Dfs { rows, symmetry } => (Some(rows), Some(symmetry)),
-            _ => (None, None),
-        };
-        Self {
-            solutions: 0,
-            unique: None,
-            half_turn: None,
-            quarter_turn: None,
-            complete: shard == Shard::WHOLE,
-            matches_published: false,
-            agreement: Agreement::NothingToCompare,
-            checks: Vec::new(),
-            slide_sum: plan.has_slide_sums().then_some(0),
-            method: plan.recipe().method(),
-            split_rows,
-            symmetry,
-            kernel,
-            threads,
-            tasks: shard.len(plan.len()),
-            resumed_tasks: 0,
-            elapsed: Duration::ZERO,
-            timeline: Vec::new(),
-        }
     }
 }

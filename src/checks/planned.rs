@@ -3,7 +3,8 @@
 use std::fmt;
 
 use super::symmetry::{Check, free_rules};
-use crate::{Board, Counter, Result, SavedRun, published};
+use super::{Checks, published};
+use crate::Board;
 
 /// What the total of a whole run will be put through. It prints as a list of names, or as `none`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,20 +34,9 @@ impl fmt::Display for PlannedChecks {
     }
 }
 
-impl Counter {
-    /// The checks that a new count of `board` with these settings will get, or the merge of its shards.
-    pub fn planned_checks(&self, board: &Board) -> Result<PlannedChecks> {
-        Ok(self.plan_checks(board, self.plan(board)?.has_slide_sums(), 0))
-    }
-
-    /// The checks that [`merge`](Self::merge) will give `saved`, once it is finished.
-    pub fn planned_checks_of(&self, saved: &SavedRun) -> PlannedChecks {
-        let has_slide_sums = saved.has_slide_sums();
-        let lacks_slide_sums = saved.plan.has_slide_sums() && !has_slide_sums;
-        PlannedChecks { lacks_slide_sums, ..self.plan_checks(saved.board(), has_slide_sums, saved.sums().solutions) }
-    }
-
-    fn plan_checks(&self, board: &Board, has_slide_sums: bool, least_total: u128) -> PlannedChecks {
+impl Checks {
+    /// Those of a run on `board` that finds at least `least_total` solutions.
+    pub(crate) fn planned(&self, board: &Board, has_slide_sums: bool, least_total: u128) -> PlannedChecks {
         let free = free_rules(board).into_iter().map(|(check, ..)| check);
         let checks = free.chain(self.half_turn_rule(board, least_total)).chain(has_slide_sums.then_some(Check::Slide));
         let published = published::TOTALS.get(board).is_some();

@@ -6,11 +6,10 @@
 
 use std::fmt;
 
-use super::Count;
-use crate::counter::Counter;
-use crate::counter::progress::Tracker;
-use crate::unique::{self, MOMENT, Search, Turn};
-use crate::{Board, Error, Result, published};
+use super::unique::{self, MOMENT, Search, Turn};
+use super::{Checks, Count, published};
+use crate::workers::{Resources, Tracker};
+use crate::{Board, Error, Result};
 
 /// The most that a search which nobody asked for may add to a run.
 const SMALL_SHARE: f64 = 0.05;
@@ -51,9 +50,9 @@ impl fmt::Display for Check {
     }
 }
 
-impl Counter {
+impl Checks {
     /// Applies the checks that `board` allows to the total in `count`, and fills in what `unique` asks for.
-    pub(super) fn check_symmetry(&self, board: &Board, count: &mut Count) -> Result<()> {
+    pub(super) fn check_symmetry(&self, resources: &Resources, board: &Board, count: &mut Count) -> Result<()> {
         let (size, total, symmetries) = (board.size(), count.solutions, Symmetries::of(board));
         let wrong = || Error::Asymmetric { size, counted: total };
         let mut require = |check: Check, modulus: u8, like: u128| {
@@ -64,21 +63,21 @@ impl Counter {
         free_rules(board).into_iter().try_for_each(|(check, modulus, like)| require(check, modulus, like))?;
 
         let is_checkable = size >= 2 && symmetries.turns > 1;
-        if !is_checkable && self.checks.half_turn == Some(true) {
-            self.warn(
+        if !is_checkable && self.half_turn == Some(true) {
+            resources.warn(
                 "the half-turn check was left out: it needs a board of n=2 or more that a half turn leaves unchanged",
             );
         }
-        if !self.checks.unique && self.half_turn_rule(board, total).is_none() {
+        if !self.unique && self.half_turn_rule(board, total).is_none() {
             return Ok(());
         }
-        let counter = self.clone().threads(count.threads);
-        let half_turn = counter.count_symmetric(board, Turn::Half)?;
+        let resources = Resources { threads: count.threads, ..resources.clone() };
+        let half_turn = count_symmetric(&resources, board, Turn::Half)?;
         if is_checkable {
             require(Check::HalfTurn { modulus: symmetries.len() }, symmetries.len(), half_turn)?;
         }
-        if self.checks.unique {
-            let quarter_turn = counter.count_symmetric(board, Turn::Quarter)?;
+        if self.unique {
+            let quarter_turn = count_symmetric(&resources, board, Turn::Quarter)?;
             let classes = unique::classes(size, total, half_turn, quarter_turn).ok_or_else(wrong)?;
             published::UNIQUE.check(board, classes)?;
             (count.unique, count.half_turn, count.quarter_turn) = (Some(classes), Some(half_turn), Some(quarter_turn));
@@ -94,31 +93,25 @@ impl Counter {
                 && Search::new(board, Turn::Half).expected_seconds() <= affordable_seconds(total, symmetries.len())
         };
         let is_checkable = board.size() >= 2 && symmetries.turns > 1;
-        (is_checkable && (self.checks.unique || self.checks.half_turn.unwrap_or_else(is_worth_it)))
+        (is_checkable && (self.unique || self.half_turn.unwrap_or_else(is_worth_it)))
             .then_some(Check::HalfTurn { modulus: symmetries.len() })
     }
+}
 
-    /// Counts the solutions that `turn` leaves unchanged, which takes far less time than counting all. An open board is
-    /// checked against OEIS A032522 or A033148. Of the settings, only the threads, progress and cancelling apply.
-    ///
-    /// ```
-    /// use nqueens::{Board, Counter, Turn};
-    /// assert_eq!(Counter::new().count_symmetric(&Board::new(12)?, Turn::Half)?, 80);
-    /// # Ok::<(), nqueens::Error>(())
-    /// ```
-    pub fn count_symmetric(&self, board: &Board, turn: Turn) -> Result<u128> {
-        let (kept, threads) = (turn.kept_squares(board), self.thread_count()?);
-        let search = Search::new(&kept, turn);
-        let mut tracker = (search.expected_seconds() > LONG_SEARCH).then(|| Tracker::new(self, 0, 0, threads));
-        let solutions = search.count(threads, &self.cancel, |done, tasks| {
-            if let Some(tracker) = &mut tracker {
-                (tracker.progress.total, tracker.progress.checking) = (tasks, true);
-                tracker.advance(done);
-            }
-        })?;
-        let table = if turn == Turn::Half { published::HALF_TURN } else { published::QUARTER_TURN };
-        table.check(board, solutions).map(|_| solutions)
-    }
+/// Counts the solutions that `turn` leaves unchanged, and checks that against the published number.
+pub(crate) fn count_symmetric(resources: &Resources, board: &Board, turn: Turn) -> Result<u128> {
+    let threads = resources.thread_count()?;
+    let kept = turn.kept_squares(board);
+    let search = Search::new(&kept, turn);
+    let mut tracker = (search.expected_seconds() > LONG_SEARCH).then(|| Tracker::new(resources, 0, 0, threads));
+    let solutions = search.count(threads, &resources.cancel, |done, tasks| {
+        if let Some(tracker) = &mut tracker {
+            (tracker.progress.total, tracker.progress.checking) = (tasks, true);
+            tracker.advance(done);
+        }
+    })?;
+    let table = if turn == Turn::Half { published::HALF_TURN } else { published::QUARTER_TURN };
+    table.check(board, solutions).map(|_| solutions)
 }
 
 /// The checks of `board` that take no search, each with a modulus and a number that the total must agree with.
@@ -169,10 +162,14 @@ mod tests {
     use crate::plan::{Plan, Recipe};
     use crate::{Kernel, Shard, Square, Symmetry};
 
-    fn checks(counter: &Counter, board: &Board, solutions: u128) -> Result<Vec<Check>> {
+    fn checks(asked: &Checks, board: &Board, solutions: u128) -> Result<Vec<Check>> {
         let plan = Plan::new(board, Recipe::Dfs { rows: 1, symmetry: Symmetry::None });
         let mut count = Count { solutions, ..Count::new(&plan, Shard::WHOLE, Kernel::Scalar, 2) };
-        counter.check_symmetry(board, &mut count).map(|()| count.checks)
+        asked.check_symmetry(&Resources::default(), board, &mut count).map(|()| count.checks)
+    }
+
+    fn searching(half_turn: bool) -> Checks {
+        Checks { half_turn: Some(half_turn), unique: false }
     }
 
     fn blocked(size: usize, squares: &[(usize, usize)]) -> Board {
@@ -185,9 +182,9 @@ mod tests {
     fn every_published_and_claimed_total_passes_and_its_seven_neighbours_fail() {
         for board in (2..=29).map(|size| blocked(size, &[])) {
             let total = published::TOTALS.get(&board).or(published::claimed_total(&board)).unwrap();
-            assert!(checks(&Counter::new(), &board, total).unwrap().contains(&Check::PublishedHalfTurn));
+            assert!(checks(&Checks::default(), &board, total).unwrap().contains(&Check::PublishedHalfTurn));
             for wrong in total + 1..total + 8 {
-                let outcome = checks(&Counter::new(), &board, wrong);
+                let outcome = checks(&Checks::default(), &board, wrong);
                 assert!(matches!(outcome, Err(Error::Asymmetric { counted, .. }) if counted == wrong), "{wrong}");
             }
         }
@@ -196,26 +193,26 @@ mod tests {
     #[test]
     fn boards_of_no_row_and_one_row_are_exempt() {
         for size in 0..2 {
-            assert_eq!(checks(&Counter::new().half_turn_check(true), &blocked(size, &[]), 1).unwrap(), []);
+            assert_eq!(checks(&searching(true), &blocked(size, &[]), 1).unwrap(), []);
         }
     }
 
     #[test]
     fn the_search_is_left_out_where_it_would_be_much_of_the_run() {
-        let is_searched = |counter: Counter, board: &Board, total: u128| {
-            !checks(&counter, board, total).is_ok_and(|checks| checks.is_empty())
+        let is_searched = |asked: Checks, board: &Board, total: u128| {
+            !checks(&asked, board, total).is_ok_and(|checks| checks.is_empty())
         };
         // With two columns closed there is no solution, and a count sees that at once.
         let hopeless = |size: usize| {
             let columns = (0..size).flat_map(|row| [(row, 1), (row, size - 2)]);
             blocked(size, &columns.chain([(0, 2), (size - 1, size - 3)]).collect::<Vec<_>>())
         };
-        assert!(!is_searched(Counter::new(), &hopeless(32), 0));
-        assert!(!is_searched(Counter::new(), &hopeless(20), 0));
-        assert!(is_searched(Counter::new().half_turn_check(true), &hopeless(20), 0));
-        assert!(is_searched(Counter::new(), &hopeless(10), 0));
-        assert!(!is_searched(Counter::new().half_turn_check(false), &hopeless(10), 0));
-        assert!(is_searched(Counter::new(), &blocked(18, &[(0, 1), (17, 16)]), 600_000_000));
+        assert!(!is_searched(Checks::default(), &hopeless(32), 0));
+        assert!(!is_searched(Checks::default(), &hopeless(20), 0));
+        assert!(is_searched(searching(true), &hopeless(20), 0));
+        assert!(is_searched(Checks::default(), &hopeless(10), 0));
+        assert!(!is_searched(searching(false), &hopeless(10), 0));
+        assert!(is_searched(Checks::default(), &blocked(18, &[(0, 1), (17, 16)]), 600_000_000));
     }
 
     #[test]

@@ -3,21 +3,22 @@
 use std::ops::Range;
 use std::time::Instant;
 
-use super::progress::Tracker;
-use super::{Count, Counter};
+use super::Counter;
 use crate::checkpoint::{Checkpoint, Header, Kernels, Record};
+use crate::checks::Count;
 use crate::plan::{Plan, Recipe};
 use crate::runner::{Done, Intake, Steps};
 use crate::sums::Sums;
+use crate::workers::Tracker;
 use crate::{Board, Error, FileFault, Kernel, Result, SavedRun, Shard};
 
 impl Counter {
     /// Counts the solutions of `board`. The total of a whole board is checked against OEIS A000170 where that has one.
     pub fn count(&self, board: &Board) -> Result<Count> {
         let (started, shard) = (Instant::now(), self.shard.unwrap_or(Shard::WHOLE));
-        let kernel = self.kernel.unwrap_or_else(Kernel::best);
-        let (backend, warn) = (kernel.backend().map_err(Error::Invalid)?, |message: &str| self.warn(message));
-        self.check_unique(board)?;
+        let (kernel, backend) = self.resources.backend()?;
+        let warn = |message: &str| self.resources.warn(message);
+        self.checks.check_unique(board)?;
         if self.checks.unique && shard != Shard::WHOLE {
             return Err(Error::Invalid(
                 "a shard has no unique count; ask for it when the shards are merged".to_owned(),
@@ -34,10 +35,10 @@ impl Counter {
         if let Some(checkpoint) = checkpoint.as_ref().filter(|checkpoint| !checkpoint.header.is_same_run(&planned)) {
             plan = checkpoint.header.plan(&checkpoint.path)?;
         }
-        let mut workers = self.workers(plan.recipe().method())?;
+        let mut workers = self.resources.workers(plan.recipe().method())?;
 
         let mut count = Count::new(&plan, shard, kernel, workers.len());
-        let bundles = self.bundles(&plan);
+        let bundles = self.request.bundles(&plan);
         let steps = shard.len(bundles.len());
         let todo = Steps::new(steps_left(steps, shard, checkpoint.as_ref(), skipped.as_ref()));
         count.resumed_tasks = steps - todo.len();
@@ -52,24 +53,31 @@ impl Counter {
             }
         }
         let (mut tracker, mut timeline) =
-            (Tracker::new(self, count.resumed_tasks, count.tasks, workers.len()), Vec::new());
+            (Tracker::new(&self.resources, count.resumed_tasks, count.tasks, workers.len()), Vec::new());
         let bundle = |job: u64| bundles.get(shard.task(bundles.len(), todo.get(job).1));
-        let outcome = self.run_tasks(&mut workers, (&plan, backend), todo.len(), bundle, |done: &[Done<Sums>]| {
-            sums += done.iter().map(|done| done.count).sum();
-            if self.timeline {
-                timeline.extend(done.iter().flat_map(|done| done.times().map(|time| (done.job, time))));
-            }
-            if let Some(checkpoint) = &mut checkpoint {
-                for done in done {
-                    let (_, step) = todo.get(done.job);
-                    let record = Record { steps: step..step + 1, sums: done.count, kernels: Kernels::of(kernel) };
-                    checkpoint.add(record, done.cpu);
+        let outcome = self.resources.run_tasks(
+            &mut workers,
+            (&plan, backend),
+            todo.len(),
+            self.checkpoint.is_some(),
+            bundle,
+            |done: &[Done<Sums>]| {
+                sums += done.iter().map(|done| done.count).sum();
+                if self.timeline {
+                    timeline.extend(done.iter().flat_map(|done| done.times().map(|time| (done.job, time))));
                 }
-                checkpoint.save_if_due(&warn)?;
-            }
-            tracker.advance(done.iter().flat_map(|done| bundle(done.job)).count());
-            Ok(Intake::Open)
-        });
+                if let Some(checkpoint) = &mut checkpoint {
+                    for done in done {
+                        let (_, step) = todo.get(done.job);
+                        let record = Record { steps: step..step + 1, sums: done.count, kernels: Kernels::of(kernel) };
+                        checkpoint.add(record, done.cpu);
+                    }
+                    checkpoint.save_if_due(&warn)?;
+                }
+                tracker.advance(done.iter().flat_map(|done| bundle(done.job)).count());
+                Ok(Intake::Open)
+            },
+        );
         // Whatever stopped the run, what it finished is good. A checkpoint that has failed saves no more.
         checkpoint.iter_mut().try_for_each(|checkpoint| checkpoint.save(&warn))?;
         outcome?;
@@ -85,22 +93,22 @@ impl Counter {
         count.add(sums);
         timeline.sort_unstable_by_key(|&(job, time)| (time.is_help, job));
         count.timeline = timeline.into_iter().map(|(_, time)| time).collect();
-        self.finish(board, &plan, count, started)
+        self.checks.finish(&self.resources, board, &plan, count, started)
     }
 
     /// Adds up the checkpoints of a run, and checks the total as [`count`](Self::count) does. Gives nothing while
     /// [`SavedRun::unfinished_shards`] has any. Of the settings, only the threads, the checks and cancelling apply.
     pub fn merge(&self, saved: &SavedRun) -> Result<Option<Count>> {
         let started = Instant::now();
-        self.check_unique(saved.board())?;
+        self.checks.check_unique(saved.board())?;
         if saved.tasks_done() < saved.tasks() {
             return Ok(None);
         }
         let kernel = saved.kernels().pop().unwrap_or(Kernel::Scalar);
-        let mut count = Count::new(&saved.plan, Shard::WHOLE, kernel, self.thread_count()?);
+        let mut count = Count::new(&saved.plan, Shard::WHOLE, kernel, self.resources.thread_count()?);
         count.add(saved.sums());
         count.resumed_tasks = count.tasks;
-        self.finish(saved.board(), &saved.plan, count, started).map(Some)
+        self.checks.finish(&self.resources, saved.board(), &saved.plan, count, started).map(Some)
     }
 
     /// Whether the run `saved` may stand for the one that the settings come to. A saved run keeps its own plan wherever
@@ -108,16 +116,17 @@ impl Counter {
     fn allows(&self, asked: &Header, saved: &Header) -> Result<bool> {
         let is_same_plan = match (saved.recipe, asked.recipe) {
             (Recipe::Dfs { rows, symmetry }, Recipe::Dfs { rows: our_rows, symmetry: our_symmetry }) => {
-                (self.split_rows.is_none() || rows == our_rows) && (self.symmetry.is_none() || symmetry == our_symmetry)
+                (self.request.split_rows.is_none() || rows == our_rows)
+                    && (self.request.symmetry.is_none() || symmetry == our_symmetry)
             }
-            (saved, ours) => self.asked_method()?.is_none() || saved == ours,
+            (saved, ours) => self.request.asked_method()?.is_none() || saved == ours,
         };
         Ok(saved.board == asked.board && is_same_plan)
     }
 
     fn read_skipped(&self, asked: &Header) -> Result<Option<SavedRun>> {
-        let (own, warn) = (self.checkpoint.as_deref(), |message: &str| self.warn(message));
-        let Some(skipped) = SavedRun::skipped(&self.skip, own, &self.cancel, &warn)? else { return Ok(None) };
+        let (own, warn) = (self.checkpoint.as_deref(), |message: &str| self.resources.warn(message));
+        let Some(skipped) = SavedRun::skipped(&self.skip, own, &self.resources.cancel, &warn)? else { return Ok(None) };
         if self.allows(asked, skipped.header())? {
             Ok(Some(skipped))
         } else {
@@ -130,7 +139,7 @@ impl Counter {
         let Some(path) = &self.checkpoint else { return Ok(None) };
         // Settings that are refused leave no new file behind.
         if !path.exists() {
-            self.worker_shares(new.recipe.method())?;
+            self.resources.worker_shares(new.recipe.method())?;
         }
         let pieces = steps_left(new.steps(), new.shard, None, skipped).len();
         if pieces > Checkpoint::MAX_RECORDS {
@@ -145,7 +154,7 @@ impl Counter {
             _ if saved.is_same_run(&new) => Ok(()),
             _ => saved.plan(path).map(drop),
         };
-        Checkpoint::open(path, new.clone(), check, &|message| self.warn(message)).map(Some)
+        Checkpoint::open(path, new.clone(), check, &|message| self.resources.warn(message)).map(Some)
     }
 }
 

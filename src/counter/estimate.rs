@@ -15,13 +15,13 @@ use sample::Sample;
 use times::Times;
 
 use super::Counter;
-use super::progress::Tracker;
-use super::resources::BASE_BYTES;
 use crate::cancel::Stopped;
 use crate::plan::{Plan, Recipe, Worker};
 use crate::runner::{Intake, Job, Runner};
 use crate::sums::Sums;
-use crate::{Board, Error, Kernel, MAX_SPLIT_ROWS, Method, Progress, Result, Shard};
+use crate::workers::BASE_BYTES;
+use crate::workers::Tracker;
+use crate::{Board, Kernel, MAX_SPLIT_ROWS, Method, Progress, Result, Shard};
 
 /// The fewest tasks that say anything about their spread. They run even if the time is up.
 const LEAST_SAMPLE: u64 = 8;
@@ -80,10 +80,10 @@ impl Counter {
     /// few tasks however long they take, with a warning. The count comes from those tasks, or from random descents of
     /// the search tree where these say more. No checkpoint is read or written.
     pub fn estimate(&self, board: &Board, budget: Duration) -> Result<Estimate> {
-        let (kernel, shard) = (self.kernel.unwrap_or_else(Kernel::best), self.shard.unwrap_or(Shard::WHOLE));
-        let (backend, mut plan) = (kernel.backend().map_err(Error::Invalid)?, self.plan(board)?);
+        let (kernel, shard) = (self.resources.kernel.unwrap_or_else(Kernel::best), self.shard.unwrap_or(Shard::WHOLE));
+        let (backend, mut plan) = (kernel.backend()?, self.plan(board)?);
         let (recipe, method) = (plan.recipe(), plan.recipe().method());
-        let mut workers = self.workers(method)?;
+        let mut workers = self.resources.workers(method)?;
         let threads = workers.len();
         let busy_threads = (shard.len(plan.len()) * method.threads_per_task() as u64).clamp(1, threads as u64);
         // More threads than CPUs would only stretch the time of each task.
@@ -91,12 +91,12 @@ impl Counter {
         let mut saved_tasks = shard.len(plan.len());
         // A deeper split is the same work in smaller parts, though not the same shards.
         if let (Recipe::Dfs { rows, symmetry }, Shard::WHOLE) = (recipe, shard) {
-            saved_tasks = Plan::new(board, self.clone().shard(shard).recipe(board)?).len();
+            saved_tasks = Plan::new(board, self.clone().shard(shard).request.recipe(board, threads)?).len();
             let rows = board.size().saturating_sub(SAMPLED_SUBTREE_ROWS).clamp(rows, MAX_SPLIT_ROWS);
             plan = Plan::new(board, Recipe::Dfs { rows, symmetry });
         }
 
-        let bundles = self.bundles(&plan);
+        let bundles = self.request.bundles(&plan);
         let tasks = shard.len(bundles.len());
         let draws = Draws::new(tasks, self.sample_seed());
         let count_task = |job: &mut Job<Worker>| {
@@ -107,7 +107,7 @@ impl Counter {
         };
         let (sample, times) = self.sample(&mut workers, tasks, budget, count_task)?;
         if let Some(share) = times.share_of_busy_cpu() {
-            self.warn(&format!(
+            self.resources.warn(&format!(
                 "the machine is busy: the sample got {:.0}% of the CPU time that it asked for; \
                  the times are for an idle machine, and may still be high",
                 100.0 * share
@@ -152,9 +152,9 @@ impl Counter {
         }
         let jobs = ((budget.as_secs_f64() * JOBS_A_SECOND) as u64).clamp(DESCENT_JOBS.0, DESCENT_JOBS.1);
         let (seed, mut sums) = (self.sample_seed(), Sample::default());
-        let mut threads = vec![(); self.thread_count()?.min(crate::machine::cpus())];
+        let mut threads = vec![(); self.resources.thread_count()?.min(crate::machine::cpus())];
         let descend = |job: &mut Job<()>| Ok(descents::job(board, seed, job.number));
-        Runner::new(jobs, &self.cancel).run(&mut threads, descend, |done| {
+        Runner::new(jobs, &self.resources.cancel).run(&mut threads, descend, |done| {
             done.iter().for_each(|done| sums.add(done.count));
             Ok(Intake::Open)
         })?;
@@ -173,10 +173,10 @@ impl Counter {
         count_task: impl Fn(&mut Job<Worker>) -> Result<Sums, Stopped> + Sync,
     ) -> Result<(Sample, Times)> {
         let (mut sample, mut times, threads) = (Sample::default(), Times::default(), workers.len() as u64);
-        let mut tracker = Tracker::new(self, 0, tasks.min(LEAST_SAMPLE), workers.len());
+        let mut tracker = Tracker::new(&self.resources, 0, tasks.min(LEAST_SAMPLE), workers.len());
         let (mut is_closed, mut has_warned) = (false, false);
         // Tasks under way at the deadline finish, since dropping them would drop the long ones.
-        self.runner(tasks)?.run(workers, count_task, |done| {
+        self.resources.runner(tasks)?.run(workers, count_task, |done| {
             for done in done {
                 sample.add(done.count.solutions);
                 times.add(done.time.worker, done.time.start..done.time.start + done.time.duration, done.cpu);
@@ -190,7 +190,7 @@ impl Counter {
             tracker.advance(done.len());
             if !has_warned && will_overrun(&tracker.progress, budget) {
                 has_warned = true;
-                self.warn(&format!(
+                self.resources.warn(&format!(
                     "the sample will overrun its {} s: it needs {} whole tasks, and those of this board are long",
                     budget.as_secs_f64(),
                     tracker.progress.total

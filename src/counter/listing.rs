@@ -11,14 +11,14 @@ impl Counter {
     /// cancelling and a kernel that this CPU has apply. A listing cannot be shared out or saved, so a shard or a
     /// checkpoint brings a [warning](Self::on_warning).
     pub fn list(&self, board: &Board, read: impl FnMut(&[Solution]) -> ControlFlow<()>) -> Result<()> {
-        self.check_unique(board)?;
+        self.checks.check_unique(board)?;
         if self.shard.is_some_and(|shard| shard != Shard::WHOLE) {
-            self.warn("a listing has no shards, so the solutions of the whole board are listed");
+            self.resources.warn("a listing has no shards, so the solutions of the whole board are listed");
         }
         if self.checkpoint.is_some() {
-            self.warn("a listing cannot be saved or resumed, so the checkpoint is not used");
+            self.resources.warn("a listing cannot be saved or resumed, so the checkpoint is not used");
         }
-        let backend = self.kernel.and_then(|kernel| kernel.backend().ok()).unwrap_or_else(list::best_backend);
-        list::stream(board, self.checks.unique, backend, self.thread_count()?, &self.cancel, read)
+        let backend = self.resources.kernel.and_then(|kernel| kernel.backend().ok()).unwrap_or_else(list::best_backend);
+        list::stream(board, self.checks.unique, backend, self.resources.thread_count()?, &self.resources.cancel, read)
     }
 }

@@ -1,13 +1,10 @@
-//! The front door of the library: settings, and what they resolve to.
+//! The front door of the library: `Counter` holds the settings, and hands each call to the room that does the work.
 
+mod checks;
 mod copies;
 mod count;
 mod estimate;
 mod listing;
-mod outcome;
-mod progress;
-mod recipe;
-mod resources;
 mod verify;
 
 use std::fmt;
@@ -15,16 +12,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use estimate::{Advice, Estimate};
-use outcome::Checks;
-pub use outcome::{Agreement, Check, Count, PlannedChecks};
-pub use progress::Progress;
-use resources::Resources;
 use verify::Audit;
 pub use verify::{Difference, LoggedVerification, Verification, VerifyLog};
 
-use crate::{Cancel, Kernel, Method, Shard, Symmetry};
-
-type Callback<T> = Option<Arc<dyn Fn(&T) + Send + Sync>>;
+use crate::checks::Checks;
+use crate::plan::{Plan, Recipe, Request};
+use crate::workers::Resources;
+use crate::{Board, Cancel, Kernel, Method, Pinning, Progress, Result, Shard, Symmetry};
 
 /// Settings for counting, estimating, listing and rechecking. Each has a default that suits the machine and the board.
 ///
@@ -44,10 +38,7 @@ type Callback<T> = Option<Arc<dyn Fn(&T) + Send + Sync>>;
 #[must_use]
 pub struct Counter {
     resources: Resources,
-    method: Option<Method>,
-    split_rows: Option<usize>,
-    symmetry: Option<Symmetry>,
-    kernel: Option<Kernel>,
+    request: Request,
     shard: Option<Shard>,
     checkpoint: Option<PathBuf>,
     skip: Vec<PathBuf>,
@@ -55,9 +46,6 @@ pub struct Counter {
     checks: Checks,
     timeline: bool,
     seed: Option<u64>,
-    cancel: Cancel,
-    on_progress: Callback<Progress>,
-    on_warning: Callback<str>,
 }
 
 impl Counter {
@@ -66,47 +54,93 @@ impl Counter {
         Self::default()
     }
 
+    /// The number of workers, up to [`MAX_THREADS`](crate::MAX_THREADS). The default, 0, takes
+    /// `RAYON_NUM_THREADS`, else `SLURM_CPUS_PER_TASK`, else the CPUs that this process may use.
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.resources.threads = threads;
+        self
+    }
+
+    /// A cap on the memory of the run. A tight cap slows the join and the colour split, and then takes workers away.
+    /// The default is half of what the machine, its cgroup and `ulimit` allow.
+    pub fn memory(mut self, bytes: u64) -> Self {
+        self.resources.memory = Some(bytes);
+        self
+    }
+
+    /// Keeps each worker of a count, an estimate or a recheck on a CPU of its own. That needs Linux, and no more
+    /// threads than this process has CPUs. The default leaves the workers to the system.
+    pub fn pin(mut self, pinning: Pinning) -> Self {
+        self.resources.pinning = Some(pinning);
+        self
+    }
+
     /// The method. The default is the fastest one for the board.
-    pub fn method(self, method: Method) -> Self {
-        Self { method: Some(method), ..self }
+    pub fn method(mut self, method: Method) -> Self {
+        self.request.method = Some(method);
+        self
     }
 
     /// The rows that are split into subtrees, 1 to [`MAX_SPLIT_ROWS`](crate::MAX_SPLIT_ROWS). Implies [`Method::Dfs`].
     /// The default is 2, or more for many threads and for large runs with a checkpoint or a shard.
-    pub fn split_rows(self, rows: usize) -> Self {
-        Self { split_rows: Some(rows), ..self }
+    pub fn split_rows(mut self, rows: usize) -> Self {
+        self.request.split_rows = Some(rows);
+        self
     }
 
     /// The symmetry to use. Implies [`Method::Dfs`]. The default is [`Symmetry::Full`].
-    pub fn symmetry(self, symmetry: Symmetry) -> Self {
-        Self { symmetry: Some(symmetry), ..self }
+    pub fn symmetry(mut self, symmetry: Symmetry) -> Self {
+        self.request.symmetry = Some(symmetry);
+        self
     }
 
     /// The instruction set. The default is [`Kernel::best`].
-    pub fn kernel(self, kernel: Kernel) -> Self {
-        Self { kernel: Some(kernel), ..self }
+    pub fn kernel(mut self, kernel: Kernel) -> Self {
+        self.resources.kernel = Some(kernel);
+        self
     }
 
     /// Does only this share of the work.
-    pub fn shard(self, shard: Shard) -> Self {
-        Self { shard: Some(shard), ..self }
+    pub fn shard(mut self, shard: Shard) -> Self {
+        self.shard = Some(shard);
+        self.request.is_long_run = true;
+        self
     }
 
     /// Saves progress in this file, and resumes from it if it exists. If it is damaged, a copy is kept beside it, and
     /// the tasks that it has lost are counted again.
-    pub fn checkpoint(self, path: impl Into<PathBuf>) -> Self {
-        Self { checkpoint: Some(path.into()), ..self }
+    pub fn checkpoint(mut self, path: impl Into<PathBuf>) -> Self {
+        self.checkpoint = Some(path.into());
+        self.request.is_long_run = true;
+        self
     }
 
     /// Leaves out of a [`count`](Self::count) the tasks that these checkpoints hold, and takes their method and split
-    /// where those are open. The tasks count among [`Count::resumed_tasks`]. The total of a whole run includes them,
+    /// where those are open. The tasks count among [`resumed_tasks`](crate::Count::resumed_tasks). The total of a whole run includes them,
     /// but the subtotal of one shard of several does not, since a saved batch may reach into other shards. A folder
     /// stands for the `*.ckpt` in it, without the count's own [`checkpoint`](Self::checkpoint).
-    pub fn skip(self, paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
-        Self { skip: paths.into_iter().map(Into::into).collect(), ..self }
+    pub fn skip(mut self, paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
+        self.skip = paths.into_iter().map(Into::into).collect();
+        self.request.is_long_run |= !self.skip.is_empty();
+        self
     }
 
-    /// Keeps the time of every task in [`Count::timeline`], at 64 bytes a task outside the memory cap.
+    /// Also counts, or only lists, the solutions that differ by more than a rotation or reflection. The board must be
+    /// whole.
+    pub fn unique(mut self, unique: bool) -> Self {
+        self.checks.unique = unique;
+        self
+    }
+
+    /// Whether to search for the solutions that a half turn leaves unchanged, for [`Check::HalfTurn`](crate::Check::HalfTurn). The default is
+    /// to search where their number is not published and the search is a small share of the run.
+    /// [`unique`](Self::unique) always searches.
+    pub fn half_turn_check(mut self, search: bool) -> Self {
+        self.checks.half_turn = Some(search);
+        self
+    }
+
+    /// Keeps the time of every task in [`Count::timeline`](crate::Count::timeline), at 64 bytes a task outside the memory cap.
     pub fn timeline(self, timeline: bool) -> Self {
         Self { timeline, ..self }
     }
@@ -118,36 +152,53 @@ impl Counter {
     }
 
     /// Lets `cancel` stop the run. A checkpoint is saved first.
-    pub fn cancel_with(self, cancel: Cancel) -> Self {
-        Self { cancel, ..self }
+    pub fn cancel_with(mut self, cancel: Cancel) -> Self {
+        self.resources.cancel = cancel;
+        self
     }
 
     /// Calls `callback` many times a second, on the thread that started the run. The workers do not wait for it.
-    pub fn on_progress(self, callback: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
-        Self { on_progress: Some(Arc::new(callback)), ..self }
+    pub fn on_progress(mut self, callback: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
+        self.resources.on_progress = Some(Arc::new(callback));
+        self
     }
 
     /// Calls `callback` with anything that the run gets past but a person should know, such as a torn record.
-    pub fn on_warning(self, callback: impl Fn(&str) + Send + Sync + 'static) -> Self {
-        Self { on_warning: Some(Arc::new(callback)), ..self }
+    pub fn on_warning(mut self, callback: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        self.resources.on_warning = Some(Arc::new(callback));
+        self
+    }
+
+    /// The CPU of each worker, as the system numbers them, or nothing without [`pin`](Self::pin).
+    pub fn pinned_cpus(&self) -> Result<Option<Vec<usize>>> {
+        self.resources.pinned_cpus()
+    }
+
+    /// The rows that a new count of `board` would split with these settings, or nothing if it would not use
+    /// [`Method::Dfs`]. A resumed count keeps its checkpoint's.
+    pub fn split_rows_for(&self, board: &Board) -> Result<Option<usize>> {
+        Ok(match self.request.recipe(board, self.resources.thread_count()?)? {
+            Recipe::Dfs { rows, .. } => Some(rows.min(board.size())),
+            _ => None,
+        })
+    }
+
+    /// The plan of a new count of `board`.
+    fn plan(&self, board: &Board) -> Result<Plan> {
+        self.request.plan(board, self.resources.thread_count()?)
     }
 
     fn sample_seed(&self) -> u64 {
         use std::hash::{BuildHasher, RandomState};
         self.seed.unwrap_or_else(|| RandomState::new().hash_one(()))
     }
-
-    fn warn(&self, message: &str) {
-        if let Some(callback) = &self.on_warning {
-            callback(message);
-        }
-    }
 }
 
 impl fmt::Debug for Counter {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut settings = f.debug_struct("Counter");
-        settings.field("resources", &self.resources).field("method", &self.method).field("kernel", &self.kernel);
+        settings.field("threads", &self.resources.threads).field("memory", &self.resources.memory);
+        settings.field("kernel", &self.resources.kernel).field("request", &self.request);
         settings.finish_non_exhaustive()
     }
 }

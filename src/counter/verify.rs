@@ -14,7 +14,6 @@ pub use logged::{LoggedVerification, VerifyLog};
 use sample::Sample;
 
 use super::Counter;
-use super::progress::Tracker;
 use crate::cancel::Stopped;
 use crate::checkpoint::{Kernels, Log, Population, Record};
 use crate::plan::Worker;
@@ -22,6 +21,7 @@ use crate::random::{Random, mix};
 use crate::runner::{self, Intake, Steps};
 use crate::simd::kernel::Backend;
 use crate::sums::Sums;
+use crate::workers::Tracker;
 use crate::{Cancel, Error, FileFault, Kernel, Method, Result, SavedRun, Shard};
 
 #[derive(Clone, Debug, Default)]
@@ -85,7 +85,7 @@ impl Counter {
         sample: usize,
         audit: impl Fn(&mut Worker, Job, &Cancel) -> Result<(Sums, usize), Stopped> + Sync,
     ) -> Result<Verification> {
-        let (started, warn) = (Instant::now(), |message: &str| self.warn(message));
+        let (started, warn) = (Instant::now(), |message: &str| self.resources.warn(message));
         if sample == 0 {
             return Err(Error::Invalid("a sample of 0 batches checks nothing; choose 1 or more".to_owned()));
         }
@@ -95,8 +95,8 @@ impl Counter {
             ));
         }
         let (method, cells) = self.route(saved)?;
-        let mut workers = self.workers(method)?;
-        self.kernel.map(Kernel::backend).transpose().map_err(Error::Invalid)?;
+        let mut workers = self.resources.workers(method)?;
+        self.resources.kernel.map(Kernel::backend).transpose()?;
         if saved.files().iter().all(|file| file.tasks_done() == 0)
             && let Some(file) = saved.files().iter().find(|file| file.header.steps() > 0)
         {
@@ -117,8 +117,7 @@ impl Counter {
         if let Some((log, &(_, &kernel))) = log.as_mut().zip(left.first()) {
             log.begin(if is_plain { Kernel::Scalar } else { kernel });
         }
-        let backends: Vec<_> =
-            kernels.iter().map(|kernel| kernel.backend().map_err(Error::Invalid)).collect::<Result<_>>()?;
+        let backends: Vec<_> = kernels.iter().map(|kernel| kernel.backend()).collect::<Result<_>>()?;
         let (todo, steps) = (Steps::new(sample.gaps()), sample.steps());
         let shards = Vec::from_iter(sample.batches.iter().map(|batch| batch.file.shard()));
         let wrong_task = OnceLock::new();
@@ -135,9 +134,9 @@ impl Counter {
             }
             Ok(sums)
         };
-        let mut tracker = Tracker::new(self, steps.len() - todo.len(), steps.len(), workers.len());
+        let mut tracker = Tracker::new(&self.resources, steps.len() - todo.len(), steps.len(), workers.len());
         let is_late = || self.audit.time_limit.is_some_and(|limit| started.elapsed() >= limit);
-        let outcome = self.runner(todo.len())?.run(&mut workers, recount_task, |done| {
+        let outcome = self.resources.runner(todo.len())?.run(&mut workers, recount_task, |done| {
             for done in done {
                 let (draw, step) = steps.get(todo.get(done.job).1);
                 let record = Record { steps: step..step + 1, sums: done.count, kernels: Kernels::of(kernels[draw]) };
@@ -158,7 +157,7 @@ impl Counter {
             log.close(sample.take_unlogged(), &warn)?;
         }
         match outcome {
-            Err(Error::Cancelled) if !self.cancel.is_cancelled() => {}
+            Err(Error::Cancelled) if !self.resources.cancel.is_cancelled() => {}
             Err(error) => {
                 sample.differences().iter().for_each(|difference| warn(&difference.to_string()));
                 return Err(error);
@@ -191,7 +190,7 @@ impl Counter {
         let (seed, share) = (self.sample_seed(), self.audit.share.unwrap_or(Shard::WHOLE));
         let draw = |seed| Sample::new(&sample::draw(population.run, population.len, len, seed), share);
         let Some(path) = &self.audit.log else { return Ok((draw(seed), None, seed)) };
-        let warn = |message: &str| self.warn(message);
+        let warn = |message: &str| self.resources.warn(message);
         let (log, logged) = Log::open(path, population, method, share, (self.seed, seed), &warn)?;
         let mut sample = draw(logged.seed);
         logged.replay(|recounted| sample.resume(recounted), &warn);

@@ -2,11 +2,13 @@
 
 mod bundles;
 pub(crate) mod choose;
+mod request;
 mod worker;
 
 use std::fmt;
 
 pub(crate) use bundles::Bundles;
+pub(crate) use request::Request;
 pub(crate) use worker::Worker;
 
 use crate::methods::{colour, dfs, join};

@@ -1,21 +1,21 @@
-//! The method and the split that the settings come to for a board.
+//! What the caller asks of a plan, and the plan that this comes to for a board.
 
-use super::Counter;
-use crate::plan::{Plan, Recipe, choose};
-use crate::{Board, Error, MAX_SPLIT_ROWS, Method, Result};
+use super::{Bundles, Plan, Recipe, choose};
+use crate::{Board, Error, MAX_SPLIT_ROWS, Method, Result, Symmetry};
 
-impl Counter {
-    /// The rows that a new count of `board` would split with these settings, or nothing if it would not use
-    /// [`Method::Dfs`]. A resumed count keeps its checkpoint's.
-    pub fn split_rows_for(&self, board: &Board) -> Result<Option<usize>> {
-        Ok(match self.recipe(board)? {
-            Recipe::Dfs { rows, .. } => Some(rows.min(board.size())),
-            _ => None,
-        })
-    }
+/// What is absent is chosen to suit the board.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Request {
+    pub(crate) method: Option<Method>,
+    pub(crate) split_rows: Option<usize>,
+    pub(crate) symmetry: Option<Symmetry>,
+    /// Whether the run is saved or shared out. Its tasks must then be the same on any machine, and be counted one by one.
+    pub(crate) is_long_run: bool,
+}
 
-    /// The method that the settings ask for or imply.
-    pub(super) fn asked_method(&self) -> Result<Option<Method>> {
+impl Request {
+    /// The method that is asked for or implied.
+    pub(crate) fn asked_method(&self) -> Result<Option<Method>> {
         let implies_dfs = self.split_rows.is_some() || self.symmetry.is_some();
         if let Some(method) = self.method.filter(|&method| implies_dfs && method != Method::Dfs) {
             let cause = format!(
@@ -29,25 +29,31 @@ impl Counter {
         Ok(self.method.or(implies_dfs.then_some(Method::Dfs)))
     }
 
-    pub(super) fn recipe(&self, board: &Board) -> Result<Recipe> {
-        self.recipe_by(board, self.asked_method()?.unwrap_or_else(|| choose::fastest_method(board)))
+    pub(crate) fn recipe(&self, board: &Board, threads: usize) -> Result<Recipe> {
+        let method = self.asked_method()?.unwrap_or_else(|| choose::fastest_method(board));
+        Ok(self.recipe_by(method, board, threads))
     }
 
-    pub(super) fn plan(&self, board: &Board) -> Result<Plan> {
+    pub(crate) fn plan(&self, board: &Board, threads: usize) -> Result<Plan> {
         let (method, plan) = self.asked_method()?.map_or_else(|| choose::fastest(board), |method| (method, None));
-        plan.map_or_else(|| Ok(Plan::new(board, self.recipe_by(board, method)?)), Ok)
+        Ok(plan.unwrap_or_else(|| Plan::new(board, self.recipe_by(method, board, threads))))
     }
 
-    fn recipe_by(&self, board: &Board, method: Method) -> Result<Recipe> {
+    /// How the tasks of `plan` are dealt out.
+    pub(crate) fn bundles(&self, plan: &Plan) -> Bundles {
+        if self.is_long_run { Bundles::of_single_tasks(plan) } else { Bundles::fastest(plan) }
+    }
+
+    fn recipe_by(&self, method: Method, board: &Board, threads: usize) -> Recipe {
         if let Some(recipe) = Recipe::of(method) {
-            return Ok(recipe);
+            return recipe;
         }
         let symmetry = self.symmetry.unwrap_or_default();
         let rows = match self.split_rows {
             Some(rows) => rows,
-            None if self.checkpoint.is_some() || self.shard.is_some() => choose::rows_for_long_run(board),
-            None => choose::rows_for_threads(board, symmetry, self.thread_count()?),
+            None if self.is_long_run => choose::rows_for_long_run(board),
+            None => choose::rows_for_threads(board, symmetry, threads),
         };
-        Ok(Recipe::Dfs { rows, symmetry })
+        Recipe::Dfs { rows, symmetry }
     }
 }

@@ -6,6 +6,7 @@ use std::fmt;
 use crate::simd::neon::Neon;
 #[cfg(target_arch = "x86_64")]
 use crate::simd::{avx2::Avx2, avx512::Avx512};
+use crate::{Error, Result};
 
 /// The instruction set that a search runs on. Every kernel gives the same counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -36,10 +37,10 @@ impl Kernel {
     }
 
     /// Its fastest build, or else what to tell a user whose CPU has none.
-    pub(crate) fn backend(self) -> Result<Backend, String> {
+    pub(crate) fn backend(self) -> Result<Backend> {
         self.backends().next().ok_or_else(|| {
             let usable: Vec<String> = Self::usable().iter().map(Self::to_string).collect();
-            format!("this CPU cannot run the {self} kernel; choose from {}", usable.join(", "))
+            Error::Invalid(format!("this CPU cannot run the {self} kernel; choose from {}", usable.join(", ")))
         })
     }
 

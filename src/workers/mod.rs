@@ -1,56 +1,59 @@
-//! The threads and the memory of a run.
+//! What a run may use and whom it tells: threads, memory and a kernel, and the caller's wish to stop, to see progress and
+//! to hear warnings. Counting, estimating, verifying and checking all get their workers here.
+
+mod progress;
 
 use std::ops::Range;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use super::Counter;
+pub use progress::Progress;
+pub(crate) use progress::Tracker;
+
 use crate::error::tasks;
-use crate::plan::{Bundles, Plan, Worker};
+use crate::plan::{Plan, Worker};
 use crate::runner::{Done, Intake, Job, Runner, lock};
 use crate::simd::kernel::Backend;
 use crate::sums::Sums;
-use crate::{Error, MAX_THREADS, Method, Pinning, Result, machine};
+use crate::{Cancel, Error, Kernel, MAX_THREADS, Method, Pinning, Result, machine};
 
 /// The memory of the process apart from its workers.
-pub(super) const BASE_BYTES: u64 = 8 << 20;
+pub(crate) const BASE_BYTES: u64 = 8 << 20;
 
-#[derive(Clone, Debug, Default)]
-pub(super) struct Resources {
-    threads: usize,
-    memory: Option<u64>,
-    pinning: Option<Pinning>,
+type Callback<T> = Option<Arc<dyn Fn(&T) + Send + Sync>>;
+
+/// Where a setting is absent, or is 0 threads, the machine decides.
+#[derive(Clone, Default)]
+pub(crate) struct Resources {
+    pub(crate) threads: usize,
+    pub(crate) memory: Option<u64>,
+    pub(crate) pinning: Option<Pinning>,
+    pub(crate) kernel: Option<Kernel>,
+    pub(crate) cancel: Cancel,
+    pub(crate) on_progress: Callback<Progress>,
+    pub(crate) on_warning: Callback<str>,
 }
 
-impl Counter {
-    /// The number of workers, up to [`MAX_THREADS`]. The default, 0, takes `RAYON_NUM_THREADS`, else
-    /// `SLURM_CPUS_PER_TASK`, else the CPUs that this process may use.
-    pub fn threads(mut self, threads: usize) -> Self {
-        self.resources.threads = threads;
-        self
+impl Resources {
+    pub(crate) fn warn(&self, message: &str) {
+        if let Some(callback) = &self.on_warning {
+            callback(message);
+        }
     }
 
-    /// A cap on the memory of the run. A tight cap slows the join and the colour split, and then takes workers away.
-    /// The default is half of what the machine, its cgroup and `ulimit` allow.
-    pub fn memory(mut self, bytes: u64) -> Self {
-        self.resources.memory = Some(bytes);
-        self
+    /// The kernel to count with, and its fastest build on this CPU.
+    pub(crate) fn backend(&self) -> Result<(Kernel, Backend)> {
+        let kernel = self.kernel.unwrap_or_else(Kernel::best);
+        Ok((kernel, kernel.backend()?))
     }
 
-    /// Keeps each worker of a count, an estimate or a recheck on a CPU of its own. That needs Linux, and no more
-    /// threads than this process has CPUs. The default leaves the workers to the system.
-    pub fn pin(mut self, pinning: Pinning) -> Self {
-        self.resources.pinning = Some(pinning);
-        self
+    /// The CPU of each worker, as the system numbers them, or nothing if they are not pinned.
+    pub(crate) fn pinned_cpus(&self) -> Result<Option<Vec<usize>>> {
+        self.pinning.map(|pinning| pinning.place(self.thread_count()?)).transpose()
     }
 
-    /// The CPU of each worker, as the system numbers them, or nothing without [`pin`](Self::pin).
-    pub fn pinned_cpus(&self) -> Result<Option<Vec<usize>>> {
-        self.resources.pinning.map(|pinning| pinning.place(self.thread_count()?)).transpose()
-    }
-
-    pub(super) fn thread_count(&self) -> Result<usize> {
-        match self.resources.threads {
+    pub(crate) fn thread_count(&self) -> Result<usize> {
+        match self.threads {
             0 => machine::default_threads(),
             threads @ ..=MAX_THREADS => Ok(threads),
             threads => Err(Error::Invalid(format!("{threads} threads are too many; choose 1 to {MAX_THREADS}"))),
@@ -58,7 +61,7 @@ impl Counter {
     }
 
     /// A worker for each thread, or as many as the memory cap can hold.
-    pub(super) fn workers(&self, method: Method) -> Result<Vec<Worker>> {
+    pub(crate) fn workers(&self, method: Method) -> Result<Vec<Worker>> {
         let ((workers, share), threads) = (self.worker_shares(method)?, self.thread_count()?);
         if workers < threads {
             self.warn(&format!("the memory cap holds only {workers} of {threads} threads; raise it to use them all"));
@@ -67,11 +70,11 @@ impl Counter {
     }
 
     /// The number of workers, and the bytes that each may use.
-    pub(super) fn worker_shares(&self, method: Method) -> Result<(usize, usize)> {
+    pub(crate) fn worker_shares(&self, method: Method) -> Result<(usize, usize)> {
         // Threads that cannot be pinned are refused here too, before a run has made any file.
         self.pinned_cpus()?;
         let (least, threads) = (method.least_bytes() as u64, self.thread_count()? as u64);
-        let cap = self.resources.memory.unwrap_or_else(|| machine::default_memory().max(BASE_BYTES + least));
+        let cap = self.memory.unwrap_or_else(|| machine::default_memory().max(BASE_BYTES + least));
         let workers = threads.min(cap.saturating_sub(BASE_BYTES) / least);
         if workers == 0 {
             let enough = (BASE_BYTES + least).div_ceil(1 << 20);
@@ -82,22 +85,18 @@ impl Counter {
     }
 
     /// A runner for `jobs` with these settings.
-    pub(super) fn runner(&self, jobs: u64) -> Result<Runner<'_>> {
+    pub(crate) fn runner(&self, jobs: u64) -> Result<Runner<'_>> {
         Ok(Runner { cpus: self.pinned_cpus()?.unwrap_or_default(), ..Runner::new(jobs, &self.cancel) })
     }
 
-    /// How the tasks of `plan` are dealt out with these settings.
-    pub(super) fn bundles(&self, plan: &Plan) -> Bundles {
-        let is_in_one_go = self.checkpoint.is_none() && self.shard.is_none() && self.skip.is_empty();
-        if is_in_one_go { Bundles::fastest(plan) } else { Bundles::of_single_tasks(plan) }
-    }
-
-    /// Counts `jobs`, each the `bundle` of tasks of `plan` that it stands for, on `workers` that help each other.
-    pub(super) fn run_tasks(
+    /// Counts `jobs`, each the `bundle` of tasks of `plan` that it stands for, on `workers` that help each other. If
+    /// the run `is_saved`, a stop brings a warning about the work that is lost all the same.
+    pub(crate) fn run_tasks(
         &self,
         workers: &mut [Worker],
         (plan, backend): (&Plan, Backend),
         jobs: u64,
+        is_saved: bool,
         bundle: impl Fn(u64) -> Range<u64> + Sync,
         observe: impl FnMut(&[Done<Sums>]) -> Result<Intake>,
     ) -> Result<()> {
@@ -109,7 +108,7 @@ impl Counter {
         let runner = Runner { threads_per_job: plan.recipe().method().threads_per_task(), ..self.runner(jobs)? };
         let outcome = runner.run(workers, count, observe);
         let cut_off = lock(&cut_off);
-        if self.checkpoint.is_some() && !cut_off.is_empty() && matches!(outcome, Err(Error::Cancelled)) {
+        if is_saved && !cut_off.is_empty() && matches!(outcome, Err(Error::Cancelled)) {
             let tasks = tasks(cut_off.len() as u64);
             let seconds = cut_off.iter().sum::<Duration>().as_secs_f64();
             self.warn(&format!("dropped {seconds:.1} s of work on {tasks} under way; only a finished task is saved"));

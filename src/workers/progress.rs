@@ -2,10 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use super::Counter;
+use super::Resources;
 use crate::cancel::UnderWay;
 
-/// A snapshot of a run, for [`Counter::on_progress`].
+/// A snapshot of a run, for [`Counter::on_progress`](crate::Counter::on_progress).
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Progress {
@@ -26,28 +26,28 @@ pub struct Progress {
 }
 
 /// It must live until the run's last save.
-pub(super) struct Tracker<'a> {
-    counter: &'a Counter,
+pub(crate) struct Tracker<'a> {
+    resources: &'a Resources,
     started: Instant,
     resumed: u64,
-    pub(super) progress: Progress,
+    pub(crate) progress: Progress,
     _under_way: UnderWay<'a>,
 }
 
 impl<'a> Tracker<'a> {
-    pub(super) fn new(counter: &'a Counter, resumed: u64, total: u64, threads: usize) -> Self {
+    pub(crate) fn new(resources: &'a Resources, resumed: u64, total: u64, threads: usize) -> Self {
         let progress =
             Progress { done: resumed, total, threads, elapsed: Duration::ZERO, remaining: None, checking: false };
-        Self { counter, started: Instant::now(), resumed, progress, _under_way: counter.cancel.begin() }
+        Self { resources, started: Instant::now(), resumed, progress, _under_way: resources.cancel.begin() }
     }
 
-    pub(super) fn advance(&mut self, tasks: usize) {
+    pub(crate) fn advance(&mut self, tasks: usize) {
         let progress = &mut self.progress;
         progress.done += tasks as u64;
         progress.elapsed = self.started.elapsed();
         progress.remaining =
             remaining(progress.elapsed, progress.done - self.resumed, progress.total - progress.done, progress.threads);
-        if let Some(callback) = &self.counter.on_progress {
+        if let Some(callback) = &self.resources.on_progress {
             callback(&self.progress);
         }
     }

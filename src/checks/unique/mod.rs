@@ -142,7 +142,7 @@ trait Node: Copy + Sync {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::published::{HALF_TURN, QUARTER_TURN, TOTALS, UNIQUE, claimed_total};
+    use crate::checks::published::{HALF_TURN, QUARTER_TURN, TOTALS, UNIQUE, claimed_total};
 
     fn count(search: Search) -> u128 {
         search.count(2, &Cancel::new(), |_, _| {}).unwrap()

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::Estimate;
-use crate::counter::resources::BASE_BYTES;
+use crate::workers::BASE_BYTES;
 use crate::{Error, MAX_THREADS, Result};
 
 /// The allowance for an estimate that is low, or a node that is slow.

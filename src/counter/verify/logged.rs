@@ -71,7 +71,7 @@ impl Counter {
             let Logged { seed, share, .. } = logged;
             let drawn = drawn.entry(seed).or_insert_with(|| sample::draw(saved, population.len, len, seed));
             let mut sample = Sample::new(drawn, share);
-            logged.replay(|recounted| sample.resume(recounted), &|message| self.warn(message));
+            logged.replay(|recounted| sample.resume(recounted), &|message| self.resources.warn(message));
             checked.extend(sample.finished().map(|batch| batch.rank));
             differences.extend(sample.differences());
             let most = samples.entry((seed, share.count)).or_default().entry(share.index).or_default();

@@ -16,9 +16,9 @@ impl Counter {
         if cells > MAX_CELLS {
             return Err(Error::Invalid(format!("{cells} cells of each task are too many; choose 0 to {MAX_CELLS}")));
         }
-        let mut method = self.asked_method()?.unwrap_or(own);
+        let mut method = self.request.asked_method()?.unwrap_or(own);
         if method != own && own != Method::Dfs && method != Method::Dfs {
-            self.warn(&format!("{method} cannot count a task of {own}, so the recount is by dfs"));
+            self.resources.warn(&format!("{method} cannot count a task of {own}, so the recount is by dfs"));
             method = Method::Dfs;
         }
         Ok((method, if (own, method) == (Method::Colour, Method::Colour) { cells } else { 0 }))
@@ -26,19 +26,21 @@ impl Counter {
 
     pub(super) fn kernel_other_than(&self, used: Kernels) -> Kernel {
         let other = || Kernel::usable().into_iter().rfind(|&kernel| !used.contains(kernel));
-        self.kernel.or_else(other).unwrap_or_else(Kernel::best)
+        self.resources.kernel.or_else(other).unwrap_or_else(Kernel::best)
     }
 
     /// `pairs` has the kernels that counted each batch, and the one that will recount it.
     pub(super) fn warn_of_kernels(&self, own: Method, method: Method, pairs: &[(Kernels, Kernel)]) {
         let code = |kernel: Kernel| if method == Method::Colour { kernel.in_colour_split() } else { kernel };
         if let Some(sameness) = same_code(pairs, code).filter(|_| method == own) {
-            self.warn(&format!("{sameness}; another --kernel or --method is a better check"));
+            self.resources.warn(&format!("{sameness}; another --kernel or --method is a better check"));
         }
         let best = Kernel::best();
-        if self.kernel.is_none() && best != Kernel::Scalar && pairs.iter().any(|&(_, kernel)| kernel == Kernel::Scalar)
+        if self.resources.kernel.is_none()
+            && best != Kernel::Scalar
+            && pairs.iter().any(|&(_, kernel)| kernel == Kernel::Scalar)
         {
-            self.warn(&format!(
+            self.resources.warn(&format!(
                 "the recount takes the scalar kernel, which had no part in the count but is several times slower; \
                  --kernel {best} is as fast as a count"
             ));
