@@ -35,7 +35,8 @@ pub struct Count {
     pub unique: Option<u128>,
     /// The solutions that a half turn leaves unchanged, if [`Counter::unique`](crate::Counter::unique) asked for them.
     pub half_turn: Option<u128>,
-    /// The solutions that a quarter turn leaves unchanged, if [`Counter::unique`](crate::Counter::unique) asked for them.
+    /// The solutions that a quarter turn leaves unchanged, if [`Counter::unique`](crate::Counter::unique) asked for
+    /// them.
     pub quarter_turn: Option<u128>,
     /// False for one shard of several.
     pub complete: bool,

@@ -53,7 +53,9 @@ impl fmt::Display for Check {
 impl Checks {
     /// Applies the checks that `board` allows to the total in `count`, and fills in what `unique` asks for.
     pub(super) fn check_symmetry(&self, resources: &Resources, board: &Board, count: &mut Count) -> Result<()> {
-        let (size, total, symmetries) = (board.size(), count.solutions, Symmetries::of(board));
+        let size = board.size();
+        let total = count.solutions;
+        let symmetries = Symmetries::of(board);
         let wrong = || Error::Asymmetric { size, counted: total };
         let mut require = |check: Check, modulus: u8, like: u128| {
             count.checks.push(check);
@@ -116,7 +118,8 @@ pub(crate) fn count_symmetric(resources: &Resources, board: &Board, turn: Turn) 
 
 /// The checks of `board` that take no search, each with a modulus and a number that the total must agree with.
 pub(super) fn free_rules(board: &Board) -> Vec<(Check, u8, u128)> {
-    let (size, symmetries) = (board.size(), Symmetries::of(board));
+    let size = board.size();
+    let symmetries = Symmetries::of(board);
     let rules = [
         (size >= 2 && symmetries.reflections > 0).then_some((Check::Even, 2, 0)),
         (size >= 6 && symmetries.len() == 8).then_some((Check::MultipleOfFour, 4, 0)),

@@ -3,7 +3,8 @@
 //! A search from the top row down repeats all its work above a dead end that lies far below. This one is free of any
 //! order. Each row and each column is a line that needs one queen, and the line with the fewest choices is filled next.
 //! A line that has often been left with no square goes sooner, which draws the search to the hard part of the board.
-//! An early bad choice can still cost a long time, so the search starts afresh now and then, each time with more patience.
+//! An early bad choice can still cost a long time, so the search starts afresh now and then, each time with more
+//! patience.
 
 use super::Solution;
 use crate::random::Random;
@@ -12,7 +13,8 @@ use crate::{Board, MAX_SIZE, bits};
 /// The rows, then the columns.
 const LINES: usize = 2 * MAX_SIZE;
 
-/// Dead ends before the first fresh start. Fewer leave a bad choice sooner, and repeat more work if there is no solution.
+/// Dead ends before the first fresh start. Fewer leave a bad choice sooner, and repeat more work if there is no
+/// solution.
 const FIRST_PATIENCE: u64 = 256;
 
 /// Each attempt has this many times the patience of the last.
@@ -21,10 +23,13 @@ const PATIENCE_GROWTH: u64 = 4;
 /// `SAFE[place][MAX_SIZE + distance]` is the squares that a queen at `place` in its line leaves to the parallel line at
 /// that distance. It leaves its own line only its own square.
 static SAFE: [[u32; 2 * MAX_SIZE]; MAX_SIZE] = {
-    let (mut table, mut entry) = ([[0; 2 * MAX_SIZE]; MAX_SIZE], 0);
+    let mut table = [[0; 2 * MAX_SIZE]; MAX_SIZE];
+    let mut entry = 0;
     while entry < 2 * MAX_SIZE * MAX_SIZE {
-        let (place, line) = (entry % MAX_SIZE, entry / MAX_SIZE);
-        let (queen, distance) = (1u64 << place, line.abs_diff(MAX_SIZE));
+        let place = entry % MAX_SIZE;
+        let line = entry / MAX_SIZE;
+        let queen = 1u64 << place;
+        let distance = line.abs_diff(MAX_SIZE);
         table[place][line] =
             if distance == 0 { queen } else { !(queen | queen << distance | queen >> distance) } as u32;
         entry += 1;
@@ -79,7 +84,9 @@ struct Search<F> {
 
 /// A solution of `board`, and the same one every time. The search gives up after `most_dead_ends`.
 pub(super) fn complete(board: &Board, most_dead_ends: u64, should_stop: impl Fn() -> bool) -> Verdict {
-    let (lines, mut patience, mut left) = (Lines::new(board), FIRST_PATIENCE, most_dead_ends);
+    let lines = Lines::new(board);
+    let mut patience = FIRST_PATIENCE;
+    let mut left = most_dead_ends;
     let mut search = Search { size: board.size(), ease: [1.0; LINES], patience, random: Random(0), should_stop };
     loop {
         search.patience = patience.min(left);
@@ -114,9 +121,11 @@ impl<F: Fn() -> bool> Search<F> {
         Verdict::Impossible
     }
 
-    /// An unfilled line with no square, else one with a single square, else the one with the least choice for its record.
+    /// An unfilled line with no square, else one with a single square, else the one with the least choice for its
+    /// record.
     fn most_urgent(&self, lines: &Lines) -> Option<usize> {
-        let (mut unfilled, mut least) = (lines.unfilled, u32::MAX);
+        let mut unfilled = lines.unfilled;
+        let mut least = u32::MAX;
         while unfilled != 0 {
             let line = unfilled.trailing_zeros();
             unfilled &= unfilled - 1;

@@ -11,8 +11,8 @@
 
 /// One solution for `n` queens, as the column of each row's queen, from 0, top row first. There is none for 2 and 3.
 ///
-/// The columns come from a formula, so `n` is not limited to [`MAX_SIZE`](crate::MAX_SIZE), and nothing is held in memory.
-/// For a board with placed queens or blocked squares, use [`Board::find`](crate::Board::find).
+/// The columns come from a formula, so `n` is not limited to [`MAX_SIZE`](crate::MAX_SIZE), and nothing is held in
+/// memory. For a board with placed queens or blocked squares, use [`Board::find`](crate::Board::find).
 ///
 /// ```
 /// assert_eq!(nqueens::find(6).unwrap().collect::<Vec<_>>(), [1, 3, 5, 0, 2, 4]);
@@ -20,7 +20,8 @@
 /// assert!(nqueens::find(3).is_none());
 /// ```
 pub fn find(n: usize) -> Option<impl ExactSizeIterator<Item = usize> + Clone> {
-    let (even, half) = (n - n % 2, n / 2);
+    let even = n - n % 2;
+    let half = n / 2;
     // (2 * row + half - 1) % even, without a sum that could overflow.
     let wrapped = move |row: usize| (2 * row).checked_sub(half + 1).unwrap_or_else(|| 2 * row + half - 1);
     let column = move |row: usize| match (even % 6 == 2, row < half) {

@@ -78,7 +78,8 @@ impl FusedIterator for Solutions {}
 
 /// Visits every solution of `board` with no vectors, so that it can check a method that uses them.
 pub(crate) fn visit(board: &Board, cancel: &Cancel, mut each: impl FnMut(Solution)) -> Result<(), Stopped> {
-    let (mut subtrees, mut search) = (Subtrees::new(board), Search::default());
+    let mut subtrees = Subtrees::new(board);
+    let mut search = Search::default();
     while let Some(subtree) = subtrees.next(|| cancel.is_cancelled())? {
         subtree.gather(&mut search, Backend::Scalar).for_each(&mut each);
     }

@@ -11,7 +11,8 @@ use crate::{Board, MAX_SIZE, bits};
 
 /// `board` with fewer open squares and the same solutions, or `None` if it turns out to have none.
 pub(super) fn narrowed(mut board: Board) -> Option<Board> {
-    let (size, mut settled) = (board.size(), 0);
+    let size = board.size();
+    let mut settled = 0;
     loop {
         close_unmatched(&mut board)?;
         let unsettled = bits::members(board.all_columns() & !settled);

@@ -32,7 +32,9 @@ pub(super) struct Routes {
 impl Routes {
     /// `None` if the board has too many choices for 64 bits.
     pub(super) fn new(board: &Board) -> Option<Self> {
-        let (mut digits, mut shift, mut rows_with_choice) = ([Digit::default(); MAX_SIZE], 0, 0);
+        let mut digits = [Digit::default(); MAX_SIZE];
+        let mut shift = 0;
+        let mut rows_with_choice = 0;
         for (digit, &open) in digits.iter_mut().zip(board.rows()).rev() {
             // The board is narrowed, so a row with a choice shares its columns only with other such rows. When its
             // turn comes, they have as many left as there are of them left.
@@ -64,7 +66,8 @@ impl Routes {
     fn solution(&self, route: u64) -> Solution {
         let mut frontier = Frontier::start(&self.board);
         Solution::of(self.digits[..self.board.size()].iter().map(|digit| {
-            let (mut free, passed) = (frontier.free(digit.open), (route >> digit.shift) as u32 & digit.mask);
+            let mut free = frontier.free(digit.open);
+            let passed = (route >> digit.shift) as u32 & digit.mask;
             // The same number of turns for every route, so that the CPU can predict them.
             for turn in 1..digit.radix {
                 free &= free.wrapping_sub(u32::from(turn <= passed));

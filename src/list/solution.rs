@@ -48,7 +48,8 @@ impl Solution {
         for (row, &column) in self.columns().iter().enumerate() {
             transposed.columns[usize::from(column)] = row as u8;
         }
-        let (own, mirror) = (|| self.columns().iter().copied(), |column: u8| self.size - 1 - column);
+        let own = || self.columns().iter().copied();
+        let mirror = |column: u8| self.size - 1 - column;
         [self, &transposed].into_iter().all(|image| {
             let image = image.columns().iter().copied();
             own().le(image.clone())

@@ -39,7 +39,8 @@ pub(crate) fn stream(
     cancel: &Cancel,
     mut read: impl FnMut(&[Solution]) -> ControlFlow<()>,
 ) -> Result<()> {
-    let (mut board, threads) = (board.clone(), threads.min(MOST_THREADS));
+    let mut board = board.clone();
+    let threads = threads.min(MOST_THREADS);
     if unique && board.size() > 0 {
         // The least board of a class has its first queen no farther right than its mirror image has.
         board.close(0, !bits::first(board.size().div_ceil(2)));

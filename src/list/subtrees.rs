@@ -1,9 +1,9 @@
 //! Dividing a board into small subtrees, in lexicographic order.
 //!
-//! [Gathering](Routes::gather) is quick, but sees only a few rows ahead, so it can spend hours above a dead end that lies far
-//! down. So it gets only small boards. A larger one is divided by the queen of its first row that has a choice, and a
-//! part is dropped as soon as [`narrowed`] or [`complete`] shows that it has no solution. The second may take
-//! only a small share of the time that gathering the part would.
+//! [Gathering](Routes::gather) is quick, but sees only a few rows ahead, so it can spend hours above a dead end that
+//! lies far down. So it gets only small boards. A larger one is divided by the queen of its first row that has a
+//! choice, and a part is dropped as soon as [`narrowed`] or [`complete`] shows that it has no solution. The second may
+//! take only a small share of the time that gathering the part would.
 
 use super::Solution;
 use super::complete::{Verdict, complete};
@@ -71,7 +71,9 @@ fn partial_boards(board: &Board) -> f32 {
     let choices = || board.rows().iter().map(|open| open.count_ones() as f32).filter(|&open| open > 1.0);
     let mut columns = choices().count() as f32;
     let diagonals_spare = (1.0 - DIAGONAL_TOLL / columns).max(0.0);
-    let (mut unattacked, mut on_row, mut in_all) = (1.0, 1.0, 0.0);
+    let mut unattacked = 1.0;
+    let mut on_row = 1.0;
+    let mut in_all = 0.0;
     for open in choices() {
         on_row *= open * unattacked;
         in_all += on_row;

@@ -155,7 +155,8 @@ mod tests {
     fn orders(allowed: &[usize], describe: impl Fn(usize) -> (usize, usize, String)) -> [Vec<usize>; 2] {
         let sysfs = tempfile::tempdir().unwrap();
         for &number in allowed {
-            let ((socket, node, siblings), folder) = (describe(number), sysfs.path().join(format!("cpu{number}")));
+            let (socket, node, siblings) = describe(number);
+            let folder = sysfs.path().join(format!("cpu{number}"));
             fs::create_dir_all(folder.join("topology")).unwrap();
             fs::create_dir(folder.join(format!("node{node}"))).unwrap();
             fs::write(folder.join("topology/physical_package_id"), format!("{socket}\n")).unwrap();

@@ -39,7 +39,8 @@ pub(crate) fn fastest_method(board: &Board) -> Method {
 
 /// The fastest method, and its plan if that had to be made to tell.
 pub(crate) fn fastest(board: &Board) -> (Method, Option<Plan>) {
-    let (size, half) = (board.size(), board.size() / 2);
+    let size = board.size();
+    let half = board.size() / 2;
     let share = match Symmetry::Full.on(board) {
         Symmetry::Full => 1.0 / 7.0,
         Symmetry::Mirror => 1.0 / 2.0,
@@ -65,10 +66,12 @@ pub(crate) fn fastest(board: &Board) -> (Method, Option<Plan>) {
 
 /// About how many ways there are to fill the first 0, 1, 2... of `rows` (Knuth's estimate).
 fn level_sizes<'a>(board: &Board, rows: impl Iterator<Item = &'a u32> + Clone) -> Vec<f64> {
-    let (mut sizes, mut random) = (vec![0.0; board.size() + 1], Random(0));
+    let mut sizes = vec![0.0; board.size() + 1];
+    let mut random = Random(0);
     sizes[0] = 1.0;
     for _ in 0..DESCENTS {
-        let (mut frontier, mut ways) = (Frontier::start(board), 1.0 / DESCENTS as f64);
+        let mut frontier = Frontier::start(board);
+        let mut ways = 1.0 / DESCENTS as f64;
         for (size, &open) in sizes[1..].iter_mut().zip(rows.clone()) {
             let free = frontier.free(open);
             let choices = free.count_ones() as usize;

@@ -9,7 +9,8 @@ pub(crate) struct Request {
     pub(crate) method: Option<Method>,
     pub(crate) split_rows: Option<usize>,
     pub(crate) symmetry: Option<Symmetry>,
-    /// Whether the run is saved or shared out. Its tasks must then be the same on any machine, and be counted one by one.
+    /// Whether the run is saved or shared out. Its tasks must then be the same on any machine, and be counted one by
+    /// one.
     pub(crate) is_long_run: bool,
 }
 

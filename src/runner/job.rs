@@ -76,8 +76,8 @@ impl<'a, 'w, W: Send> Job<'a, 'w, W> {
         lock(&self.crew.workers[this_thread()])
     }
 
-    /// Ends the job with the sum of its `pieces`. This thread takes them one by one. It also leaves tickets in its rayon
-    /// queue, and an idle thread that steals one takes pieces too, with its own worker.
+    /// Ends the job with the sum of its `pieces`. This thread takes them one by one. It also leaves tickets in its
+    /// rayon queue, and an idle thread that steals one takes pieces too, with its own worker.
     pub(crate) fn share<S: Sum + Send>(
         &mut self,
         pieces: usize,

@@ -22,9 +22,11 @@ impl Order {
     /// A Feistel network permutes a power of four. Repeating it until the result is in range permutes `0..len`.
     pub(crate) fn at(&self, position: u64) -> u64 {
         assert!(position < self.len);
-        let (mask, mut value) = ((1 << self.half_bits) - 1, position);
+        let mask = (1 << self.half_bits) - 1;
+        let mut value = position;
         loop {
-            let (mut high, mut low) = (value >> self.half_bits, value & mask);
+            let mut high = value >> self.half_bits;
+            let mut low = value & mask;
             for round in 1..=4u64 {
                 (high, low) = (low, high ^ mix(self.key ^ round << 32 ^ low) & mask);
             }
@@ -58,7 +60,8 @@ mod tests {
 
     #[test]
     fn a_stride_is_a_fair_sample() {
-        let (len, order) = (65_000_000, Order::new(65_000_000, 0));
+        let len = 65_000_000;
+        let order = Order::new(65_000_000, 0);
         let mean = (0..10_000).map(|step| order.at(step * 64)).sum::<u64>() / 10_000;
         assert!(mean.abs_diff(len / 2) < len / 100, "{mean}");
     }

@@ -54,8 +54,8 @@ pub(crate) fn pool(threads: usize) -> Result<Pool> {
     held(threads).inspect(Pool::release)
 }
 
-/// A pool that does nothing until it is released. A rayon thread with no work looks through the queues of all the others,
-/// many times over, so thousands of them would keep the rest from starting.
+/// A pool that does nothing until it is released. A rayon thread with no work looks through the queues of all the
+/// others, many times over, so thousands of them would keep the rest from starting.
 pub(super) fn held(len: usize) -> Result<Pool> {
     let mut pauses = PAUSES_MS.into_iter();
     loop {
@@ -90,7 +90,8 @@ mod tests {
     #[test]
     fn the_threads_of_a_dropped_pool_have_ended() {
         thread_local!(static HELD: Cell<Option<Arc<()>>> = const { Cell::new(None) });
-        let (token, pool) = (Arc::new(()), pool(8).unwrap());
+        let token = Arc::new(());
+        let pool = pool(8).unwrap();
         pool.broadcast(|_| HELD.set(Some(Arc::clone(&token))));
         assert_eq!(Arc::strong_count(&token), 9);
         drop(pool);

@@ -60,7 +60,8 @@ impl<const EXTRACT: bool> Simd for Avx2<EXTRACT> {
     fn bit_counts(self, vector: U32x8) -> U32x8 {
         // SAFETY: a vector proves that the CPU has its instructions.
         U32x8(unsafe {
-            let (counts, nibble) = (_mm256_broadcastsi128_si256(nibble_counts()), _mm256_set1_epi8(0xF));
+            let counts = _mm256_broadcastsi128_si256(nibble_counts());
+            let nibble = _mm256_set1_epi8(0xF);
             let low = _mm256_shuffle_epi8(counts, _mm256_and_si256(vector.0, nibble));
             let high = _mm256_shuffle_epi8(counts, _mm256_and_si256(_mm256_srli_epi32::<4>(vector.0), nibble));
             _mm256_sad_epu8(_mm256_add_epi8(low, high), _mm256_setzero_si256())
@@ -177,8 +178,14 @@ mod tests {
 
     #[test]
     fn extract_is_avoided_on_amd_before_zen_3() {
-        let (excavator, zen_1, zen_2, hygon) = (0x0066_0F01, 0x0080_0F12, 0x0083_0F10, 0x0090_0F01);
-        let (haswell, alder_lake, zen_3, zen_5) = (0x0003_06C3, 0x0009_0672, 0x00A0_0F11, 0x00B0_0F21);
+        let excavator = 0x0066_0F01;
+        let zen_1 = 0x0080_0F12;
+        let zen_2 = 0x0083_0F10;
+        let hygon = 0x0090_0F01;
+        let haswell = 0x0003_06C3;
+        let alder_lake = 0x0009_0672;
+        let zen_3 = 0x00A0_0F11;
+        let zen_5 = 0x00B0_0F21;
         assert_eq!([excavator, zen_1, zen_2, hygon].map(has_fast_extract), [false; 4]);
         assert_eq!([haswell, alder_lake, zen_3, zen_5].map(has_fast_extract), [true; 4]);
     }

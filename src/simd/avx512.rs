@@ -71,7 +71,8 @@ impl<const POPCOUNT: bool> Simd for Avx512<POPCOUNT> {
             if POPCOUNT {
                 _mm512_popcnt_epi32(vector.0)
             } else {
-                let (counts, nibble) = (_mm512_broadcast_i32x4(nibble_counts()), _mm512_set1_epi8(0xF));
+                let counts = _mm512_broadcast_i32x4(nibble_counts());
+                let nibble = _mm512_set1_epi8(0xF);
                 let low = _mm512_shuffle_epi8(counts, _mm512_and_si512(vector.0, nibble));
                 let high = _mm512_shuffle_epi8(counts, _mm512_and_si512(_mm512_srli_epi32::<4>(vector.0), nibble));
                 _mm512_sad_epu8(_mm512_add_epi8(low, high), _mm512_setzero_si512())

@@ -206,7 +206,8 @@ const fn compress_shuffles<const SETS: usize, const PARTS: usize>() -> [[u8; PAR
     let mut table = [[0; PARTS]; SETS];
     let mut set = 0;
     while set < SETS {
-        let (mut place, mut part) = (0, 0);
+        let mut place = 0;
+        let mut part = 0;
         while part < PARTS {
             if set >> (part / parts_per_lane) & 1 == 1 {
                 table[set][place] = part as u8;

@@ -65,7 +65,8 @@ pub(crate) struct Four([u32; 4]);
 impl Four {
     #[inline(always)]
     fn zip(self, other: Self, combine: impl Fn(u32, u32) -> u32) -> Self {
-        let (Self([a, b, c, d]), Self([e, f, g, h])) = (self, other);
+        let Self([a, b, c, d]) = self;
+        let Self([e, f, g, h]) = other;
         Self([combine(a, e), combine(b, f), combine(c, g), combine(d, h)])
     }
 }
@@ -115,7 +116,8 @@ impl Vector for Four {
 
     #[inline(always)]
     fn store_lanes(self, lanes: u32, words: &mut [u32], at: usize) {
-        let (words, mut place) = (&mut words[at..at + 4], 0);
+        let words = &mut words[at..at + 4];
+        let mut place = 0;
         for lane in 0..4 {
             words[place] = self.0[lane];
             place += (lanes >> lane & 1) as usize;

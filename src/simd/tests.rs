@@ -22,7 +22,8 @@ fn check_lanes<S: Simd, V: Vector<Proof = S::Proof, Word: Debug>>(simd: S, word:
         assert_eq!(stored[..chosen.len()], chosen);
         let sparse: Vec<V::Word> =
             (0..V::LANES).map(|lane| if set >> lane & 1 == 1 { word(lane) } else { V::Word::default() }).collect();
-        let (sparse, others) = (simd.load::<V>(&sparse, 0), set ^ bits::first(V::LANES));
+        let sparse = simd.load::<V>(&sparse, 0);
+        let others = set ^ bits::first(V::LANES);
         assert_eq!((sparse.nonzeros(), sparse.zeros()), (set, others));
         assert_eq!(sparse.disjoint(simd.load(&words, 0), 0x5555 & bits::first(V::LANES)), others & 0x5555);
     }

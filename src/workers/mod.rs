@@ -1,5 +1,5 @@
-//! What a run may use and whom it tells: threads, memory and a kernel, and the caller's wish to stop, to see progress and
-//! to hear warnings. Counting, estimating, verifying and checking all get their workers here.
+//! What a run may use and whom it tells: threads, memory and a kernel, and the caller's wish to stop, to see progress
+//! and to hear warnings. Counting, estimating, verifying and checking all get their workers here.
 
 mod progress;
 
@@ -62,7 +62,8 @@ impl Resources {
 
     /// A worker for each thread, or as many as the memory cap can hold.
     pub(crate) fn workers(&self, method: Method) -> Result<Vec<Worker>> {
-        let ((workers, share), threads) = (self.worker_shares(method)?, self.thread_count()?);
+        let (workers, share) = self.worker_shares(method)?;
+        let threads = self.thread_count()?;
         if workers < threads {
             self.warn(&format!("the memory cap holds only {workers} of {threads} threads; raise it to use them all"));
         }
@@ -73,7 +74,8 @@ impl Resources {
     pub(crate) fn worker_shares(&self, method: Method) -> Result<(usize, usize)> {
         // Threads that cannot be pinned are refused here too, before a run has made any file.
         self.pinned_cpus()?;
-        let (least, threads) = (method.least_bytes() as u64, self.thread_count()? as u64);
+        let least = method.least_bytes() as u64;
+        let threads = self.thread_count()? as u64;
         let cap = self.memory.unwrap_or_else(|| machine::default_memory().max(BASE_BYTES + least));
         let workers = threads.min(cap.saturating_sub(BASE_BYTES) / least);
         if workers == 0 {

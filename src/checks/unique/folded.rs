@@ -43,7 +43,8 @@ pub(crate) struct Folded<'a> {
 
 impl<'a> Folded<'a> {
     pub(super) fn new(board: &'a Board) -> Self {
-        let (size, left) = (board.size(), board.size().div_ceil(2));
+        let size = board.size();
+        let left = board.size().div_ceil(2);
         Self {
             open: &board.rows()[left..],
             left: left as u8,
@@ -59,9 +60,11 @@ impl<'a> Folded<'a> {
     }
 
     fn with_queen(mut self, column: u8) -> Self {
-        let (near, far) = (self.row.abs_diff(column), self.row + column + self.offset);
-        let (link, one, other) =
-            (1 << near | 1 << far, self.far_end[usize::from(near)], self.far_end[usize::from(far)]);
+        let near = self.row.abs_diff(column);
+        let far = self.row + column + self.offset;
+        let link = 1 << near | 1 << far;
+        let one = self.far_end[usize::from(near)];
+        let other = self.far_end[usize::from(far)];
         self.rings += u8::from(one == far);
         (self.far_end[usize::from(one)], self.far_end[usize::from(other)]) = (other, one);
         self.taken |= self.ends & link;
@@ -79,7 +82,8 @@ impl Node for Folded<'_> {
 
     fn children(&self) -> impl Iterator<Item = Self> {
         // The columns whose r + c, c − r or r − c is taken.
-        let (taken, row) = (self.taken, self.row);
+        let taken = self.taken;
+        let row = self.row;
         let barred = taken >> (row + self.offset) | taken << row | taken.reverse_bits() >> (31 - row);
         bits::members(self.open[0] >> self.left & self.columns & !barred).map(|column| self.with_queen(column as u8))
     }

@@ -20,8 +20,8 @@ pub(crate) struct Lines<'a> {
 impl<'a> Lines<'a> {
     /// Empty, but for the queen on the centre of an odd board.
     pub(super) fn new(board: &'a Board, turn: Turn) -> Self {
-        let (empty, middle) =
-            (Self { open: board.rows(), turn, rows: 0, columns: 0, falling: 0, rising: 0 }, board.size() / 2);
+        let empty = Self { open: board.rows(), turn, rows: 0, columns: 0, falling: 0, rising: 0 };
+        let middle = board.size() / 2;
         if board.size() % 2 == 1 { empty.with_queen(middle, middle).unwrap_or(empty) } else { empty }
     }
 

@@ -104,9 +104,12 @@ trait Node: Copy + Sync {
 
     /// Knuth's estimate: on a random way down, each level is as wide as the product of the choices above it.
     fn expected_seconds(self) -> f64 {
-        let (mut random, mut nodes, mut children) = (Random(0), 0.0, Vec::new());
+        let mut random = Random(0);
+        let mut nodes = 0.0;
+        let mut children = Vec::new();
         for _ in 0..DESCENTS {
-            let (mut node, mut width) = (self, 1.0);
+            let mut node = self;
+            let mut width = 1.0;
             while node.solutions().is_none() {
                 children.clear();
                 children.extend(node.children());
@@ -128,7 +131,8 @@ trait Node: Copy + Sync {
         while tasks.len() < LEAST_TASKS && tasks.first().is_some_and(|task| task.solutions().is_none()) {
             tasks = tasks.iter().flat_map(Self::children).collect();
         }
-        let (mut solutions, len) = (0, tasks.len() as u64);
+        let mut solutions = 0;
+        let len = tasks.len() as u64;
         let count_task = |job: &mut Job<()>| count(&tasks[job.number as usize], job.stop).map(u128::from);
         Runner::new(len, cancel).run(&mut vec![(); threads], count_task, |done| {
             solutions += done.iter().map(|done| done.count).sum::<u128>();

@@ -2,7 +2,7 @@
 
 use super::lines::{Lines, Set, members};
 use crate::Board;
-use crate::simd::slices::rack::head;
+use crate::simd::slices::arena::head;
 use crate::simd::slices::{Head, LANES};
 
 #[derive(Debug)]
@@ -18,7 +18,8 @@ pub(crate) struct Grid {
 impl Grid {
     pub(crate) fn new(board: &Board, row_parity: usize, column_parity: usize) -> Self {
         let size = board.size();
-        let (rows, columns) = (Lines::new(size, row_parity), Lines::new(size, column_parity));
+        let rows = Lines::new(size, row_parity);
+        let columns = Lines::new(size, column_parity);
         let mut grid = Self { rows, columns, open: [0; LANES], queens: [[0; LANES]; LANES] };
         let is_black = row_parity == column_parity;
         for row in members(grid.rows.all()) {
@@ -34,8 +35,9 @@ impl Grid {
     }
 }
 
-/// The rising and the falling diagonal of a square. A colour has every other diagonal of the board, so at most 32 of each
-/// direction. They are numbered as [`Slices::free`](crate::simd::slices::Slices::free) expects them on the odd columns.
+/// The rising and the falling diagonal of a square. A colour has every other diagonal of the board, so at most 32 of
+/// each direction. They are numbered as [`Slices::free`](crate::simd::slices::Slices::free) expects them on the odd
+/// columns.
 fn diagonals(row: usize, column: usize, is_black: bool) -> [usize; 2] {
     let first_row = usize::from(is_black);
     let rising = (row + column + 63 - first_row) / 2 % 32;

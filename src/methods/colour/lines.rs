@@ -75,7 +75,8 @@ mod tests {
                 assert_eq!(lines.among(lines.spread(set)), set);
             }
         }
-        let (even, odd) = (Lines::new(32, 0), Lines::new(32, 1));
+        let even = Lines::new(32, 0);
+        let odd = Lines::new(32, 1);
         assert!((0..16).all(|line| even.position(line) + odd.position(line) == 31));
     }
 }

@@ -39,23 +39,30 @@ pub fn with_stage(size: usize, kernel: Kernel, stage: Stage, time: impl FnOnce(&
 }
 
 fn run<L: Slices>(slices: L, task: &Task, stage: Stage, time: impl FnOnce(&mut dyn FnMut())) {
-    let (grids, tail) = (&task.plan.grids, if stage == Stage::Triples { 3 } else { 2 });
+    let grids = &task.plan.grids;
+    let tail = if stage == Stage::Triples { 3 } else { 2 };
     let roots = || {
         [task.a[0], task.a[1]].map(|a| {
-            let (mut roots, mut found) = (Roots::new(&grids[0][0], a, task.b, Part { index: 0, of: 1 }), Vec::new());
+            let mut roots = Roots::new(&grids[0][0], a, task.b, Part { index: 0, of: 1 });
+            let mut found = Vec::new();
             roots.fill(&mut found, usize::MAX, &Cancel::new()).unwrap();
             found
         })
     };
-    let (grid, mut columns, twins) = (&grids[1][1], Columns::default(), roots());
+    let grid = &grids[1][1];
+    let mut columns = Columns::default();
+    let twins = roots();
     columns.reset(task.plan.lines(D), task.d.iter().copied(), tail);
     let group = cover(&grid.rows, &task.c, tail, 0).into_iter().max_by_key(|group| group.sets.len()).unwrap();
-    let (mut levels, mut index) = ([(); 2].map(|()| Level::default()), Index::new(2));
-    levels.iter_mut().for_each(|level| level.rack.make_room(1 << 22));
+    let mut levels = [(); 2].map(|()| Level::default());
+    let mut index = Index::new(2);
+    levels.iter_mut().for_each(|level| level.arena.make_room(1 << 22));
     let mut lists = || {
         levels[0].plant([&twins[0], &twins[1]], &mut index);
         for (&row, sets) in group.stem.iter().zip(&columns.levels[1..]) {
-            let ([parent, level], row, mut made) = (&mut levels, Row::new(grid, row.into()), 0);
+            let [parent, level] = &mut levels;
+            let row = Row::new(grid, row.into());
+            let mut made = 0;
             level.len = 0;
             slices.enter(
                 #[inline(always)]
@@ -74,12 +81,15 @@ fn run<L: Slices>(slices: L, task: &Task, stage: Stage, time: impl FnOnce(&mut d
         _ => lists(),
     }
 
-    let (lanes, mut tails) = ([Lanes::new(slices, grid, &group, tail)], Tails::new(slices, grid));
-    let (mut tallies, sets) = (vec![Tally::default(); columns.width()], columns.levels[group.stem.len()].len());
+    let lanes = [Lanes::new(slices, grid, &group, tail)];
+    let mut tails = Tails::new(slices, grid);
+    let mut tallies = vec![Tally::default(); columns.width()];
+    let sets = columns.levels[group.stem.len()].len();
     if stage != Stage::Products {
         return time(&mut || tails.count((&levels[0], &index), &columns, 0..sets, &lanes, &mut tallies));
     }
-    let (mut strips, mut weights) = (vec![0; 2 * group.sets.len() * columns.width()], Weights::new(task));
+    let mut strips = vec![0; 2 * group.sets.len() * columns.width()];
+    let mut weights = Weights::new(task);
     time(&mut || {
         slices.enter(
             #[inline(always)]

@@ -29,7 +29,8 @@ impl Plan {
 
     /// `rows` is clamped to the board, and `symmetry` to what the board has.
     pub(crate) fn new(board: &Board, rows: usize, symmetry: Symmetry) -> Self {
-        let (rows, symmetry) = (rows.min(board.size()), symmetry.on(board));
+        let rows = rows.min(board.size());
+        let symmetry = symmetry.on(board);
         let mut stems = vec![board.clone()];
         if rows >= 1 {
             stems = bits::members(board.rows()[0]).filter_map(|column| symmetry.subtree(board, column)).collect();
@@ -72,7 +73,9 @@ impl Plan {
         mut count: impl FnMut(&Board) -> Result<u128, Stopped>,
     ) -> Result<u128, Stopped> {
         let (first, stem) = &self.stems[self.stems.partition_point(|(first, _)| *first <= index) - 1];
-        let (mut task, mut skip, mut frontier) = (stem.clone(), index - first, Frontier::start(stem));
+        let mut task = stem.clone();
+        let mut skip = index - first;
+        let mut frontier = Frontier::start(stem);
         for row in 0..self.rows {
             for column in bits::members(frontier.free(stem.rows()[row])) {
                 let below = placements(frontier.after(1 << column), &stem.rows()[row + 1..self.rows]);

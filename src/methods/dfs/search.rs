@@ -93,7 +93,8 @@ impl<const ROUTE: usize> Search<ROUTE> {
         step: impl Fn(usize) -> [u32; ROUTE],
         mut found: impl FnMut(&[[u32; CAPACITY]; ROUTE], usize),
     ) -> Result<(), Stopped> {
-        let (size, open) = (board.size(), board.rows());
+        let size = board.size();
+        let open = board.rows();
         if size < 2 || board.is_hopeless() {
             found(&Pile::EMPTY.route, usize::from(!board.is_hopeless()));
             return Ok(());
@@ -105,17 +106,20 @@ impl<const ROUTE: usize> Search<ROUTE> {
         root.len = root.put::<S::V32>(0, 1, fields, [simd.splat(0); ROUTE]);
 
         // Every row above `first` is used up, so the pile of `first` will not fill again and is swept until empty.
-        let (mut first, mut row) = (0, 0);
+        let mut first = 0;
+        let mut row = 0;
         while first < size - 1 {
             let (above, below) = self.piles.split_at_mut(row + 1);
-            let (pile, next) = (&mut above[row], &mut below[0]);
+            let pile = &mut above[row];
+            let next = &mut below[0];
             if row == first && pile.len == 0 {
                 (first, row) = (first + 1, row + 1);
             } else if row > first && pile.len < SWEEP {
                 row -= 1;
             } else {
                 cancel.check()?;
-                let (rest, step) = (&open[row + 1..], step(row));
+                let rest = &open[row + 1..];
+                let step = step(row);
                 match rest.len() {
                     1 => sweep::<S, 1, ROUTE>(simd, pile, next, rest, step),
                     2 => sweep::<S, 2, ROUTE>(simd, pile, next, rest, step),
@@ -152,14 +156,18 @@ fn sweep<S: Simd, const AHEAD: usize, const ROUTE: usize>(
             let open_later: S::V32 = simd.splat(columns_of(&rest[AHEAD..]));
             // Lanes past the end have no column and no square, so they lead nowhere.
             pile.put::<S::V32>(pile.len, bits::first(lanes), [simd.splat(0); 4], [simd.splat(0); ROUTE]);
-            let (start, end) = (pile.len.saturating_sub(SWEEP) / lanes * lanes, pile.len);
-            let (mut at, mut kept, mut added) = (start, start, next.len);
+            let start = pile.len.saturating_sub(SWEEP) / lanes * lanes;
+            let end = pile.len;
+            let mut at = start;
+            let mut kept = start;
+            let mut added = next.len;
             while at < end {
                 let columns: S::V32 = simd.load(&pile.columns, at);
                 let rightward: S::V32 = simd.load(&pile.rightward, at);
                 let leftward: S::V32 = simd.load(&pile.leftward, at);
                 let untried: S::V32 = simd.load(&pile.untried, at);
-                let (mut route, mut moved_on) = ([untried; ROUTE], [untried; ROUTE]);
+                let mut route = [untried; ROUTE];
+                let mut moved_on = [untried; ROUTE];
                 for word in 0..ROUTE {
                     route[word] = simd.load(&pile.route[word], at);
                     moved_on[word] = route[word].plus(simd.splat(step[word]));
@@ -171,10 +179,13 @@ fn sweep<S: Simd, const AHEAD: usize, const ROUTE: usize>(
                 kept = pile.put(kept, untried.nonzeros(), [columns, rightward, leftward, untried], moved_on);
 
                 let columns = columns ^ queen;
-                let (rightward, leftward) = ((rightward | queen).shift_up(1), (leftward | queen).shift_down(1));
+                let rightward = (rightward | queen).shift_up(1);
+                let leftward = (leftward | queen).shift_down(1);
                 let free = columns & simd.splat(open[0]) & !(rightward | leftward);
-                let (mut least_free, mut reachable) = (free, free | open_later);
-                let (mut far_rightward, mut far_leftward) = (rightward, leftward);
+                let mut least_free = free;
+                let mut reachable = free | open_later;
+                let mut far_rightward = rightward;
+                let mut far_leftward = leftward;
                 for &open in &open[1..] {
                     (far_rightward, far_leftward) = (far_rightward.shift_up(1), far_leftward.shift_down(1));
                     let free = columns & simd.splat(open) & !(far_rightward | far_leftward);

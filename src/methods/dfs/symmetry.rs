@@ -74,7 +74,8 @@ impl Symmetry {
     /// Boards whose counts, times their weights, add up to what `task` stands for. `task` lies within a `subtree`.
     pub(super) fn weighted_boards(self, task: &Board) -> Vec<(Board, u8)> {
         let Some(first_row) = task.rows().first() else { return vec![(task.clone(), 1)] };
-        let (column, last) = (first_row.trailing_zeros() as usize, task.size() - 1);
+        let column = first_row.trailing_zeros() as usize;
+        let last = task.size() - 1;
         match self {
             Self::Mirror if 2 * column < last => vec![(task.clone(), 2)],
             Self::None | Self::Mirror => vec![(task.clone(), 1)],

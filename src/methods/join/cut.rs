@@ -61,7 +61,8 @@ impl Cut {
 
     /// How often the solution with these columns counts. This states the rule; [`Self::parts`] carries it out.
     pub(crate) fn times(&self, columns: &[u8]) -> u8 {
-        let (size, half) = (columns.len(), columns.len() / 2);
+        let size = columns.len();
+        let half = columns.len() / 2;
         match self.rule {
             Rule::All => 1,
             Rule::Cross => {
@@ -81,7 +82,8 @@ impl Cut {
 
     /// The classes of the two ends of a set of lines, least first.
     fn classes(&self, lines: u32) -> (u32, u32) {
-        let (size, half) = (self.board.size(), self.board.size() / 2);
+        let size = self.board.size();
+        let half = self.board.size() / 2;
         let [near, far] = [lines, bits::mirrored(lines, size)].map(|lines| class(lines & bits::first(half), half));
         (near.min(far), near.max(far))
     }
@@ -91,7 +93,8 @@ impl Cut {
         if self.weight == 0 || self.board.is_hopeless() {
             return Vec::new();
         }
-        let (size, half) = (self.board.size(), self.board.size() / 2);
+        let size = self.board.size();
+        let half = self.board.size() / 2;
         // A queen on the centre has closed her lines already, and belongs to neither half.
         let centre = u32::from(self.rule == Rule::Sides && size % 2 == 1) << half;
         let top = Piece::new(&self.board, false, self.top ^ centre);

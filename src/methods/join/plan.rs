@@ -43,7 +43,8 @@ impl Plan {
 
     pub(crate) fn new(board: &Board) -> Self {
         let mut plan = Self { board: board.clone(), families: Vec::new(), len: 0 };
-        let (size, half) = (board.size(), board.size() / 2);
+        let size = board.size();
+        let half = board.size() / 2;
         if board.is_hopeless() {
             return plan;
         }
@@ -58,7 +59,8 @@ impl Plan {
             }
         } else {
             let (top, bottom) = board.rows().split_at(size - half);
-            let (forced, optional) = (columns_of(top) & !columns_of(bottom), columns_of(top) & columns_of(bottom));
+            let forced = columns_of(top) & !columns_of(bottom);
+            let optional = columns_of(top) & columns_of(bottom);
             if let Some(chosen) = top.len().checked_sub(forced.count_ones() as usize) {
                 plan.add(Family::Plain { forced, optional, chosen }, binomial(optional.count_ones() as usize, chosen));
             }
@@ -95,15 +97,19 @@ impl Plan {
     }
 
     fn cut(&self, family: Family, rank: u64) -> Cut {
-        let (size, half, rule) = (self.board.size(), self.board.size() / 2, family.rule());
-        let (side, centre) = (bits::first(half), (size as u32 % 2) << half);
+        let size = self.board.size();
+        let half = self.board.size() / 2;
+        let rule = family.rule();
+        let side = bits::first(half);
+        let centre = (size as u32 % 2) << half;
         // Both sides are read from the edge of the board inwards.
         let columns = |left: u32, right: u32| left | centre | mirrored(right, size);
         match family {
             Family::Sides(queens) => {
                 let (rank, opposed) = if 2 * queens == half { (rank / 2, rank % 2 == 1) } else { (rank, false) };
                 let (low, high) = unordered_pair(rank);
-                let (left, right) = (bits::subset(side, queens, low), bits::subset(side, queens, high));
+                let left = bits::subset(side, queens, low);
+                let right = bits::subset(side, queens, high);
                 let top = columns(left, if opposed { right } else { right ^ side });
                 let mut board = self.board.clone();
                 if centre != 0 {
@@ -127,7 +133,8 @@ impl Plan {
 
     /// The number of images of `top` under the symmetries of the board if it is the least of them, and otherwise 0.
     fn plain_weight(&self, top: u32) -> u8 {
-        let (size, bottom) = (self.board.size(), top ^ self.board.all_columns());
+        let size = self.board.size();
+        let bottom = top ^ self.board.all_columns();
         // On an odd board the halves differ in height, so nothing may swap them.
         let even = size % 2 == 0;
         let images = [

@@ -25,7 +25,9 @@ fn disjoint_pairs(one: &[u64], other: &[u64]) -> u64 {
 fn check_splitting(one: &[u64], other: &[u64]) {
     let expected = disjoint_pairs(one, other);
     for (backend, sort_limit) in Backend::all().flat_map(|backend| [(backend, 700), (backend, 1 << 20)]) {
-        let (mut splitter, mut one, mut other) = (Splitter::new(sort_limit), one.to_vec(), other.to_vec());
+        let mut splitter = Splitter::new(sort_limit);
+        let mut one = one.to_vec();
+        let mut other = other.to_vec();
         let pairs = dispatch!(backend, simd => splitter.count(simd, &mut one, &mut other, &Cancel::new()));
         assert_eq!(pairs, Ok(expected), "{backend:?}, {} by {}", one.len(), other.len());
     }
@@ -33,7 +35,8 @@ fn check_splitting(one: &[u64], other: &[u64]) {
 
 #[test]
 fn probing_equals_a_double_loop() {
-    let (mut random, mut prober) = (Random(1), Prober::new());
+    let mut random = Random(1);
+    let mut prober = Prober::new();
     for live in [0, 1, 20, 21, 24, 25, 26, 28, 29, 30, 31, 32] {
         let mask = bits::subset(u32::MAX, live, random.word() % bits::binomial(32, live)).into();
         for (one, other) in [(0, 9), (1, 1), (17, 15), (511, 200), (512, 512), (513, 299), (500, 1100), (1030, 1025)] {
@@ -49,7 +52,8 @@ fn probing_equals_a_double_loop() {
 
 #[test]
 fn one_probe_counts_past_32_bits() {
-    let (page, queries) = ([1; 512], vec![2; (1 << 23) + 1]);
+    let page = [1; 512];
+    let queries = vec![2; (1 << 23) + 1];
     for backend in Backend::all() {
         assert_eq!(dispatch!(backend, simd => Prober::new().count(simd, &page, &queries)), (1 << 32) + 512);
     }
@@ -80,7 +84,8 @@ fn enumeration_finds_the_signature_of_every_half() {
     let mut random = Random(4);
     for (size, height) in [(2, 1), (9, 5), (12, 6), (15, 7), (15, 8), (16, 8)] {
         for _ in 0..6 {
-            let (board, rank) = (Board::new(size).unwrap(), random.word() % bits::binomial(size, height));
+            let board = Board::new(size).unwrap();
+            let rank = random.word() % bits::binomial(size, height);
             let columns = bits::subset(board.all_columns(), height, rank);
             let mut halves = vec![(Frontier::start(&board), 0)];
             for row in 0..height {
@@ -94,7 +99,8 @@ fn enumeration_finds_the_signature_of_every_half() {
             expected.sort_unstable();
             let half = Half { pieces: vec![Piece::new(&board, false, columns)], test: None, recurs: false };
             for (backend, limit) in Backend::all().flat_map(|backend| [(backend, 2500), (backend, 1 << 20)]) {
-                let (mut enumerator, mut found) = (Enumerator::new(limit, limit), Vec::new());
+                let mut enumerator = Enumerator::new(limit, limit);
+                let mut found = Vec::new();
                 let mut sink = |list: &mut [u64]| {
                     found.extend_from_slice(list);
                     Ok(())
@@ -134,7 +140,8 @@ fn each_cut_equals_a_search_of_its_board() {
 /// The cuts of an odd board keep their right quadrants, and no order of cuts or change of board may see a stale one.
 #[test]
 fn a_search_gives_the_same_counts_whatever_it_counted_before() {
-    let (mut random, whole) = (Random(6), Board::new(13).unwrap());
+    let mut random = Random(6);
+    let whole = Board::new(13).unwrap();
     let mut cuts: Vec<Cut> = Plan::new(&whole).cuts().collect();
     for _ in 0..500 {
         let mut cut = cuts[random.below(cuts.len())].clone();
@@ -155,7 +162,8 @@ fn a_search_gives_the_same_counts_whatever_it_counted_before() {
 
 /// Closes squares of `cut` at random, but none of one of its solutions, until few solutions are left.
 fn narrow(cut: &mut Cut, random: &mut Random) -> bool {
-    let (size, mut board) = (cut.board.size(), cut.board.clone());
+    let size = cut.board.size();
+    let mut board = cut.board.clone();
     // A few random queens in the outer rows make the search for one solution short.
     for row in (0..size.saturating_sub(18)).map(|row| if row % 2 == 0 { row / 2 } else { size - 1 - row / 2 }) {
         let open = board.rows()[row];
@@ -196,7 +204,8 @@ fn narrowed_cuts_of_wide_boards_equal_a_search() {
 #[test]
 fn weights_add_up_to_the_number_of_column_sets() {
     for size in 2..=22 {
-        let (whole, half) = (Board::new(size).unwrap(), size / 2);
+        let whole = Board::new(size).unwrap();
+        let half = size / 2;
         let weights = |board: &Board| Plan::new(board).cuts().map(|cut| u64::from(cut.weight)).sum::<u64>();
         // An odd board has each set of the other columns once with a queen on the centre, and twice with the middle
         // column's queen above or below it.
@@ -211,8 +220,10 @@ fn weights_add_up_to_the_number_of_column_sets() {
 
 #[test]
 fn buffers_stay_within_the_least_share() {
-    let (plan, backend) = (Plan::new(&Board::new(22).unwrap()), Backend::all().last().unwrap());
-    let (mut tight, mut ample) = (Search::new(22, LEAST_BYTES), Search::new(22, 1 << 30));
+    let plan = Plan::new(&Board::new(22).unwrap());
+    let backend = Backend::all().last().unwrap();
+    let mut tight = Search::new(22, LEAST_BYTES);
+    let mut ample = Search::new(22, 1 << 30);
     for cut in plan.cuts().step_by(22_000) {
         let [tight, ample] =
             [&mut tight, &mut ample].map(|search| dispatch!(backend, simd => search.count(simd, &cut, &Cancel::new())));
@@ -233,10 +244,12 @@ fn subtotals_of_light_cuts_stay_as_released() {
         (28, 10_034_104, &[(10_034_094, 6_655_568), (10_034_102, 9288)]),
     ];
     for (size, len, subtotals) in released {
-        let (plan, mut search) = (Plan::new(&Board::new(size).unwrap()), Search::new(size, 1 << 30));
+        let plan = Plan::new(&Board::new(size).unwrap());
+        let mut search = Search::new(size, 1 << 30);
         assert_eq!(plan.len(), len);
         for &(index, subtotal) in subtotals {
-            let (cut, backend) = (plan.task(index).next().unwrap(), Backend::all().last().unwrap());
+            let cut = plan.task(index).next().unwrap();
+            let backend = Backend::all().last().unwrap();
             let found = dispatch!(backend, simd => search.count(simd, &cut, &Cancel::new()));
             assert_eq!(found, Ok(subtotal), "n={size}, cut {index}");
         }
@@ -251,7 +264,9 @@ fn a_dense_cut_with_the_widest_keys_equals_the_sum_of_its_pieces() {
     let count = |cut: &Cut, search: &mut Search, backend: Backend| {
         dispatch!(backend, simd => search.count(simd, cut, &Cancel::new())).unwrap()
     };
-    let (mut search, mut sum, fastest) = (Search::new(24, 1 << 30), 0, Backend::all().last().unwrap());
+    let mut search = Search::new(24, 1 << 30);
+    let mut sum = 0;
+    let fastest = Backend::all().last().unwrap();
     for first in bits::members(cut.board.rows()[0]) {
         for last in bits::members(cut.board.rows()[23]) {
             let mut piece = cut.clone();

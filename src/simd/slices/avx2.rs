@@ -4,8 +4,8 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::rack::EVEN;
-use super::{LANES, LINE, Line, RUN, Sliced, Slices, Stripes, Tally, byte_mask, starts};
+use super::arena::EVEN;
+use super::{CHUNK, Chunk, LANES, Sliced, Slices, Stripes, TILE, Tally, byte_mask, starts};
 use crate::simd::avx2::{Avx2, nibble_counts};
 use crate::simd::{Simd, compress_shuffles};
 
@@ -38,18 +38,18 @@ impl Avx2<false> {
         unsafe { _mm256_broadcastsi128_si256(_mm_loadu_si128(bytes[..LANES].as_ptr().cast())) }
     }
 
-    /// The stripes of eight heads of `line`, from the `first`.
+    /// The stripes of eight heads of `chunk`, from the `first`.
     #[inline(always)]
-    fn eight(self, line: Line, first: usize) -> Stripes<__m256i> {
-        let stripes = [&line[0][first..first + 8], &line[1][first..first + 8]];
+    fn eight(self, chunk: Chunk, first: usize) -> Stripes<__m256i> {
+        let stripes = [&chunk[0][first..first + 8], &chunk[1][first..first + 8]];
         // SAFETY: the token proves that the CPU has this instruction, and each slice is as long as a register.
         unsafe { [_mm256_loadu_si256(stripes[0].as_ptr().cast()), _mm256_loadu_si256(stripes[1].as_ptr().cast())] }
     }
 
     /// The rising diagonals of those heads, and the falling ones.
     #[inline(always)]
-    fn by_direction(self, line: Line, first: usize) -> [__m256i; 2] {
-        let [one, other] = self.eight(line, first);
+    fn by_direction(self, chunk: Chunk, first: usize) -> [__m256i; 2] {
+        let [one, other] = self.eight(chunk, first);
         // SAFETY: the token proves that the CPU has these instructions.
         unsafe {
             let even = _mm256_set1_epi32(EVEN as i32);
@@ -113,15 +113,15 @@ impl Slices for Avx2<false> {
     }
 
     #[inline(always)]
-    fn sift(self, line: Line, diagonals: u32, kept: Stripes<&mut [u32; LINE]>) -> usize {
+    fn filter(self, chunk: Chunk, diagonals: u32, kept: Stripes<&mut [u32; CHUNK]>) -> usize {
         static SHUFFLES: [[u8; 8]; 256] = compress_shuffles();
         let mut len = 0;
-        // SAFETY: the token proves that the CPU has these instructions. A line is two registers long, and each
+        // SAFETY: the token proves that the CPU has these instructions. A chunk is two registers long, and each
         // round keeps no more heads than one holds.
         unsafe {
             let queen = _mm256_set1_epi32(diagonals as i32);
             for first in [0, 8] {
-                let [hers, other] = self.eight(line, first);
+                let [hers, other] = self.eight(chunk, first);
                 let is_free = _mm256_cmpeq_epi32(_mm256_and_si256(hers, queen), self.zero());
                 let free = _mm256_movemask_ps(_mm256_castsi256_ps(is_free)) as usize;
                 let order = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(i64::from_le_bytes(SHUFFLES[free])));
@@ -138,9 +138,10 @@ impl Slices for Avx2<false> {
     /// Each of three rounds moves one digit of a head's number from the number of its register to that of its bit.
     /// The halves of a register are two words.
     #[inline(always)]
-    fn transpose_line(self, [one, other]: [Line; 2], planes: &mut [Planes]) {
+    fn transpose_chunk(self, [one, other]: [Chunk; 2], planes: &mut [Planes]) {
         for (first, planes) in [0, 8].into_iter().zip(planes.as_chunks_mut::<2>().0) {
-            let (one, other) = (self.by_direction(one, first), self.by_direction(other, first));
+            let one = self.by_direction(one, first);
+            let other = self.by_direction(other, first);
             for direction in 0..2 {
                 // SAFETY: the token proves that the CPU has these instructions, and the planes of a word are two
                 // registers long.
@@ -172,7 +173,8 @@ impl Slices for Avx2<false> {
         open: Self::Mask,
         rows: [Self::Rows; N],
     ) -> [Self::Heads; N] {
-        let ([rising, falling], mut free) = (starts(column), [self.no_heads(); N]);
+        let [rising, falling] = starts(column);
+        let mut free = [self.no_heads(); N];
         // SAFETY: the token proves that the CPU has these instructions.
         unsafe {
             let attacked = _mm256_or_si256(self.twice(&planes.0[rising..]), opaque(self.twice(&planes.0[falling..])));
@@ -215,10 +217,10 @@ impl Slices for Avx2<false> {
 
     /// Three perfect shuffles transpose 8 by 8 counters within each half of a register.
     #[inline(always)]
-    fn transpose(self, tallies: &[Tally; RUN]) -> [[u16; RUN]; 2 * LANES] {
-        let mut runs = [[0; RUN]; 2 * LANES];
-        for (side, runs) in runs.chunks_exact_mut(LANES).enumerate() {
-            let mut rows = [self.zero(); RUN];
+    fn transpose(self, tallies: &[Tally; TILE]) -> [[u16; TILE]; 2 * LANES] {
+        let mut tiles = [[0; TILE]; 2 * LANES];
+        for (side, tiles) in tiles.chunks_exact_mut(LANES).enumerate() {
+            let mut rows = [self.zero(); TILE];
             // SAFETY: the token proves that the CPU has these instructions, and any bits are valid in these types.
             unsafe {
                 for (row, &tally) in rows.iter_mut().zip(tallies) {
@@ -226,16 +228,16 @@ impl Slices for Avx2<false> {
                 }
                 for _ in 0..3 {
                     let before = rows;
-                    for row in 0..RUN / 2 {
-                        rows[2 * row] = _mm256_unpacklo_epi16(before[row], before[row + RUN / 2]);
-                        rows[2 * row + 1] = _mm256_unpackhi_epi16(before[row], before[row + RUN / 2]);
+                    for row in 0..TILE / 2 {
+                        rows[2 * row] = _mm256_unpacklo_epi16(before[row], before[row + TILE / 2]);
+                        rows[2 * row + 1] = _mm256_unpackhi_epi16(before[row], before[row + TILE / 2]);
                     }
                 }
                 for (place, row) in rows.into_iter().enumerate() {
-                    [runs[place], runs[place + RUN]] = transmute::<__m256i, [[u16; RUN]; 2]>(row);
+                    [tiles[place], tiles[place + TILE]] = transmute::<__m256i, [[u16; TILE]; 2]>(row);
                 }
             }
         }
-        runs
+        tiles
     }
 }

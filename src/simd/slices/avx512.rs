@@ -5,8 +5,8 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::rack::{EVEN, place};
-use super::{LANES, LINE, Line, RUN, Running, Sliced, Slices, Stripes, Tally, starts};
+use super::arena::{EVEN, place};
+use super::{CHUNK, Chunk, LANES, Running, Sliced, Slices, Stripes, TILE, Tally, starts};
 use crate::simd::Simd;
 use crate::simd::avx512::Avx512;
 
@@ -25,7 +25,8 @@ impl Sliced for Avx512<true> {
 /// A shuffle that takes byte `$from` to each `$place`.
 macro_rules! shuffle {
     (|$place:ident| $from:expr) => {{
-        let (mut order, mut $place) = ([0u8; 64], 0);
+        let mut order = [0u8; 64];
+        let mut $place = 0;
         while $place < 64 {
             order[$place] = $from as u8;
             $place += 1;
@@ -35,14 +36,16 @@ macro_rules! shuffle {
     }};
 }
 
-/// Makes a matrix of each byte of the first eight heads of a line, and of the last eight.
+/// Makes a matrix of each byte of the first eight heads of a chunk, and of the last eight.
 const BY_BYTE: __m512i = shuffle!(|to| to / 8 % 2 * 32 + to % 8 * 4 + to / 16);
 
 /// Once those are transposed for each twin, these gather the four bytes of the first 16 planes, and of the last.
 const BY_PLANE: [__m512i; 2] = [shuffle!(|to| plane_byte(to)), shuffle!(|to| plane_byte(64 + to))];
 
 const fn plane_byte(byte: usize) -> usize {
-    let (twin, eight, bit) = (byte / 2 % 2, byte % 2, place(byte / 4));
+    let twin = byte / 2 % 2;
+    let eight = byte % 2;
+    let bit = place(byte / 4);
     64 * twin + bit / 8 * 16 + eight * 8 + bit % 8
 }
 
@@ -56,7 +59,7 @@ pub(crate) struct Mask(u16, u32);
 
 impl Avx512<true> {
     #[inline(always)]
-    fn stripe(self, stripe: &[u32; LINE]) -> __m512i {
+    fn stripe(self, stripe: &[u32; CHUNK]) -> __m512i {
         // SAFETY: the token proves that the CPU has this instruction, and the array is as long as a register.
         unsafe { _mm512_loadu_epi32(stripe.as_ptr().cast()) }
     }
@@ -107,9 +110,9 @@ impl Slices for Avx512<true> {
     }
 
     #[inline(always)]
-    fn sift(self, line: Line, diagonals: u32, kept: Stripes<&mut [u32; LINE]>) -> usize {
-        let [hers, other] = [self.stripe(line[0]), self.stripe(line[1])];
-        // SAFETY: the token proves that the CPU has these instructions, and a line is as long as a register.
+    fn filter(self, chunk: Chunk, diagonals: u32, kept: Stripes<&mut [u32; CHUNK]>) -> usize {
+        let [hers, other] = [self.stripe(chunk[0]), self.stripe(chunk[1])];
+        // SAFETY: the token proves that the CPU has these instructions, and a chunk is as long as a register.
         unsafe {
             let queen = _mm512_set1_epi32(diagonals as i32);
             let free = _mm512_testn_epi32_mask(hers, queen);
@@ -122,7 +125,7 @@ impl Slices for Avx512<true> {
     }
 
     #[inline(always)]
-    fn transpose_line(self, twins: [Line; 2], planes: &mut [Planes]) {
+    fn transpose_chunk(self, twins: [Chunk; 2], planes: &mut [Planes]) {
         /// The truth table of `if a { b } else { c }`.
         const SELECT: i32 = 0xCA;
         let mut all = [[self.zero(); 2]; 2];
@@ -159,12 +162,14 @@ impl Slices for Avx512<true> {
         open: Self::Mask,
         rows: [Self::Rows; N],
     ) -> [Self::Heads; N] {
-        let ([rising, falling], mut free) = (starts(column), [self.no_heads(); N]);
-        let (rising, falling) = (&planes.0[rising..][..LANES], &planes.0[falling..][..LANES]);
+        let [rising, falling] = starts(column);
+        let mut free = [self.no_heads(); N];
+        let rising = &planes.0[rising..][..LANES];
+        let falling = &planes.0[falling..][..LANES];
         // SAFETY: the token proves that the CPU has these instructions, and each slice is as long as a register.
         unsafe {
-            let (rising, falling) =
-                (_mm512_loadu_si512(rising.as_ptr().cast()), _mm512_loadu_si512(falling.as_ptr().cast()));
+            let rising = _mm512_loadu_si512(rising.as_ptr().cast());
+            let falling = _mm512_loadu_si512(falling.as_ptr().cast());
             // The constant is the truth table of "neither".
             let by_row = _mm512_maskz_ternarylogic_epi32::<0x01>(open.0, rising, falling, falling);
             for (free, rows) in free.iter_mut().zip(rows) {
@@ -222,7 +227,7 @@ impl Slices for Avx512<true> {
     }
 
     #[inline(always)]
-    fn transpose(self, tallies: &[Tally; RUN]) -> [[u16; RUN]; 2 * LANES] {
+    fn transpose(self, tallies: &[Tally; TILE]) -> [[u16; TILE]; 2 * LANES] {
         self.narrow().transpose(tallies)
     }
 }

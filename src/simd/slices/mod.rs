@@ -6,25 +6,25 @@
 //! A vector has 16 lanes, each of which follows one row, and each lane serves two lists of heads, the *twins*.
 //! Those are the lists of two sets of roots, or the halves of one list.
 
+pub(crate) mod arena;
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+mod filter;
 #[cfg(target_arch = "aarch64")]
 mod neon;
-pub(crate) mod rack;
 mod scalar;
-mod sifter;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use rack::{Head, LINE, Line, Rack, Span, Stripes};
-pub(crate) use sifter::{Queen, Sifter};
+pub(crate) use arena::{Arena, CHUNK, Chunk, Head, Span, Stripes};
+pub(crate) use filter::{Filter, Queen};
 
 pub(crate) const LANES: usize = 16;
 
 /// The tallies that [`Slices::transpose`] takes at once.
-pub(crate) const RUN: usize = 8;
+pub(crate) const TILE: usize = 8;
 
 /// No back end has a longer [`Slices::PASS`].
 pub(crate) const MOST_WORDS: usize = 28;
@@ -46,12 +46,12 @@ pub(crate) trait Sliced {
 pub(crate) trait Slices: Copy {
     /// The heads of each twin in one word.
     const HEADS: usize;
-    /// The most words that are taken at once with two last rows. They are whole lines, and a [`Self::Sum`] holds the
+    /// The most words that are taken at once with two last rows. They are whole chunks, and a [`Self::Sum`] holds the
     /// count of twice as many.
     const PASS: usize;
-    /// The heads that are sifted at once. They are a line, or a part that divides it.
-    const SIFTED: usize = LINE;
-    /// Below this many heads, it is quicker to count one more row by slices than to sift it.
+    /// The heads that are filtered at once. They are a chunk, or a part that divides it.
+    const FILTERED: usize = CHUNK;
+    /// Below this many heads, it is quicker to count one more row by slices than to filter it.
     const SHORT_LIST: f64;
 
     /// The 64 planes of a word.
@@ -69,11 +69,11 @@ pub(crate) trait Slices: Copy {
     fn enter<R>(self, work: impl FnOnce() -> R) -> R;
 
     /// Adds the `diagonals` of a queen to the first stripe of those heads that have neither of them, among the first
-    /// [`Self::SIFTED`] of `line`. Puts these heads first in `kept`, and returns their number.
-    fn sift(self, line: Line, diagonals: u32, kept: Stripes<&mut [u32; LINE]>) -> usize;
+    /// [`Self::FILTERED`] of `chunk`. Puts these heads first in `kept`, and returns their number.
+    fn filter(self, chunk: Chunk, diagonals: u32, kept: Stripes<&mut [u32; CHUNK]>) -> usize;
 
-    /// Transposes a line of each twin, and puts its words first in `planes`, as many pairs of them as fit.
-    fn transpose_line(self, twins: [Line; 2], planes: &mut [Self::Planes]);
+    /// Transposes a chunk of each twin, and puts its words first in `planes`, as many pairs of them as fit.
+    fn transpose_chunk(self, twins: [Chunk; 2], planes: &mut [Self::Planes]);
 
     fn no_planes(self) -> Self::Planes;
     fn rows(self, rows: [u8; LANES]) -> Self::Rows;
@@ -116,14 +116,15 @@ pub(crate) trait Slices: Copy {
     /// Where a [`Tally`] keeps `lane` of `twin`.
     fn place(twin: usize, lane: usize) -> usize;
 
-    /// Each counter's values in a run of tallies.
+    /// Each counter's values in a tile of tallies.
     #[inline(always)]
-    fn transpose(self, tallies: &[Tally; RUN]) -> [[u16; RUN]; 2 * LANES] {
+    fn transpose(self, tallies: &[Tally; TILE]) -> [[u16; TILE]; 2 * LANES] {
         std::array::from_fn(|place| std::array::from_fn(|tally| tallies[tally].0[place]))
     }
 }
 
-/// Where the rising and the falling planes of a column start. The remainder changes nothing, and spares the bounds checks.
+/// Where the rising and the falling planes of a column start. The remainder changes nothing, and spares the bounds
+/// checks.
 #[inline(always)]
 fn starts(column: usize) -> [usize; 2] {
     [column % LANES, 32 + 15 - column % LANES]

@@ -2,8 +2,8 @@
 
 use std::arch::aarch64::*;
 
-use super::rack::EVEN;
-use super::{LANES, LINE, Line, Sliced, Slices, Stripes, Tally, byte_mask, starts};
+use super::arena::EVEN;
+use super::{CHUNK, Chunk, LANES, Sliced, Slices, Stripes, Tally, byte_mask, starts};
 use crate::simd::neon::Neon;
 use crate::simd::{Simd, compress_shuffles};
 
@@ -52,18 +52,18 @@ impl Slices for Neon {
         Simd::enter(self, work)
     }
 
-    /// One sum across the lanes gives the masks of a whole line, with a byte for each four heads.
+    /// One sum across the lanes gives the masks of a whole chunk, with a byte for each four heads.
     #[inline(always)]
-    fn sift(self, line: Line, diagonals: u32, kept: Stripes<&mut [u32; LINE]>) -> usize {
+    fn filter(self, chunk: Chunk, diagonals: u32, kept: Stripes<&mut [u32; CHUNK]>) -> usize {
         static SHUFFLES: [[u8; 16]; 16] = compress_shuffles();
         static KEPT: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
         let mut len = 0;
-        // SAFETY: the token proves that the CPU has these instructions. A line is four registers long, and each
+        // SAFETY: the token proves that the CPU has these instructions. A chunk is four registers long, and each
         // round keeps no more heads than one holds.
         unsafe {
             let queen = vdupq_n_u32(diagonals);
             let mut free = vdupq_n_u32(0);
-            let old = line.map(|half| std::mem::transmute::<[u32; LINE], [uint32x4_t; 4]>(*half));
+            let old = chunk.map(|half| std::mem::transmute::<[u32; CHUNK], [uint32x4_t; 4]>(*half));
             for (four, shift) in [0, 8, 16, 24].into_iter().enumerate() {
                 let attacked = vtstq_u32(old[0][four], queen);
                 let bits = [1 << shift, 2 << shift, 4 << shift, 8 << shift];
@@ -83,7 +83,7 @@ impl Slices for Neon {
 
     /// Each of three rounds moves one digit of a head's number from the number of its register to that of its bit.
     #[inline(always)]
-    fn transpose_line(self, twins: [Line; 2], planes: &mut [Self::Planes]) {
+    fn transpose_chunk(self, twins: [Chunk; 2], planes: &mut [Self::Planes]) {
         for (word, planes) in planes[..2].iter_mut().enumerate() {
             for (planes, twin) in planes.iter_mut().zip(twins) {
                 for (direction, planes) in planes.as_chunks_mut::<32>().0.iter_mut().enumerate() {
@@ -139,7 +139,8 @@ impl Slices for Neon {
         open: Self::Mask,
         rows: [Self::Rows; N],
     ) -> [Self::Heads; N] {
-        let ([rising, falling], mut free) = (starts(column), [self.no_heads(); N]);
+        let [rising, falling] = starts(column);
+        let mut free = [self.no_heads(); N];
         for (twin, planes) in planes.iter().enumerate() {
             // SAFETY: the token proves that the CPU has these instructions.
             unsafe {

@@ -1,7 +1,7 @@
 //! Bit slices in plain Rust: two bytes for each lane, each with eight heads of one twin.
 
-use super::rack::{EVEN, place};
-use super::{LANES, LINE, Line, Sliced, Slices, Stripes, Tally, byte_mask, starts};
+use super::arena::{EVEN, place};
+use super::{CHUNK, Chunk, LANES, Sliced, Slices, Stripes, Tally, byte_mask, starts};
 use crate::simd::Simd;
 use crate::simd::scalar::Scalar;
 
@@ -40,7 +40,7 @@ fn zip(mut one: Bytes, other: &[u8], combine: impl Fn(u8, u8) -> u8) -> Bytes {
 impl Slices for Scalar {
     const HEADS: usize = 8;
     const PASS: usize = 14;
-    const SIFTED: usize = 4;
+    const FILTERED: usize = 4;
     const SHORT_LIST: f64 = 8.0;
 
     type Planes = [[u8; 2]; 64];
@@ -60,9 +60,9 @@ impl Slices for Scalar {
     }
 
     #[inline(always)]
-    fn sift(self, [hers, other]: Line, diagonals: u32, kept: Stripes<&mut [u32; LINE]>) -> usize {
+    fn filter(self, [hers, other]: Chunk, diagonals: u32, kept: Stripes<&mut [u32; CHUNK]>) -> usize {
         let mut len = 0;
-        for (&hers, &other) in hers.iter().zip(other).take(Self::SIFTED) {
+        for (&hers, &other) in hers.iter().zip(other).take(Self::FILTERED) {
             kept[0][len] = hers | diagonals;
             kept[1][len] = other;
             len += usize::from(hers & diagonals == 0);
@@ -71,13 +71,13 @@ impl Slices for Scalar {
     }
 
     #[inline(always)]
-    fn transpose_line(self, twins: [Line; 2], planes: &mut [Self::Planes]) {
+    fn transpose_chunk(self, twins: [Chunk; 2], planes: &mut [Self::Planes]) {
         for (word, planes) in planes[..2].iter_mut().enumerate() {
             for (direction, planes) in planes.as_chunks_mut::<32>().0.iter_mut().enumerate() {
-                for (twin, line) in twins.into_iter().enumerate() {
+                for (twin, chunk) in twins.into_iter().enumerate() {
                     let mut heads = [0; 8];
                     for (head, at) in heads.iter_mut().zip(8 * word..) {
-                        *head = line[direction][at] & EVEN | line[1 - direction][at] & !EVEN;
+                        *head = chunk[direction][at] & EVEN | chunk[1 - direction][at] & !EVEN;
                     }
                     transpose(&mut heads);
                     for (diagonal, plane) in planes.iter_mut().enumerate() {

@@ -4,26 +4,26 @@ use super::*;
 use crate::random::Random;
 use crate::simd::kernel::{Backend, dispatch};
 
-fn line(heads: &[Head; LINE]) -> Stripes<[u32; LINE]> {
-    [0, 1].map(|stripe| heads.map(|head| rack::halves(head)[stripe]))
+fn chunk(heads: &[Head; CHUNK]) -> Stripes<[u32; CHUNK]> {
+    [0, 1].map(|stripe| heads.map(|head| arena::halves(head)[stripe]))
 }
 
 /// From heads that are all kept to heads of which none is.
-fn check_sifting<L: Slices>(slices: L) {
+fn check_filtering<L: Slices>(slices: L) {
     let mut random = Random(1);
     for round in 0..600 {
         let head = |random: &mut Random| match round % 6 {
             5 => Head::MAX,
             words => (0..words).fold(0, |head, _| head | random.word() & random.word()),
         };
-        let heads = [(); LINE].map(|()| head(&mut random));
-        let queen = rack::head([2 * random.below(16), 2 * random.below(16) + 1]);
-        let mut kept = [[0; LINE]; 2];
-        let len = slices.sift(line(&heads).each_ref(), rack::halves(queen)[0], kept.each_mut());
+        let heads = [(); CHUNK].map(|()| head(&mut random));
+        let queen = arena::head([2 * random.below(16), 2 * random.below(16) + 1]);
+        let mut kept = [[0; CHUNK]; 2];
+        let len = slices.filter(chunk(&heads).each_ref(), arena::halves(queen)[0], kept.each_mut());
 
         let mut found = Vec::from_iter((0..len).map(|at| [kept[0][at], kept[1][at]]));
-        let free = heads[..L::SIFTED].iter().filter(|&head| head & queen == 0);
-        let mut expected = Vec::from_iter(free.map(|head| rack::halves(head | queen)));
+        let free = heads[..L::FILTERED].iter().filter(|&head| head & queen == 0);
+        let mut expected = Vec::from_iter(free.map(|head| arena::halves(head | queen)));
         found.sort_unstable();
         expected.sort_unstable();
         assert_eq!(found, expected);
@@ -31,14 +31,16 @@ fn check_sifting<L: Slices>(slices: L) {
 }
 
 fn check_counting<L: Slices>(slices: L) {
-    assert!(L::PASS <= MOST_WORDS && (L::PASS * L::HEADS).is_multiple_of(LINE));
-    let (mut random, mut planes) = (Random(1), [slices.no_planes(); LINE]);
+    assert!(L::PASS <= MOST_WORDS && (L::PASS * L::HEADS).is_multiple_of(CHUNK));
+    let mut random = Random(1);
+    let mut planes = [slices.no_planes(); CHUNK];
     for _ in 0..300 {
-        let twins = [(); 2].map(|()| [(); LINE].map(|()| random.word() & random.word() & random.word()));
-        slices.transpose_line(twins.each_ref().map(line).each_ref().map(Stripes::each_ref), &mut planes);
+        let twins = [(); 2].map(|()| [(); CHUNK].map(|()| random.word() & random.word() & random.word()));
+        slices.transpose_chunk(twins.each_ref().map(chunk).each_ref().map(Stripes::each_ref), &mut planes);
         let rows = [(); 2].map(|()| [(); LANES].map(|()| random.below(16) as u8));
         let columns = [(); 2].map(|()| (random.below(16), (random.word() | random.word()) as u16));
-        let (word, lanes) = (random.below(LINE / L::HEADS), random.word() as u16);
+        let word = random.below(CHUNK / L::HEADS);
+        let lanes = random.word() as u16;
         let [one, other] = columns.map(|(column, open)| {
             slices.free(&planes[word], column, slices.mask(open), rows.map(|it| slices.rows(it)))
         });
@@ -53,7 +55,7 @@ fn check_counting<L: Slices>(slices: L) {
             let is_free = |head: Head, column: usize, row: usize| {
                 let row = usize::from(rows[row][lane]);
                 let (column, open) = columns[column];
-                open >> row & 1 == 1 && head & rack::head([row + column, row + 15 - column]) == 0
+                open >> row & 1 == 1 && head & arena::head([row + column, row + 15 - column]) == 0
             };
             let ways = |[one, other]: [usize; 2]| {
                 let counts =
@@ -73,8 +75,8 @@ fn check_transposing<L: Slices>(slices: L) {
 }
 
 #[test]
-fn sifting_keeps_the_heads_that_leave_a_square_free() {
-    Backend::all().for_each(|backend| dispatch!(backend, simd => check_sifting(simd.slices())));
+fn filtering_keeps_the_heads_that_leave_a_square_free() {
+    Backend::all().for_each(|backend| dispatch!(backend, simd => check_filtering(simd.slices())));
 }
 
 #[test]

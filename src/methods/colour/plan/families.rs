@@ -28,7 +28,9 @@ pub(crate) fn part(lines: &Lines, (sets, flipped): (&[Set], Set), [part, parts]:
 /// Each set after the stem of its family, in rising order. The stem that most of the sets have takes them all, the
 /// least stem if several tie, and so on with the rest.
 fn by_family(lines: &Lines, mut sets: Vec<Set>) -> Vec<(Set, Set)> {
-    let (mut reach, mut candidates, mut order) = (vec![0u8; usize::from(lines.all()) + 1], Vec::new(), Vec::new());
+    let mut reach = vec![0u8; usize::from(lines.all()) + 1];
+    let mut candidates = Vec::new();
+    let mut order = Vec::new();
     for stem in sets.iter().flat_map(|&set| stems(set)) {
         candidates.extend((reach[usize::from(stem)] == 0).then_some(stem));
         reach[usize::from(stem)] += 1;

@@ -29,7 +29,8 @@ fn most_pairs(size: usize, b: Set) -> [usize; 2] {
     let black = (2 * b.count_ones() as usize).saturating_sub(size % 2);
     let lead = black.abs_diff(size - black);
     // The colour with more queens costs far more, so it gets more sets for its lanes, and fewer to make roots from.
-    let (more, fewer) = (pairs * (4 + lead.min(4)) / 4, (2 * pairs).div_ceil(2 + lead));
+    let more = pairs * (4 + lead.min(4)) / 4;
+    let fewer = (2 * pairs).div_ceil(2 + lead);
     if 2 * black <= size { [more, fewer] } else { [fewer, more] }
 }
 
@@ -69,7 +70,8 @@ pub(crate) struct Cell {
 impl Plan {
     pub(crate) fn new(board: &Board) -> Self {
         let grids = [0, 1].map(|rows| [0, 1].map(|columns| Grid::new(board, rows, columns)));
-        let (symmetries, sets) = (Symmetries::new(board), Default::default());
+        let symmetries = Symmetries::new(board);
+        let sets = Default::default();
         let mut plan = Self { board: board.clone(), grids, symmetries, sets, firsts: Vec::new(), len: 0 };
         if board.is_hopeless() {
             return plan;
@@ -111,7 +113,9 @@ impl Plan {
 
     /// A line with no open white square must be in the set, and one with no open black square must not.
     fn allowed_sets(&self, place: usize) -> Vec<Vec<Set>> {
-        let (size, parity, all) = (self.board.size(), place / 2, self.lines(place).all());
+        let size = self.board.size();
+        let parity = place / 2;
+        let all = self.lines(place).all();
         let reached = |other_parity: usize| -> Set {
             if place == A || place == C {
                 let open = self.grids[parity][other_parity].open.iter().enumerate();
@@ -120,7 +124,9 @@ impl Plan {
                 self.grids[other_parity][parity].open.iter().fold(0, |columns, open| columns | open)
             }
         };
-        let (black, white, mut sets) = (reached(parity), reached(1 - parity), vec![Vec::new(); size.div_ceil(2) + 1]);
+        let black = reached(parity);
+        let white = reached(1 - parity);
+        let mut sets = vec![Vec::new(); size.div_ceil(2) + 1];
         for set in (0..=all).filter(|&set| set & !black == 0 && set | white == all) {
             if self.symmetries.mirror_weight(place, set) > 0 {
                 sets[set.count_ones() as usize + parity * (size % 2)].push(set);
@@ -131,7 +137,8 @@ impl Plan {
 
     /// The sets that symmetry leaves in `place` beside `b`.
     pub(crate) fn beside(&self, place: usize, b: Set) -> &[Set] {
-        let (sets, bounds) = (&self.sets[place][b.count_ones() as usize], self.symmetries.bounds(place, b));
+        let sets = &self.sets[place][b.count_ones() as usize];
+        let bounds = self.symmetries.bounds(place, b);
         &sets[sets.partition_point(|set| set < bounds.start())..sets.partition_point(|set| set <= bounds.end())]
     }
 
@@ -172,7 +179,8 @@ impl Plan {
 
     pub(crate) fn task(&self, index: u64) -> Task<'_> {
         let (first, b) = self.first_and_b(index);
-        let ([a_parts, c_parts], number) = (self.parts(b), (index - first) as usize);
+        let [a_parts, c_parts] = self.parts(b);
+        let number = (index - first) as usize;
         // White has its last queens on the rows that a leaves.
         let a = families::part(self.lines(A), (self.beside(A, b), self.lines(A).all()), [number / c_parts, a_parts]);
         let c = families::part(self.lines(C), (self.beside(C, b), 0), [number % c_parts, c_parts]);

@@ -39,8 +39,11 @@ pub(crate) struct Symmetries {
 
 impl Symmetries {
     pub(crate) fn new(board: &Board) -> Self {
-        let (flip, mirror, turn) = (board.has_flip(), board.has_mirror(), board.has_half_turn());
-        let (all, is_even) = (board.has_all_symmetries(), board.size().is_multiple_of(2));
+        let flip = board.has_flip();
+        let mirror = board.has_mirror();
+        let turn = board.has_half_turn();
+        let all = board.has_all_symmetries();
+        let is_even = board.size().is_multiple_of(2);
         let images = [
             (all, [B, A, D, C], false),
             (is_even && turn, [C, D, A, B], false),
@@ -72,7 +75,9 @@ impl Symmetries {
 
     /// The sets that may stand in `place` beside `b`. For the place of b itself, that says whether `b` counts at all.
     pub(crate) fn bounds(&self, place: usize, b: Set) -> RangeInclusive<Set> {
-        let (mut least, mut greatest, complement) = (0, Set::MAX, b ^ self.lines.all());
+        let mut least = 0;
+        let mut greatest = Set::MAX;
+        let complement = b ^ self.lines.all();
         for image in &self.images {
             match (image.flipped != 0, complement.count_ones().cmp(&b.count_ones())) {
                 (true, std::cmp::Ordering::Less) => return RangeInclusive::new(1, 0),

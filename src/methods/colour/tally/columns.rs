@@ -1,7 +1,7 @@
 //! The sets of columns that a sweep wants tallies for, and the ways to reach them.
 
 use crate::methods::colour::lines::{Lines, Set, members};
-use crate::simd::slices::{LANES, RUN};
+use crate::simd::slices::{LANES, TILE};
 
 /// In the table, a set that is no part of any wanted one.
 const UNWANTED: u16 = u16::MAX;
@@ -121,13 +121,15 @@ impl Columns {
         firsts.clear();
         steps.clear();
         endings.clear();
-        let (stem, mut free) = (self.levels.len() - 1 - self.tail, Vec::<(usize, usize)>::new());
+        let stem = self.levels.len() - 1 - self.tail;
+        let mut free = Vec::<(usize, usize)>::new();
         endings.reserve_exact(self.wanted.len() * crate::bits::binomial(stem + self.tail, self.tail) as usize);
         for &set in &self.levels[stem] {
             firsts.push([steps.len() as u32, endings.len() as u32]);
             free.clear();
             for &(right, column) in from_left.iter().filter(|(_, column)| set >> column & 1 == 0) {
-                let (set, before) = (usize::from(set | 1 << column), endings.len());
+                let set = usize::from(set | 1 << column);
+                let before = endings.len();
                 if table[set] == UNWANTED {
                     continue;
                 }
@@ -169,9 +171,9 @@ impl Columns {
         self.levels.len() - 1
     }
 
-    /// The number of tallies, in whole runs.
+    /// The number of tallies, in whole tiles.
     pub(crate) fn width(&self) -> usize {
-        self.wanted.len().next_multiple_of(RUN)
+        self.wanted.len().next_multiple_of(TILE)
     }
 
     pub(crate) fn bytes(&self) -> usize {

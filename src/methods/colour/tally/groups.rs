@@ -1,8 +1,8 @@
 //! Groups: up to 16 sets of rows that differ only in their last two or three rows, and so share all their lists.
 //!
 //! The rows that they have in common are the group's *stem*. A group costs the same however many of its lanes are in
-//! use, except that a *half group*, of up to 8 sets, costs little more than half. So the sets should be covered with few
-//! groups and few stems. A search finds few `stems`, a matching assigns each set to one, and the stems are put in a
+//! use, except that a *half group*, of up to 8 sets, costs little more than half. So the sets should be covered with
+//! few groups and few stems. A search finds few `stems`, a matching assigns each set to one, and the stems are put in a
 //! `tree`. No subtotal depends on any of this.
 
 use super::{stems, tree};

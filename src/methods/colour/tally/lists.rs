@@ -9,19 +9,19 @@
 
 use crate::methods::colour::grid::Grid;
 use crate::methods::colour::lines::{Set, members};
-use crate::simd::slices::rack::{self, end_list};
-use crate::simd::slices::{Head, LANES, LINE, Queen, Rack, Sifter, Slices, Span};
+use crate::simd::slices::arena::{self, end_list};
+use crate::simd::slices::{Arena, CHUNK, Filter, Head, LANES, Queen, Slices, Span};
 
-/// The room that a rack needs after its last list, since heads are read and written in whole lines.
-const SLACK: usize = 2 * LINE;
+/// The room that an arena needs after its last list, since heads are read and written in whole chunks.
+const SLACK: usize = 2 * CHUNK;
 
 /// The heads that are made at a time, which stay in the L1 cache.
 const SOME: usize = 2048;
 
 #[derive(Default)]
 pub(crate) struct Level {
-    pub(crate) rack: Rack,
-    /// The heads of its lists, with their filling.
+    pub(crate) arena: Arena,
+    /// The heads of its lists, with their padding.
     pub(crate) len: usize,
     /// No list has more heads.
     longest: usize,
@@ -73,26 +73,27 @@ impl Index {
     }
 }
 
-/// The heads that a rack must have room for.
+/// The heads that an arena must have room for.
 #[derive(Debug)]
 pub(crate) struct Room(pub(crate) usize);
 
 impl Level {
     /// Makes this the level of the `roots` of each twin.
     pub(crate) fn plant(&mut self, roots: [&[Head]; 2], index: &mut Index) {
-        self.rack.make_room(roots[0].len() + roots[1].len() + 3 * LINE + SLACK);
-        let (mut to, mut start) = (self.rack.stripes_mut(), LINE);
+        self.arena.make_room(roots[0].len() + roots[1].len() + 3 * CHUNK + SLACK);
+        let mut to = self.arena.stripes_mut();
+        let mut start = CHUNK;
         for (spans, roots) in index.spans.iter_mut().zip(roots) {
             for (at, &root) in (start..).zip(roots) {
-                [to[0][at], to[1][at]] = rack::halves(root);
+                [to[0][at], to[1][at]] = arena::halves(root);
             }
             (spans[0], start) = (Span::new(start, roots.len()), end_list(&mut to, start + roots.len()));
         }
-        (self.len, self.longest) = (start - LINE, roots[0].len().max(roots[1].len()));
+        (self.len, self.longest) = (start - CHUNK, roots[0].len().max(roots[1].len()));
     }
 
     /// Adds the lists of the first of `sets`, at least one, and returns how many. If that may take more room than the
-    /// rack has, it adds none and says how much.
+    /// arena has, it adds none and says how much.
     #[inline(always)]
     pub(crate) fn add<L: Slices>(
         &mut self,
@@ -104,31 +105,31 @@ impl Level {
     ) -> Result<usize, Room> {
         // The parents of one set are different lists of their level.
         let parents = index.twins * sets[0].count_ones() as usize;
-        self.check_room(SOME + parent.len.min(parents * parent.longest.next_multiple_of(LINE)))?;
-        let enough = LINE + self.len + SOME;
+        self.check_room(SOME + parent.len.min(parents * parent.longest.next_multiple_of(CHUNK)))?;
+        let enough = CHUNK + self.len + SOME;
         let mut longest = if self.len == 0 { 0 } else { self.longest };
-        let mut sifter = Sifter::new(&parent.rack, &mut self.rack, LINE + self.len);
+        let mut filter = Filter::new(&parent.arena, &mut self.arena, CHUNK + self.len);
         let mut made = 0;
-        while made < sets.len() && sifter.end() < enough {
+        while made < sets.len() && filter.end() < enough {
             let set = sets[made];
             for spans in index.spans.iter_mut().take(index.twins) {
                 for column in members(set & row.open) {
-                    sifter.sift(slices, spans[usize::from(set ^ 1 << column)], row.queens[column % LANES]);
+                    filter.append(slices, spans[usize::from(set ^ 1 << column)], row.queens[column % LANES]);
                 }
-                let list = sifter.end_list();
+                let list = filter.end_list();
                 longest = longest.max(list.len());
                 spans[usize::from(set)] = list;
             }
             made += 1;
         }
-        self.len = sifter.end() - LINE;
+        self.len = filter.end() - CHUNK;
         self.longest = longest;
         Ok(made)
     }
 
     #[inline(always)]
     fn check_room(&self, heads: usize) -> Result<(), Room> {
-        let room = LINE + self.len + heads + SLACK;
-        if room <= self.rack.len() { Ok(()) } else { Err(Room(room)) }
+        let room = CHUNK + self.len + heads + SLACK;
+        if room <= self.arena.len() { Ok(()) } else { Err(Room(room)) }
     }
 }

@@ -64,12 +64,15 @@ impl<'a> Roots<'a> {
     /// Replaces a batch from the top of the stack, where `left` columns are left, with its children.
     #[inline(always)]
     fn extend(&mut self, left: usize) {
-        let (row, len) = (usize::from(self.rows[left]), self.stack.len());
+        let row = usize::from(self.rows[left]);
+        let len = self.stack.len();
         let first = self
             .stack
             .partition_point(|(_, columns)| columns.count_ones() as usize > left)
             .max(len.saturating_sub(BATCH));
-        let (queens, open, mut kept) = (&self.grid.queens[row], self.grid.open[row], 0);
+        let queens = &self.grid.queens[row];
+        let open = self.grid.open[row];
+        let mut kept = 0;
         self.stack.resize(len + (len - first) * left, (0, 0));
         let (parents, children) = self.stack[first..].split_at_mut(len - first);
         for &(head, columns) in &*parents {

@@ -6,7 +6,8 @@
 use crate::methods::colour::lines::{Set, members, stems};
 use crate::random::Random;
 
-/// The fewest stems that `tries` steps find for `sets`, which are subsets of `all` and have `tail` rows more than a stem.
+/// The fewest stems that `tries` steps find for `sets`, which are subsets of `all` and have `tail` rows more than a
+/// stem.
 pub(super) fn few(sets: &[Set], all: Set, tail: usize, tries: usize) -> Vec<Set> {
     let mut search = Search::new(sets, all, tail);
     let mut fewest = search.stems.clone();
@@ -38,7 +39,9 @@ struct Search<'a> {
 impl<'a> Search<'a> {
     /// It starts with a cover. `all` has every row.
     fn new(sets: &'a [Set], all: Set, tail: usize) -> Self {
-        let (weights, counts, sums) = (vec![1; sets.len()], vec![0; sets.len()], vec![0; sets.len()]);
+        let weights = vec![1; sets.len()];
+        let counts = vec![0; sets.len()];
+        let sums = vec![0; sets.len()];
         let losses = vec![0; usize::from(all) + 1];
         let mut search = Self { sets, tail, stems: Vec::new(), weights, counts, sums, losses, random: Random(0) };
         while !search.is_cover() {
@@ -78,7 +81,8 @@ impl<'a> Search<'a> {
     fn take(&mut self, given_up: Option<Set>) {
         let bare = Vec::from_iter((0..self.sets.len()).filter(|&at| self.counts[at] == 0));
         let (sets, weights): (Vec<Set>, Vec<u32>) = bare.iter().map(|&at| (self.sets[at], self.weights[at])).unzip();
-        let (set, salt) = (sets[self.random.below(sets.len())], self.random.word() as Set | 1);
+        let set = sets[self.random.below(sets.len())];
+        let salt = self.random.word() as Set | 1;
         let gain =
             |stem: Set| sets.iter().zip(&weights).map(|(set, weight)| weight * u32::from(set & stem == stem)).sum();
         // The salt breaks ties at random.

@@ -5,20 +5,20 @@
 
 use super::groups::HALF;
 use super::tails::Lanes;
-use crate::simd::slices::{LANES, RUN, Slices, Tally};
+use crate::simd::slices::{LANES, Slices, TILE, Tally};
 
 /// Moves the tallies of `groups` to `strips`, and leaves zeros. `strips` has one twin's strips, lane after lane, and
 /// then the other's. If it has room for only one, that gets the sum of both. Returns the greatest count.
 #[inline(always)]
 pub(crate) fn unload<L: Slices>(slices: L, groups: &[Lanes<L>], tallies: &mut [Tally], strips: &mut [u16]) -> u16 {
     let width = tallies.len() / groups.len();
-    let runs = width / RUN;
+    let tiles = width / TILE;
     let sets: usize = groups.iter().map(|lanes| lanes.group.sets.len()).sum();
     let twins = strips.len() / (sets * width);
     let mut sets_before = 0;
     for (lanes, tallies) in groups.iter().zip(tallies.chunks_exact_mut(width)) {
         let len = lanes.group.sets.len();
-        for (run, tallies) in tallies.as_chunks_mut::<RUN>().0.iter_mut().enumerate() {
+        for (tile, tallies) in tallies.as_chunks_mut::<TILE>().0.iter_mut().enumerate() {
             let mut counts = slices.transpose(tallies);
             *tallies = Default::default();
             if lanes.is_half {
@@ -30,10 +30,10 @@ pub(crate) fn unload<L: Slices>(slices: L, groups: &[Lanes<L>], tallies: &mut [T
                 (0..LANES).for_each(|lane| add(&mut counts, L::place(0, lane), L::place(1, lane)));
             }
             for twin in [0, 1].into_iter().take(twins) {
-                let strips = &mut strips.as_chunks_mut().0[(twin * sets + sets_before) * runs + run..];
+                let strips = &mut strips.as_chunks_mut().0[(twin * sets + sets_before) * tiles + tile..];
                 // The loop has a fixed length, so that it is unrolled.
                 for lane in (0..LANES).filter(|&lane| lane < len) {
-                    strips[lane * runs] = counts[L::place(twin, lane)];
+                    strips[lane * tiles] = counts[L::place(twin, lane)];
                 }
             }
         }
@@ -44,6 +44,6 @@ pub(crate) fn unload<L: Slices>(slices: L, groups: &[Lanes<L>], tallies: &mut [T
 
 /// Adds the counts of the place `from` to those of the place `to`. A count that is full stays full.
 #[inline(always)]
-fn add(counts: &mut [[u16; RUN]; 2 * LANES], to: usize, from: usize) {
+fn add(counts: &mut [[u16; TILE]; 2 * LANES], to: usize, from: usize) {
     counts[to] = std::array::from_fn(|set| counts[to][set].saturating_add(counts[from][set]));
 }

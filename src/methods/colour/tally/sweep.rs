@@ -1,9 +1,9 @@
 //! A sweep: the tallies of one colour for two sets of roots, some groups of rows, and all the wanted sets of columns.
 
-use super::census::Census;
 use super::columns::Columns;
 use super::groups::Group;
 use super::lists::{Index, Level, Room, Row};
+use super::portions::Portions;
 use super::roots::{Part, Roots};
 use super::strips;
 use super::tails::{self, Lanes, Tails};
@@ -51,7 +51,7 @@ pub(crate) struct Sweep<'a, L: Slices> {
     pub(crate) cancel: &'a Cancel,
     rows: [Row; LANES],
     tails: Box<Tails<L>>,
-    census: Census,
+    portions: Portions,
     /// The most heads that each level has had of this portion of the roots.
     peaks: [usize; LANES],
 }
@@ -66,7 +66,7 @@ impl Scratch {
 
     pub(crate) fn bytes(&self) -> usize {
         let Lists { levels, roots, shared } = &self.lists;
-        let heads: usize = levels.iter().map(|level| level.rack.len()).chain(roots.iter().map(Vec::capacity)).sum();
+        let heads: usize = levels.iter().map(|level| level.arena.len()).chain(roots.iter().map(Vec::capacity)).sum();
         heads * size_of::<Head>() + shared.index.bytes() + size_of_val(&self.tallies[..])
     }
 }
@@ -79,9 +79,11 @@ impl<'a, L: Slices> Sweep<'a, L> {
         columns: &'a Columns,
         cancel: &'a Cancel,
     ) -> Self {
-        let (rows, tails) = (std::array::from_fn(|row| Row::new(grid, row)), Tails::new(slices, grid));
-        let (census, peaks) = (Census::new(columns), [0; LANES]);
-        Self { slices, root_grid, root_columns, grid, columns, cancel, rows, tails, census, peaks }
+        let rows = std::array::from_fn(|row| Row::new(grid, row));
+        let tails = Tails::new(slices, grid);
+        let portions = Portions::new(columns);
+        let peaks = [0; LANES];
+        Self { slices, root_grid, root_columns, grid, columns, cancel, rows, tails, portions, peaks }
     }
 
     pub(crate) fn lanes<'g>(&self, groups: &'g [Group]) -> Vec<Lanes<'g, L>> {
@@ -103,14 +105,17 @@ impl<'a, L: Slices> Sweep<'a, L> {
         scratch: &mut Scratch,
         strips: &mut [u16],
     ) -> Result<Swept, Stopped> {
-        let (Scratch { tallies, lists }, len) = (scratch, lanes.len() * self.columns.width());
+        let Scratch { tallies, lists } = scratch;
+        let len = lanes.len() * self.columns.width();
         if tallies.len() < len {
             // The old buffer goes first, so that the two are never held at once.
             *tallies = Vec::new();
             *tallies = vec![Tally::default(); len];
         }
-        let (slices, mut swept) = (self.slices, Swept { greatest: 0, roots: 0 });
-        let (together, per_set) = (self.census.twins(), strips.len() / rows.len());
+        let slices = self.slices;
+        let mut swept = Swept { greatest: 0, roots: 0 };
+        let together = self.portions.twins();
+        let per_set = strips.len() / rows.len();
         for (rows, strips) in rows.chunks(together).zip(strips.chunks_mut(together * per_set)) {
             let twins = rows.iter().map(|&rows| Roots::new(self.root_grid, rows, self.root_columns, part));
             let roots = self.count(twins.collect(), lanes, lists, &mut tallies[..len]);
@@ -134,7 +139,8 @@ impl<'a, L: Slices> Sweep<'a, L> {
         lists: &mut Lists,
         tallies: &mut [Tally],
     ) -> Result<usize, Stopped> {
-        let (Lists { levels, roots, shared }, mut most) = (lists, 0);
+        let Lists { levels, roots, shared } = lists;
+        let mut most = 0;
         shared.index.twins = twins.len();
         loop {
             roots.iter_mut().for_each(Vec::clear);
@@ -150,12 +156,12 @@ impl<'a, L: Slices> Sweep<'a, L> {
             }
             most += left[0].len().max(left[1].len());
             while left.iter().any(|roots| !roots.is_empty()) {
-                let portions = self.census.portions(left[0].len() + left[1].len());
+                let portions = self.portions.count(left[0].len() + left[1].len());
                 let portion =
                     left.each_mut().map(|left| left.split_off(..left.len().div_ceil(portions)).unwrap_or(&[]));
                 self.extend(portion, levels, shared, lanes, tallies)?;
                 let heads = std::mem::take(&mut self.peaks).iter().sum();
-                self.census.add_portion(portion[0].len() + portion[1].len(), heads);
+                self.portions.record(portion[0].len() + portion[1].len(), heads);
             }
         }
     }
@@ -194,7 +200,8 @@ impl<'a, L: Slices> Sweep<'a, L> {
         mut tallies: &mut [Tally],
     ) -> Result<(), Stopped> {
         let [level, deeper @ ..] = levels else { unreachable!("a stem has fewer rows than there are levels") };
-        let (columns, sets) = (self.columns, self.columns.levels[depth + 1].as_slice());
+        let columns = self.columns;
+        let sets = self.columns.levels[depth + 1].as_slice();
         let is_last = depth + 1 + columns.tail == columns.queens();
         self.peaks[depth] = self.peaks[depth].max(parent.len);
         for lanes in lanes.chunk_by(|one, other| one.group.stem[depth] == other.group.stem[depth]) {
@@ -228,7 +235,8 @@ impl<'a, L: Slices> Sweep<'a, L> {
         shared: &mut Shared,
         is_last: bool,
     ) -> usize {
-        let (Shared { index, limit }, mut made) = (shared, 0);
+        let Shared { index, limit } = shared;
+        let mut made = 0;
         level.len = 0;
         self.slices.enter(
             #[inline(always)]
@@ -238,7 +246,7 @@ impl<'a, L: Slices> Sweep<'a, L> {
                         Ok(more) => made += more,
                         Err(Room(room)) if made == 0 || room <= *limit => {
                             // Growing loses the lists, so the level starts again.
-                            level.rack.make_room(room.max((2 * room).min(*limit)));
+                            level.arena.make_room(room.max((2 * room).min(*limit)));
                             (level.len, made) = (0, 0);
                         }
                         Err(_) => break,

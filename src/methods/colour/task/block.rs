@@ -64,14 +64,16 @@ impl<L: Slices> Block<'_, L> {
 
     /// The sets a and c of the block.
     fn row_sets(&self) -> [Vec<Set>; 2] {
-        let (all, black) = (self.task.plan.lines(A).all(), usize::from(self.is_white_first));
+        let all = self.task.plan.lines(A).all();
+        let black = usize::from(self.is_white_first);
         let sets = |side: usize| self.groups[side].iter().flat_map(|group| &group.sets);
         [sets(1 - black).map(|set| set ^ all).collect(), sets(black).copied().collect()]
     }
 
     /// The last resort, for a tally that one root fills.
     fn count_plainly(&self, cells: &mut [Cell]) -> Result<Sums, Stopped> {
-        let ([a, c], cancel) = (self.row_sets(), self.sweeps[0].cancel);
+        let [a, c] = self.row_sets();
+        let cancel = self.sweeps[0].cancel;
         let is_here =
             |cell: &&mut Cell| a.contains(&cell.rows[0]) && c.contains(&cell.rows[1]) && self.task.d.contains(&cell.d);
         for cell in cells.iter_mut().filter(is_here) {
@@ -81,12 +83,17 @@ impl<L: Slices> Block<'_, L> {
     }
 
     fn count_in_parts(&mut self, parts: [u64; 2], memory: &mut Memory, cells: &mut [Cell]) -> Result<Sums, Failure> {
-        let ([a, c], [first, second], task) = (self.row_sets(), &mut self.sweeps, self.task);
-        let (slices, width, is_white_first) = (first.slices, first.columns.width(), self.is_white_first);
+        let [a, c] = self.row_sets();
+        let [first, second] = &mut self.sweeps;
+        let task = self.task;
+        let slices = first.slices;
+        let width = first.columns.width();
+        let is_white_first = self.is_white_first;
         // Each colour has its roots on the sets that the other has in its lanes.
         let white_roots = Vec::from_iter(c.iter().map(|c| c ^ task.plan.lines(C).all()));
         let (first_roots, second_roots) = if is_white_first { (&white_roots, &a) } else { (&a, &white_roots) };
-        let (first_len, second_len) = (second_roots.len() * width, first_roots.len() * width);
+        let first_len = second_roots.len() * width;
+        let second_len = first_roots.len() * width;
         let stored_len = first_roots.len() * first_len;
         let (scratch, strips) = memory.with_room(stored_len + 2 * second_len);
         let (stored, fresh) = strips.split_at_mut(stored_len);

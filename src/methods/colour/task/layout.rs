@@ -42,7 +42,8 @@ pub(super) struct Side {
 impl<'a> Layout<'a> {
     /// Lists under `short_list` heads are left to the tails.
     pub(crate) fn new(task: Task<'a>, limits: Limits, short_list: f64) -> Self {
-        let (plan, size) = (task.plan, task.plan.board.size());
+        let plan = task.plan;
+        let size = task.plan.board.size();
         let black = [task.b, task.d[0]].map(|set| set.count_ones() as usize);
         let white = [plan.lines(B).len() - black[0], plan.lines(D).len() - black[1]];
         let is_white_first = 2 * (black[0] + black[1]) > size;
@@ -100,8 +101,8 @@ impl<'a> Layout<'a> {
 /// How many rows to leave to the tails, for a colour that has `roots` queens on even columns and `others` on odd ones.
 /// A third row takes several times the bit operations, and saves most of the work on lists.
 fn last_rows(size: usize, roots: usize, others: usize, short_list: f64) -> usize {
-    let (listed, factorial) =
-        (others.saturating_sub(2), |count: usize| (1..=count).map(|factor| factor as f64).product::<f64>());
+    let listed = others.saturating_sub(2);
+    let factorial = |count: usize| (1..=count).map(|factor| factor as f64).product::<f64>();
     // With two rows left a list has every order of its queens, less those in which some pair attacks.
     let pairs = ((roots + listed) * (roots + listed).saturating_sub(1) / 2) as f64;
     let heads = factorial(roots) * factorial(listed) * (-ATTACK * pairs / size.max(1) as f64).exp();

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::methods::colour::tally::groups::Group;
-use crate::simd::slices::{Head, LANES, RUN, Tally};
+use crate::simd::slices::{Head, LANES, TILE, Tally};
 
 /// What a worker needs besides its lists and blocks: its tables by set of columns at n=32, and its stack.
 const FIXED_BYTES: usize = 4 << 20;
@@ -67,7 +67,7 @@ impl Limits {
         let pairs = (sets[0] * sets[1] / FEWEST_BLOCKS).min(PAIRS_PER_SET * width).max(FEWEST_PAIRS);
         let fits = |&sides: &[usize; 2]| {
             sides[0].min(sets[0]) * sides[1].min(sets[1]) <= pairs
-                && width.next_multiple_of(RUN) * bytes_per_set(sides) <= self.block_bytes
+                && width.next_multiple_of(TILE) * bytes_per_set(sides) <= self.block_bytes
         };
         (LANES..=MOST_SIDE).rev().map(|long| [LANES.max(long / skew), long]).find(fits).unwrap_or([LANES; 2])
     }
@@ -80,9 +80,12 @@ fn bytes_per_set([short, long]: [usize; 2]) -> usize {
 
 /// Cuts `groups` into ranges that have at most `side` sets, and are about equal.
 pub(crate) fn cuts(groups: &[Group], side: usize) -> Vec<Range<usize>> {
-    let (size, mut cuts, mut start) = (|group: &Group| group.sets.len().max(SPARSEST), Vec::new(), 0);
+    let size = |group: &Group| group.sets.len().max(SPARSEST);
+    let mut cuts = Vec::new();
+    let mut start = 0;
     while start < groups.len() {
-        let (left, mut taken) = (groups[start..].iter().map(size).sum::<usize>(), 0);
+        let left = groups[start..].iter().map(size).sum::<usize>();
+        let mut taken = 0;
         let aim = left.div_ceil(left.div_ceil(side));
         let fits = |group: &&Group| {
             let is_short = taken < aim;

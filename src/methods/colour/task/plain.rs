@@ -52,10 +52,13 @@ fn placements(
 
 /// What the cells of `task` with the sets `a` and `c` and any of `d` stand for.
 fn cells(task: &Task, [a, c]: [Set; 2], d: &[Set], cancel: &Cancel) -> Result<Sums, Stopped> {
-    let (plan, size) = (task.plan, task.plan.board.size());
-    let (rows, columns) = (plan.spread([a, c]), Vec::from_iter(d.iter().map(|&d| plan.spread([task.b, d]))));
+    let plan = task.plan;
+    let size = task.plan.board.size();
+    let rows = plan.spread([a, c]);
+    let columns = Vec::from_iter(d.iter().map(|&d| plan.spread([task.b, d])));
     let mut products = Vec::from_iter(d.iter().map(|&d| u128::from(plan.symmetries.weight([a, task.b, c, d]))));
-    let (weights, mut slide) = (products.clone(), plan.has_slide_sums().then_some(0u64));
+    let weights = products.clone();
+    let mut slide = plan.has_slide_sums().then_some(0u64);
     for (colour, flipped) in [0, plan.board.all_columns()].into_iter().enumerate() {
         let any = columns.iter().fold(0, |any, set| any | set ^ flipped);
         let counts = placements(&plan.board, colour, rows ^ flipped, any, cancel)?;

@@ -37,7 +37,8 @@ impl<'a> Products<'a> {
     /// Each that `is_new` joins the slide sum.
     #[inline(always)]
     pub(super) fn add(&mut self, numbers: [usize; 2], first: &[u16], second: Option<&[u16]>, is_new: [bool; 2]) {
-        let ((a, even_rows), (c, odd_rows)) = (self.rows[0][numbers[0]], self.rows[1][numbers[1]]);
+        let (a, even_rows) = self.rows[0][numbers[0]];
+        let (c, odd_rows) = self.rows[1][numbers[1]];
         let weights = self.weights.of([a, c]);
         for ((slide, strip), is_new) in self.slides.iter_mut().flatten().zip([Some(first), second]).zip(is_new) {
             if let Some(strip) = strip.filter(|_| is_new) {

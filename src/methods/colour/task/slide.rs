@@ -12,7 +12,7 @@ use crate::bits;
 use crate::methods::colour::lines::Set;
 use crate::methods::colour::plan::Task;
 use crate::random::mix;
-use crate::simd::slices::RUN;
+use crate::simd::slices::TILE;
 
 /// The mark of the rows or columns `lines` of a board of `size`, from 2. Their mirror image has the same.
 #[inline(always)]
@@ -43,13 +43,14 @@ impl Slide {
 
     pub(super) fn new(task: &Task, is_white: bool) -> Self {
         let board = &task.plan.board;
-        let (size, flipped) = (board.size(), if is_white { board.all_columns() } else { 0 });
+        let size = board.size();
+        let flipped = if is_white { board.all_columns() } else { 0 };
         let mark = |&d: &Set| mark(size, task.plan.spread([task.b, d]) ^ flipped);
         Self {
             size,
             flipped,
             marks: task.d.iter().map(mark).collect(),
-            waiting: vec![0; task.d.len().next_multiple_of(RUN)],
+            waiting: vec![0; task.d.len().next_multiple_of(TILE)],
             sum: 0,
         }
     }

@@ -2,11 +2,11 @@
 
 use crate::methods::colour::lines::Set;
 use crate::methods::colour::plan::Task;
-use crate::simd::slices::RUN;
+use crate::simd::slices::TILE;
 
 pub(crate) struct Weights<'a> {
     task: &'a Task<'a>,
-    /// By set d: the number of cells that its cell stands for. Zeros fill up the last run.
+    /// By set d: the number of cells that its cell stands for. Zeros fill up the last tile.
     weights: Vec<u16>,
     /// The numbers of the sets d that tie with b. Each has a weight of its own.
     ties: Vec<usize>,
@@ -17,7 +17,7 @@ pub(crate) struct Weights<'a> {
 impl<'a> Weights<'a> {
     pub(crate) fn new(task: &'a Task) -> Self {
         let ties = (0..task.d.len()).filter(|&number| task.plan.symmetries.ties(task.d[number], task.b)).collect();
-        Self { task, weights: vec![0; task.d.len().next_multiple_of(RUN)], ties, usual: None }
+        Self { task, weights: vec![0; task.d.len().next_multiple_of(TILE)], ties, usual: None }
     }
 
     /// Those of the cells with the sets `a` and `c`.

@@ -43,7 +43,8 @@ fn tasks_stay_as_stored() {
 fn sampled_cells_of_whole_tasks_equal_plain_enumeration() {
     for (size, share) in [(21, 2), (22, 3), (23, 2), (24, 2)] {
         let plan = open(size);
-        let (index, mut search) = (plan.len() / share, Search::new(Limits::within(AMPLE)));
+        let index = plan.len() / share;
+        let mut search = Search::new(Limits::within(AMPLE));
         let (sums, differing) = plan.audit(index, (50, Random(1)), &mut search, fastest(), &Cancel::new()).unwrap();
         assert!(sums.solutions > 0 && differing == 0, "n={size}");
         assert_eq!(count(&plan.task(index), Limits::within(LEAST_BYTES), fastest()), sums);
@@ -54,7 +55,9 @@ fn sampled_cells_of_whole_tasks_equal_plain_enumeration() {
 #[test]
 fn trimmed_tasks_equal_plain_enumeration_on_every_kernel() {
     for size in 25..=32 {
-        let (plan, mut random, mut compared) = (open(size), Random(size as u64), 0);
+        let plan = open(size);
+        let mut random = Random(size as u64);
+        let mut compared = 0;
         while compared < 2 {
             let task = plan.task(plan.len() - 1 - random.word() % (plan.len() * 2 / 3));
             let last = |sets: &[Set]| sets[sets.len().saturating_sub(3)..].to_vec();
@@ -77,11 +80,13 @@ fn trimmed_tasks_equal_plain_enumeration_on_every_kernel() {
 #[test]
 fn the_weights_of_the_images_of_a_cell_add_up_to_their_number() {
     for size in 20..=32 {
-        let (plan, mut random) = (open(size), Random(size as u64));
+        let plan = open(size);
+        let mut random = Random(size as u64);
         for _ in 0..300 {
             let queens = size / 4 - 1 + random.below(3);
             let mut draw = |place: usize| {
-                let (lines, len) = (plan.lines(place), queens - place / 2 * (size % 2));
+                let lines = plan.lines(place);
+                let len = queens - place / 2 * (size % 2);
                 bits::subset(lines.all().into(), len, random.word() % bits::binomial(lines.len(), len)) as Set
             };
             let mut cell = [A, B, C, D].map(&mut draw);
@@ -90,8 +95,10 @@ fn the_weights_of_the_images_of_a_cell_add_up_to_their_number() {
                 cell[place] =
                     Some(likes[random.below(4)]).filter(|it| it.count_ones() as usize == queens).unwrap_or(cell[B]);
             }
-            let (mut rows, mut columns) = (plan.spread([cell[A], cell[C]]), plan.spread([cell[B], cell[D]]));
-            let (mut images, swapped) = (BTreeSet::new(), if size % 2 == 0 { bits::first(size) } else { 0 });
+            let mut rows = plan.spread([cell[A], cell[C]]);
+            let mut columns = plan.spread([cell[B], cell[D]]);
+            let mut images = BTreeSet::new();
+            let swapped = if size % 2 == 0 { bits::first(size) } else { 0 };
             for _ in 0..4 {
                 (rows, columns) = (bits::mirrored(columns, size) ^ swapped, rows ^ swapped);
                 images.extend([(rows, columns), (columns, rows)]);
@@ -122,8 +129,10 @@ fn a_tally_may_pass_16_bits() {
 
 #[test]
 fn a_task_that_is_stopped_part_way_leaves_nothing_behind() {
-    let (plan, mut search) = (open(30), Search::new(Limits::within(AMPLE)));
-    let (index, cancel) = (plan.len() / 2, Cancel::new());
+    let plan = open(30);
+    let mut search = Search::new(Limits::within(AMPLE));
+    let index = plan.len() / 2;
+    let cancel = Cancel::new();
     let layout = plan.lay_out(index..index + 1, &search, fastest());
     let stopped: Result<Sums, Stopped> = std::thread::scope(|scope| {
         let count_all = || (0..layout.len()).map(|block| layout.count(block, &mut search, fastest(), &cancel)).sum();

@@ -36,7 +36,8 @@ fn tightest() -> Limits {
 #[test]
 fn each_task_equals_plain_enumeration_on_every_kernel_and_in_any_memory() {
     for (size, stride) in (0..=11).map(|size| (size, 1)).chain([(12, 5), (13, 11), (16, 97), (17, 293), (18, 401)]) {
-        let (plan, mut solutions) = (open(size), 0);
+        let plan = open(size);
+        let mut solutions = 0;
         for index in (0..plan.len()).step_by(stride) {
             let expected = plan.count_plainly(index, &Cancel::new()).unwrap();
             for backend in Backend::all() {

@@ -16,7 +16,7 @@ use super::super::task::weights::Weights;
 use super::super::task::{products, scatter};
 use crate::random::Random;
 use crate::simd::kernel::{Backend, dispatch};
-use crate::simd::slices::{Head, LANES, Sliced, Slices, Tally, rack};
+use crate::simd::slices::{Head, LANES, Sliced, Slices, Tally, arena};
 use crate::{Board, Cancel, bits};
 
 /// A grid of a board with one square in eight closed.
@@ -72,11 +72,13 @@ fn roots_are_all_the_placements_whatever_the_pauses_and_parts() {
     let mut random = Random(1);
     for (size, queens) in [(4, 0), (9, 1), (12, 4), (21, 6), (32, 8)] {
         let grid = grid(size, 0, &mut random);
-        let (rows, columns) =
-            (some(grid.rows.all(), queens, &mut random), some(grid.columns.all(), queens, &mut random));
-        let (mut expected, mut found) = (extended(&grid, &[0], rows, columns), Vec::new());
+        let rows = some(grid.rows.all(), queens, &mut random);
+        let columns = some(grid.columns.all(), queens, &mut random);
+        let mut expected = extended(&grid, &[0], rows, columns);
+        let mut found = Vec::new();
         for index in 0..3 {
-            let (mut roots, mut most) = (Roots::new(&grid, rows, columns, Part { index, of: 3 }), found.len());
+            let mut roots = Roots::new(&grid, rows, columns, Part { index, of: 3 });
+            let mut most = found.len();
             while found.len() == most {
                 most += 7;
                 roots.fill(&mut found, most, &Cancel::new()).unwrap();
@@ -136,7 +138,8 @@ fn families_hold_each_set_once_and_need_fewer_groups_than_even_cuts() {
 }
 
 fn planted(twins: &[Vec<Head>]) -> (Level, Index) {
-    let (mut level, mut index) = (Level::default(), Index::new(twins.len()));
+    let mut level = Level::default();
+    let mut index = Index::new(twins.len());
     level.plant([&twins[0], twins.get(1).map_or(&[], Vec::as_slice)], &mut index);
     (level, index)
 }
@@ -144,20 +147,24 @@ fn planted(twins: &[Vec<Head>]) -> (Level, Index) {
 fn check_lists<L: Slices>(slices: L) {
     let mut random = Random(2);
     for (size, lens, twins) in [(8, [0, 1], 2), (17, [33, 16], 2), (20, [70, 0], 1), (32, [300, 31], 2)] {
-        let (grid, twins) = (grid(size, 1, &mut random), &random_twins(lens, &mut random)[..twins]);
-        let ((mut parent, mut index), mut rows) = (planted(twins), 0);
+        let grid = grid(size, 1, &mut random);
+        let twins = &random_twins(lens, &mut random)[..twins];
+        let (mut parent, mut index) = planted(twins);
+        let mut rows = 0;
         for (depth, row) in [(1, 3), (2, 0)] {
-            let (sets, mut level, mut made) = (all_sets(grid.columns.all(), depth), Level::default(), 0);
-            level.rack.make_room(1 << 17);
+            let sets = all_sets(grid.columns.all(), depth);
+            let mut level = Level::default();
+            let mut made = 0;
+            level.arena.make_room(1 << 17);
             while made < sets.len() {
                 made += level.add(slices, &parent, &Row::new(&grid, row), &sets[made..], &mut index).unwrap();
             }
             (parent, rows) = (level, rows | 1 << row);
-            let [one, other] = parent.rack.stripes();
+            let [one, other] = parent.arena.stripes();
             for set in sets {
                 for (heads, span) in twins.iter().zip(index.lists(set)) {
                     let mut found = Vec::from_iter((span.start()..).take(span.len()).map(|at| [one[at], other[at]]));
-                    let mut expected = Vec::from_iter(extended(&grid, heads, rows, set).into_iter().map(rack::halves));
+                    let mut expected = Vec::from_iter(extended(&grid, heads, rows, set).into_iter().map(arena::halves));
                     found.sort_unstable();
                     expected.sort_unstable();
                     assert_eq!(found, expected, "n={size}, columns {set:b}");
@@ -174,10 +181,11 @@ fn lists_hold_the_heads_that_leave_the_new_square_free() {
 
 /// Empty heads are all kept, so the lists are as long as they can be.
 fn check_room<L: Slices>(slices: L) {
-    let (grid, mut level) = (Grid::new(&Board::new(8).unwrap(), 1, 1), Level::default());
+    let grid = Grid::new(&Board::new(8).unwrap(), 1, 1);
+    let mut level = Level::default();
     let (parent, mut index) = planted(&[vec![0; 5000], vec![0; 5000]]);
     while let Err(Room(room)) = level.add(slices, &parent, &Row::new(&grid, 0), &[1], &mut index) {
-        level.rack.make_room(room);
+        level.arena.make_room(room);
     }
     assert_eq!(index.lists(1).map(|span| span.len()), [5000; 2]);
 }
@@ -192,8 +200,10 @@ fn check_tails<L: Slices>(slices: L, twins: usize, tail: usize) {
     let mut random = Random(3);
     let lens = [[0, 1], [16, 17], [40, 3], [64, 50], [2, 75], [90, 0], [100, 111], [530, 300]];
     for (size, lens) in [8, 11, 13, 14, 15, 16, 18, 32].into_iter().zip(lens) {
-        let (grid, twins) = (grid(size, 1, &mut random), &random_twins(lens, &mut random)[..twins]);
-        let ((level, index), mut columns) = (planted(twins), Columns::default());
+        let grid = grid(size, 1, &mut random);
+        let twins = &random_twins(lens, &mut random)[..twins];
+        let (level, index) = planted(twins);
+        let mut columns = Columns::default();
         let wanted = all_sets(grid.columns.all(), tail).into_iter().enumerate().filter(|(index, _)| index % 5 != 1);
         columns.reset(&grid.columns, wanted.map(|(_, set)| set), tail);
         let groups = cover(&grid.rows, &all_sets(grid.rows.all(), tail), tail, 0);
@@ -228,9 +238,11 @@ fn tails_count_the_ways_to_add_the_last_queens() {
 
 /// Empty heads leave every square free, so the sums of a pass are as great as they can be.
 fn check_full_sums<L: Slices>(slices: L, tail: usize, sets: usize) {
-    let (grid, mut columns) = (Grid::new(&Board::new(32).unwrap(), 1, 1), Columns::default());
-    let ((level, index), rows, set) =
-        (planted(&[vec![0; 1000], vec![0; 1000]]), [3, 7][tail - 2], [5, 0x421][tail - 2]);
+    let grid = Grid::new(&Board::new(32).unwrap(), 1, 1);
+    let mut columns = Columns::default();
+    let (level, index) = planted(&[vec![0; 1000], vec![0; 1000]]);
+    let rows = [3, 7][tail - 2];
+    let set = [5, 0x421][tail - 2];
     columns.reset(&grid.columns, [set].into_iter(), tail);
     let group = Group { stem: Vec::new(), sets: vec![rows; sets] };
     let lanes = [Lanes::new(slices, &grid, &group, tail)];
@@ -273,15 +285,18 @@ fn products_weigh_each_cell_and_hold_the_greatest_tallies() {
 #[test]
 fn scatter_rules_out_a_colour_that_has_nearly_every_queen() {
     let plan = Plan::new(&Board::new(32).unwrap());
-    let (first, last) = (plan.task(1), plan.task(plan.len() - 1));
+    let first = plan.task(1);
+    let last = plan.task(plan.len() - 1);
     assert!(scatter::divide(&first, true).0.is_empty() && scatter::divide(&last, true).0 == last.d);
 }
 
 /// The number of cells that all the tasks of `board` stand for.
 fn weighted_cells(board: &Board) -> u128 {
-    let (plan, mut cells) = (Plan::new(board), 0);
+    let plan = Plan::new(board);
+    let mut cells = 0;
     for task in (0..plan.len()).map(|index| plan.task(index)) {
-        let (ones, mut weights) = (vec![1; task.d.len()], Weights::new(&task));
+        let ones = vec![1; task.d.len()];
+        let mut weights = Weights::new(&task);
         for (&a, &c) in task.a.iter().flat_map(|a| task.c.iter().map(move |c| (a, c))) {
             cells += u128::from(products::multiply([&ones; 2], weights.of([a, c])));
         }
@@ -292,7 +307,8 @@ fn weighted_cells(board: &Board) -> u128 {
 #[test]
 fn weights_add_up_to_the_number_of_cells() {
     for size in 0..=19usize {
-        let (whole, last) = (Board::new(size).unwrap(), size.saturating_sub(1));
+        let whole = Board::new(size).unwrap();
+        let last = size.saturating_sub(1);
         let lines = [A, B, C, D].map(|place| Plan::new(&whole).lines(place).len());
         let sets = |queens| bits::binomial(lines[A], queens) * bits::binomial(lines[C], queens - size % 2);
         let cells: u128 = (size % 2..=lines[A]).map(|queens| u128::from(sets(queens)).pow(2)).sum();

@@ -33,13 +33,17 @@ fn tally(colour: usize, rows: &[usize], columns: &[usize], queens: &mut Vec<(usi
 
 /// The sums of a task as `docs/checks.md` defines them.
 fn by_definition(task: &Task) -> Sums {
-    let (plan, size, mut solutions, mut slide) = (task.plan, task.plan.board.size(), 0, Wrapping(0));
+    let plan = task.plan;
+    let size = task.plan.board.size();
+    let mut solutions = 0;
+    let mut slide = Wrapping(0);
     for (&a, &c) in task.a.iter().flat_map(|a| task.c.iter().map(move |c| (a, c))) {
         for &d in task.d {
             let weight = u64::from(plan.symmetries.weight([a, task.b, c, d]));
             let tallies = [0, 1].map(|colour| {
                 let own = |black: u32| Vec::from_iter((0..size).filter(|line| (black >> line & 1) as usize != colour));
-                let (rows, columns) = (own(plan.spread([a, c])), own(plan.spread([task.b, d])));
+                let rows = own(plan.spread([a, c]));
+                let columns = own(plan.spread([task.b, d]));
                 let tally = tally(colour, &rows, &columns, &mut Vec::new());
                 slide += Wrapping(weight * tally) * (mark(size, &rows) + mark(size, &columns));
                 tally
@@ -54,9 +58,11 @@ fn by_definition(task: &Task) -> Sums {
 #[test]
 fn every_task_has_the_sum_of_the_definition_and_the_sums_cancel() {
     for size in 2..=12 {
-        let (plan, mut total) = (open(size), Sums::ZERO);
+        let plan = open(size);
+        let mut total = Sums::ZERO;
         for (index, task) in (0..plan.len()).map(|index| (index, plan.task(index))) {
-            let (expected, ample) = (by_definition(&task), Limits::within(AMPLE));
+            let expected = by_definition(&task);
+            let ample = Limits::within(AMPLE);
             for limits in [ample, tightest(), Limits { tally: 2, ..tightest() }, Limits { tally: 1, ..ample }] {
                 for backend in Backend::all() {
                     assert_eq!(count(&task, limits, backend), expected, "{backend:?}, n={size}, task {index}");
@@ -95,7 +101,9 @@ pub(crate) fn strike(strips: &mut [u16]) {
 /// Spoils one random tally in each of some random tasks. Of `faults` that changed the subtotal, gives the number that
 /// changed the slide sum too. Tasks are drawn by their numbers of tallies.
 fn wrong_tallies_caught(size: usize, faults: usize) -> usize {
-    let (plan, mut random, limits) = (open(size), Random(size as u64), Limits::within(AMPLE));
+    let plan = open(size);
+    let mut random = Random(size as u64);
+    let limits = Limits::within(AMPLE);
     let cells = |task: &Task| task.a.len() * task.c.len() * task.d.len();
     let most = (0..plan.len()).map(|index| cells(&plan.task(index))).max().unwrap();
     let trial = || {
@@ -131,7 +139,9 @@ fn share_of_wrong_tallies_caught() {
 #[test]
 fn a_wrong_weight_and_a_missing_or_doubled_task_are_caught() {
     for size in [14, 15] {
-        let (plan, mut lopsided, mut board) = (open(size), open(size), Board::new(size).unwrap());
+        let plan = open(size);
+        let mut lopsided = open(size);
+        let mut board = Board::new(size).unwrap();
         board.block(Square::new(0, 1)).unwrap();
         lopsided.symmetries = Plan::new(&board).symmetries;
         let sums = |task: &Task| count(task, Limits::within(AMPLE), fastest());

@@ -90,14 +90,18 @@ impl Enumerator {
             let parts = piece.divide(columns);
             return parts.iter().try_for_each(|part| self.add_piece(simd, part, half, slot, cancel, sink));
         }
-        let (left, right, list, test) = (&self.left, &self.rights[slot].quadrant, &mut self.list, half.test);
+        let left = &self.left;
+        let right = &self.rights[slot].quadrant;
+        let list = &mut self.list;
+        let test = half.test;
         simd.enter(
             #[inline(always)]
             || {
                 for right_rows in right.row_sets() {
                     let left_rows = right_rows ^ bits::first(piece.height);
                     let marks = simd.splat(marks(test, left_rows).unwrap_or(0));
-                    let (left, right) = (left.on_rows(left_rows), right.on_rows(right_rows));
+                    let left = left.on_rows(left_rows);
+                    let right = right.on_rows(right_rows);
                     // The longer group fills the vectors better.
                     let (few, many) = if left.len < right.len { (left, right) } else { (right, left) };
                     for chunk in few.padded[..few.len].chunks(CHUNK) {
@@ -123,10 +127,13 @@ impl Enumerator {
     /// Fills each quadrant for the sets of rows that the other can complete. Fails with the columns of one that is too
     /// large.
     fn fill_quadrants<S: Simd>(&mut self, simd: S, piece: &Piece, half: &Half, slot: usize) -> Result<(), u32> {
-        let (left, right) = (&mut self.left, &mut self.rights[slot]);
-        let ([left_columns, right_columns], test, recurs) = (piece.columns, half.test, half.recurs);
-        let (all_rows, [left_open, right_open]) =
-            (bits::first(piece.height), piece.columns.map(|c| piece.rows_with(c)));
+        let left = &mut self.left;
+        let right = &mut self.rights[slot];
+        let [left_columns, right_columns] = piece.columns;
+        let test = half.test;
+        let recurs = half.recurs;
+        let all_rows = bits::first(piece.height);
+        let [left_open, right_open] = piece.columns.map(|c| piece.rows_with(c));
         // `&` rather than `&&`, since the CPU cannot predict these tests.
         let wanted =
             |rows: u32| (rows & !left_open == 0) & (rows | right_open == all_rows) & marks(test, rows).is_some();
@@ -152,7 +159,8 @@ fn marks(test: Option<SideTest>, left_rows: u32) -> Option<u64> {
 /// Appends the union of each of `chunk` with each of the `lanes` of `others` that is disjoint from it.
 #[inline(always)]
 fn push_pairs<S: Simd>(simd: S, list: &mut Buffer, chunk: &[u64], others: S::V64, lanes: u32) {
-    let (words, mut len) = (list.words.as_mut_slice(), list.len);
+    let words = list.words.as_mut_slice();
+    let mut len = list.len;
     for &one in chunk {
         let one: S::V64 = simd.splat(one);
         let disjoint = one.disjoint(others, lanes);

@@ -30,8 +30,10 @@ pub(crate) const IMPOSSIBLE: u64 = u64::MAX;
 impl Piece {
     /// As many rows from one edge of `board` as there are `columns`.
     pub(crate) fn new(board: &Board, is_bottom: bool, columns: u32) -> Self {
-        let (size, height) = (board.size(), columns.count_ones() as usize);
-        let (left, right) = (columns & bits::first(size / 2), columns & !bits::first(size.div_ceil(2)));
+        let size = board.size();
+        let height = columns.count_ones() as usize;
+        let left = columns & bits::first(size / 2);
+        let right = columns & !bits::first(size.div_ceil(2));
         // The middle column of an odd board may join either quadrant, and the search is least when they are even.
         let left = if left.count_ones() < right.count_ones() { columns ^ right } else { left };
         let (open, cross_bits) = Default::default();
@@ -45,7 +47,8 @@ impl Piece {
     /// The placements of this top half of an odd board in which the middle column's queen is farther from the centre
     /// than the middle row's. Each piece has both queens in one quadrant, and compares them in its idle bits.
     pub(crate) fn crossed(&self) -> Vec<Self> {
-        let (middle, centre) = (self.size / 2, 1 << (self.size / 2));
+        let middle = self.size / 2;
+        let centre = 1 << (self.size / 2);
         let mut pieces = Vec::new();
         for side in 0..2 {
             let mut columns = self.columns.map(|columns| columns & !centre);
@@ -72,7 +75,8 @@ impl Piece {
     /// The queens that can stand in `column`.
     #[inline(always)]
     pub(crate) fn queens(&self, column: usize) -> Queens {
-        let (middle, mut cross) = (self.size / 2, 0);
+        let middle = self.size / 2;
+        let mut cross = 0;
         let mut queens = [IMPOSSIBLE; MAX_ROWS];
         for (row, queen) in queens.iter_mut().enumerate().take(self.height) {
             if column == middle {

@@ -27,7 +27,8 @@ const ORDERS: [[u8; SEED]; 24] = {
     let mut orders = [[0, 1, 2, 3]; 24];
     let mut index = 0;
     while index < orders.len() {
-        let (mut choices, mut place) = (index, 1);
+        let mut choices = index;
+        let mut place = 1;
         while place < SEED {
             orders[index].swap(place, choices % (place + 1));
             choices /= place + 1;
@@ -119,7 +120,8 @@ impl Quadrant {
         simd.enter(
             #[inline(always)]
             || {
-                let (rows, signature) = (piece.rows_with(columns), piece.signature(columns));
+                let rows = piece.rows_with(columns);
+                let signature = piece.signature(columns);
                 let mut order: Vec<(u32, usize)> =
                     bits::members(columns).map(|column| (piece.rows_with(1 << column), column)).collect();
                 // Columns with few open squares go first. That keeps every step small, and lets a divided piece fit.
@@ -178,7 +180,9 @@ impl Quadrant {
             if !placements.make_room(ORDERS.len()) {
                 return Err(Overflow);
             }
-            let (words, mut len, mut rest) = (placements.words.as_mut_slice(), placements.len, rows);
+            let words = placements.words.as_mut_slice();
+            let mut len = placements.len;
+            let mut rest = rows;
             let mut chosen = [&lanes[0][0]; SEED];
             for (place, chosen) in chosen.iter_mut().enumerate() {
                 *chosen = &lanes[rest.trailing_zeros() as usize % MAX_ROWS][place];
@@ -204,18 +208,22 @@ impl Quadrant {
     #[inline(always)]
     fn add_column<S: Simd>(&mut self, simd: S, open_rows: u32, queens: &Queens, keep: u64) -> Result<(), Overflow> {
         let Self { placements, spans, row_sets, .. } = self;
-        let (spans, mut longest) = (spans.as_mut_slice(), 0);
+        let spans = spans.as_mut_slice();
+        let mut longest = 0;
         let most_added = self.longest * row_sets.first().map_or(0, |rows| rows.count_ones() as usize);
         for &rows in row_sets.iter() {
             if !placements.make_room(most_added) {
                 return Err(Overflow);
             }
-            let (rows, start, words) = (u32::from(rows), placements.len, placements.words.as_mut_slice());
+            let rows = u32::from(rows);
+            let start = placements.len;
+            let words = placements.words.as_mut_slice();
             let mut len = start;
             for row in bits::members(rows & open_rows) {
                 let (span, queen): (Span, S::V64) =
                     (spans[(rows ^ 1 << row) as usize], simd.splat(queens[row % MAX_ROWS]));
-                let (mut at, end) = (span.start as usize, span.start as usize + span.len as usize);
+                let mut at = span.start as usize;
+                let end = span.start as usize + span.len as usize;
                 loop {
                     let earlier: S::V64 = simd.load(words, at);
                     let safe = (earlier & queen).zeros();
@@ -237,7 +245,8 @@ impl Quadrant {
     /// Like `retain`, without a branch that the CPU cannot predict.
     #[inline(always)]
     fn keep_row_sets(&mut self, wanted: impl Fn(u32) -> bool) {
-        let (sets, mut kept) = (self.row_sets.as_mut_slice(), 0);
+        let sets = self.row_sets.as_mut_slice();
+        let mut kept = 0;
         for index in 0..sets.len() {
             let rows = sets[index];
             sets[kept] = rows;
@@ -263,7 +272,8 @@ impl Quadrant {
 /// padding of the empty placement: they must take no room, or dividing a piece would not make it fit.
 #[inline(always)]
 fn close_group<S: Simd>(simd: S, placements: &mut Buffer, end: usize) -> Span {
-    let (start, is_empty) = (placements.len, placements.len == end);
+    let start = placements.len;
+    let is_empty = placements.len == end;
     simd.splat::<S::V64>(IMPOSSIBLE).store(&mut placements.words, end);
     placements.len = select_unpredictable(is_empty, end, end + S::V64::LANES);
     Span { start: select_unpredictable(is_empty, 1, start as u32), len: (end - start) as u32 }

@@ -35,7 +35,8 @@ pub(crate) fn shared_diagonals(size: usize, row: usize, columns: u32) -> u64 {
 /// The bits that no diagonal takes in the top left (`side` 0) or top right quadrant of an odd board, with the middle
 /// row and column included. There are at least two.
 pub(crate) fn idle_bits(size: usize, side: usize) -> Vec<u64> {
-    let (middle, edge) = (size / 2, side * (size - 1));
+    let middle = size / 2;
+    let edge = side * (size - 1);
     // Every diagonal of the quadrant passes through its outer or its inner column, or both.
     let taken = (0..=middle).fold(0, |taken, row| taken | diagonals(size, row, edge) | diagonals(size, row, middle));
     (0..64).map(|bit| 1 << bit).filter(|bit| taken & bit == 0).collect()

@@ -79,12 +79,16 @@ impl Buckets {
         self.ends.extend((0..buckets).map(|bucket| (bucket * page) as u32));
         self.earlier.clear();
         self.earlier.resize(buckets, (0, 0));
-        let (ends, words, earlier) = (self.ends.as_mut_slice(), self.words.as_mut_slice(), &mut self.earlier);
+        let ends = self.ends.as_mut_slice();
+        let words = self.words.as_mut_slice();
+        let earlier = &mut self.earlier;
         simd.enter(
             #[inline(always)]
             move || {
-                let (key, rest) = (WidePacker::new(key), WidePacker::new(rest));
-                let (mut keys, mut rests) = ([0; RUN], [0; RUN]);
+                let key = WidePacker::new(key);
+                let rest = WidePacker::new(rest);
+                let mut keys = [0; RUN];
+                let mut rests = [0; RUN];
                 for run in wide.chunks(RUN) {
                     if !S::FAST_EXTRACT {
                         key.pack_all(simd, run, &mut keys);
@@ -116,7 +120,8 @@ impl Buckets {
     pub(super) fn gather(&self, keys: Keys, mut list: &mut [u32]) {
         for key in keys.iter() {
             let end = self.ends[key] as usize;
-            let (mut page, mut len) = (end >> self.page.ilog2(), end & (self.page - 1));
+            let mut page = end >> self.page.ilog2();
+            let mut len = end & (self.page - 1);
             loop {
                 let (filled, rest) = list.split_at_mut(len);
                 filled.copy_from_slice(&self.words[page * self.page..][..len]);

@@ -84,11 +84,15 @@ fn after(list: &List) -> usize {
 /// lack it.
 #[inline(always)]
 fn sift<S: Simd, const CUT: bool>(simd: S, arena: &mut [u32], list: &mut List, bit: u32, to: usize) -> List {
-    let (start, end) = (list.start, list.end);
+    let start = list.start;
+    let end = list.end;
     let (kept, added) = simd.enter(
         #[inline(always)]
         move || {
-            let (bit, mut at, mut kept, mut added) = (simd.splat(bit), start, start, to);
+            let bit = simd.splat(bit);
+            let mut at = start;
+            let mut kept = start;
+            let mut added = to;
             while at + S::V32::LANES <= end {
                 sift_vector::<S, CUT>(arena, simd.load(arena, at), bit, S::V32::LANES, &mut kept, &mut added);
                 at += S::V32::LANES;

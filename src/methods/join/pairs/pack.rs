@@ -96,7 +96,8 @@ impl WidePacker {
 /// The bits that are set in any of `words`.
 #[inline(always)]
 pub(super) fn union<S: Simd, V: Vector<Proof = S::Proof>>(simd: S, words: &[V::Word]) -> V::Word {
-    let (mut lanes, mut rest) = ([V::Word::default(); MAX_LANES], words);
+    let mut lanes = [V::Word::default(); MAX_LANES];
+    let mut rest = words;
     if V::LANES > 1 && words.len() >= V::LANES {
         let mut union: V = simd.load(words, words.len() - V::LANES);
         for words in words.chunks_exact(V::LANES) {

@@ -84,7 +84,8 @@ impl Prober {
             #[inline(always)]
             || {
                 let tables = self.tables.build::<S, COUNT, WIDTH>(simd, &self.planes, live);
-                let (packer, mut pairs) = (Packer::new(live), 0);
+                let packer = Packer::new(live);
+                let mut pairs = 0;
                 for mut chunk in queries.chunks(QUERY_CHUNK) {
                     if !S::FAST_EXTRACT {
                         packer.pack_all(simd, chunk, &mut self.packed[..chunk.len()]);

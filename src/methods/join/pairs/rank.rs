@@ -28,7 +28,8 @@ impl Rank {
 /// Ranks the 32 bits from `shift`, in no useful order. Neither list is empty.
 #[inline(always)]
 pub(super) fn rank<S: Simd, W: Copy + Into<u64>>(simd: S, one: &[W], other: &[W], shift: u32) -> [Rank; 32] {
-    let (one, other) = (tally(simd, one, shift), tally(simd, other, shift));
+    let one = tally(simd, one, shift);
+    let other = tally(simd, other, shift);
     let mut ranks = [Rank(0); 32];
     for index in 0..32 {
         let bit = shift + (index % 4 * 8 + index / 4) as u32;

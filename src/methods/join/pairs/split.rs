@@ -60,7 +60,8 @@ impl Splitter {
         cancel: &Cancel,
     ) -> Result<u64, Stopped> {
         cancel.check()?;
-        let (len, pairs) = (one.len() + other.len(), one.len() as u64 * other.len() as u64);
+        let len = one.len() + other.len();
+        let pairs = one.len() as u64 * other.len() as u64;
         let live = simd.enter(
             #[inline(always)]
             || union::<S, S::V64>(simd, one) & union::<S, S::V64>(simd, other),
@@ -97,8 +98,8 @@ impl Splitter {
 
         if one.len().max(other.len()) > self.bucket_limit || excess > MAX_KEY_BITS || len >> excess < LEAST_BUCKET {
             let (split, whole) = if one.len() >= other.len() { (one, other) } else { (other, one) };
-            let (split_without, whole_without) =
-                (partition(split, 1 << ranks[0].bit()), partition(whole, 1 << ranks[0].bit()));
+            let split_without = partition(split, 1 << ranks[0].bit());
+            let whole_without = partition(whole, 1 << ranks[0].bit());
             let (without, with) = split.split_at_mut(split_without);
             let pairs = self.count(simd, with, &mut whole[..whole_without], cancel)?;
             return Ok(pairs + self.count(simd, without, whole, cancel)?);
@@ -132,7 +133,8 @@ impl Splitter {
             }));
         };
         let (split, whole) = if lens[0] >= lens[1] { (0, 1) } else { (1, 0) };
-        let (mut without, mut with) = (keys, keys);
+        let mut without = keys;
+        let mut with = keys;
         without[split] = keys[split].without(bit);
         (with[split], with[whole]) = (keys[split].with(bit), keys[whole].without(bit));
         Ok(self.count_buckets(simd, with, order, cancel)? + self.count_buckets(simd, without, order, cancel)?)

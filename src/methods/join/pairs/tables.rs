@@ -77,7 +77,8 @@ fn swap_corners<S: Simd>(simd: S, rows: &mut [S::V32; 8], apart: usize, side: u3
     let low: S::V32 = simd.splat(u32::MAX / ((1 << side) + 1));
     for pair in 0..4 {
         let upper = pair / apart * 2 * apart + pair % apart;
-        let (one, other) = (rows[upper], rows[upper + apart]);
+        let one = rows[upper];
+        let other = rows[upper + apart];
         rows[upper] = one.select(low, other.shift_up(side));
         rows[upper + apart] = one.shift_down(side).select(low, other);
     }
@@ -108,13 +109,15 @@ impl Tables {
         const { assert!(COUNT << WIDTH <= ENTRIES) };
         assert!(live.count_ones() as usize <= COUNT * WIDTH, "a live bit would be lost");
         let everyone = Set(std::array::from_fn(|word| bits::first((planes.len + WORDS - 1 - word) / WORDS)));
-        let (mut live, mut masks) = (bits::members(live), [0; COUNT]);
+        let mut live = bits::members(live);
+        let mut masks = [0; COUNT];
         for (table, mask) in self.0.chunks_exact_mut(1 << WIDTH).zip(&mut masks) {
             table[0] = everyone;
             for place in 0..WIDTH {
                 let Some(bit) = live.next() else { break };
                 *mask |= 1 << bit;
-                let (plane, (old, new)) = (planes.sets[bit], table.split_at_mut(1 << place));
+                let plane = planes.sets[bit];
+                let (old, new) = table.split_at_mut(1 << place);
                 for (old, new) in old.iter().zip(new) {
                     for at in vectors::<S>() {
                         (simd.load::<S::V32>(&old.0, at) & !simd.load::<S::V32>(&plane.0, at)).store(&mut new.0, at);
@@ -132,7 +135,8 @@ impl<const COUNT: usize, const WIDTH: usize> Lookup<'_, COUNT, WIDTH> {
     #[inline(always)]
     pub(super) fn count_disjoint<S: Simd>(&self, simd: S, queries: &[u32]) -> u32 {
         assert!(queries.len() <= u32::MAX as usize / PAGE, "the tally could overflow");
-        let (mut tally, parts) = (Tally::new(simd), WORDS / S::V32::LANES);
+        let mut tally = Tally::new(simd);
+        let parts = WORDS / S::V32::LANES;
         let groups = queries.chunks_exact(GROUP / parts);
         for &query in groups.remainder() {
             for at in vectors::<S>() {
@@ -178,7 +182,9 @@ mod tests {
 
     /// Through tables that have room for 20 bits.
     fn probe(page: usize, live: usize, queries: usize) -> u32 {
-        let (mut planes, mut tables, backend) = (Planes::new(), Tables::new(), Backend::all().next().unwrap());
+        let mut planes = Planes::new();
+        let mut tables = Tables::new();
+        let backend = Backend::all().next().unwrap();
         dispatch!(backend, simd => {
             planes.transpose(simd, &vec![0; page]);
             tables.build::<_, 4, 5>(simd, &planes, bits::first(live)).count_disjoint(simd, &vec![0; queries])

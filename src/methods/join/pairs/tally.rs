@@ -59,7 +59,8 @@ mod tests {
     use crate::simd::kernel::{Backend, dispatch};
 
     fn check<S: Simd>(simd: S, words: &[u32]) {
-        let (mut tally, lanes) = (Tally::new(simd), S::V32::LANES);
+        let mut tally = Tally::new(simd);
+        let lanes = S::V32::LANES;
         for group in words.chunks(GROUP * lanes) {
             tally.add_group(|index| simd.load(group, index * lanes));
         }

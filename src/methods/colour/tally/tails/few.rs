@@ -39,7 +39,8 @@ pub(super) fn count<L: Slices, const ROWS: usize, const WORDS: usize, const IS_H
         }
         let pairs = &lanes.pairs[LANES - column..];
         for ending in endings {
-            let (others, mut ways) = (ending.others(), slices.zero());
+            let others = ending.others();
+            let mut ways = slices.zero();
             if ROWS == 2 {
                 let sum = count_pairs(slices, &mine, free, others[0], IS_HALF);
                 ways = slices.add_lanes(ways, sum, pairs[others[0]]);

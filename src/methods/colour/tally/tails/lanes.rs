@@ -47,7 +47,8 @@ impl<'a, L: Slices> Lanes<'a, L> {
             }
         }
         let peaceful = |attacks: u16| slices.mask(used & !attacks);
-        let (mut pairs, mut triples) = ([peaceful(0); 2 * LANES], Vec::new());
+        let mut pairs = [peaceful(0); 2 * LANES];
+        let mut triples = Vec::new();
         for far in 1..grid.columns.len() {
             pairs[LANES - far] = peaceful(apart[0][1][far]);
             for near in (1..far).filter(|_| tail == 3) {

@@ -50,9 +50,12 @@ struct Counter<'a, L: Slices, const IS_HALF: bool> {
 impl<L: Slices, const IS_HALF: bool> Counter<'_, L, IS_HALF> {
     #[inline(always)]
     fn step<const ENDINGS: usize>(&mut self, column: usize, endings: &[Ending]) {
-        let (slices, lanes, open) = (self.slices, self.lanes, self.pass.open[column]);
+        let slices = self.slices;
+        let lanes = self.lanes;
+        let open = self.pass.open[column];
         let nears: [usize; ENDINGS] = std::array::from_fn(|ending| endings[ending].others()[0]);
-        let (rows, mut counts) = ([lanes.rows[0], lanes.rows[1]], [(slices.no_heads(), slices.zero()); ENDINGS]);
+        let rows = [lanes.rows[0], lanes.rows[1]];
+        let mut counts = [(slices.no_heads(), slices.zero()); ENDINGS];
         for word in 0..self.words {
             let [upper, lower] = slices.free(&self.pass.planes[word], column, open, rows);
             self.free[column][word][1] = lower;

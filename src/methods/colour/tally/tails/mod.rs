@@ -26,7 +26,7 @@ use super::groups::Group;
 use super::lists::{Index, Level};
 use crate::methods::colour::grid::Grid;
 use crate::methods::colour::lines::members;
-use crate::simd::slices::{Head, LINE, Slices, Span, Tally, rack};
+use crate::simd::slices::{CHUNK, Head, Slices, Span, Tally, arena};
 
 /// What the tails of every group on one grid share. It is in one piece, so that it takes one register.
 pub(crate) struct Tails<L: Slices> {
@@ -70,22 +70,26 @@ impl<L: Slices> Tails<L> {
         lanes: &[Lanes<L>],
         tallies: &mut [Tally],
     ) {
-        let (slices, rack, width) = (self.slices, level.rack.stripes(), columns.width());
+        let slices = self.slices;
+        let arena = level.arena.stripes();
+        let width = columns.width();
         let sets = &columns.levels[columns.queens() - ROWS][..];
         let most_words = if ROWS == 2 { L::PASS } else { few::MOST_WORDS };
         slices.enter(
             #[inline(always)]
             move || {
                 for number in numbers {
-                    let (twins, route) = (index.lists(sets[number]), columns.route(number));
+                    let twins = index.lists(sets[number]);
+                    let route = columns.route(number);
                     let twins = if index.twins == 1 { twins[0].halves(L::HEADS) } else { twins };
-                    let (all_words, mut first) = (twins[0].len().max(twins[1].len()).div_ceil(L::HEADS), 0);
+                    let all_words = twins[0].len().max(twins[1].len()).div_ceil(L::HEADS);
+                    let mut first = 0;
                     while first < all_words {
                         let words = (all_words - first).min(most_words);
-                        for word in (0..words).step_by(LINE / L::HEADS) {
-                            let line = |twin: Span| rack::line(rack, twin.at((first + word) * L::HEADS));
+                        for word in (0..words).step_by(CHUNK / L::HEADS) {
+                            let chunk = |twin: Span| arena::chunk(arena, twin.at((first + word) * L::HEADS));
                             let planes = &mut self.pass.planes[word..words.next_multiple_of(2)];
-                            slices.transpose_line([line(twins[0]), line(twins[1])], planes);
+                            slices.transpose_chunk([chunk(twins[0]), chunk(twins[1])], planes);
                         }
                         for (group, lanes) in lanes.iter().enumerate() {
                             let tallies = &mut tallies[group * width..];

@@ -1,9 +1,9 @@
 //! Taking the roots in portions, so that the lists stay near the cache.
 //!
-//! Every head is read several times for each stem below it. From n=26 the lists of all the roots take tens of megabytes,
-//! and a full server would wait for its memory. But each list has a cost of its own, so portions must not be small
-//! either. How many heads a root leads to depends on the task, so that is learnt from the roots before. No tally depends
-//! on it.
+//! Every head is read several times for each stem below it. From n=26 the lists of all the roots take tens of
+//! megabytes, and a full server would wait for its memory. But each list has a cost of its own, so portions must not be
+//! small either. How many heads a root leads to depends on the task, so that is learnt from the roots before. No tally
+//! depends on it.
 
 use super::columns::Columns;
 
@@ -11,8 +11,8 @@ use super::columns::Columns;
 /// are seldom read.
 const BASE_HEADS: usize = 768 << 10;
 
-/// They may hold this many more for each of their lists. More saves time on a core that has a large cache to itself, and
-/// costs memory traffic.
+/// They may hold this many more for each of their lists. More saves time on a core that has a large cache to itself,
+/// and costs memory traffic.
 const HEADS_PER_LIST: usize = 80;
 
 /// The roots that are taken while nothing is known.
@@ -20,7 +20,7 @@ const FIRST_ROOTS: usize = 256;
 
 /// What the lists of a sweep have held.
 #[derive(Default)]
-pub(super) struct Census {
+pub(super) struct Portions {
     /// The heads that all levels may hold together.
     budget: usize,
     /// The roots of the last few portions, and the heads that they led to. The latest count most.
@@ -28,13 +28,13 @@ pub(super) struct Census {
     heads: usize,
 }
 
-impl Census {
+impl Portions {
     pub(super) fn new(columns: &Columns) -> Self {
         let lists: usize = columns.levels[..columns.queens() - columns.tail].iter().map(Vec::len).sum();
         Self { budget: BASE_HEADS + HEADS_PER_LIST * lists, ..Self::default() }
     }
 
-    pub(super) fn add_portion(&mut self, roots: usize, heads: usize) {
+    pub(super) fn record(&mut self, roots: usize, heads: usize) {
         (self.roots, self.heads) = (self.roots / 2 + roots, self.heads / 2 + heads);
     }
 
@@ -44,7 +44,7 @@ impl Census {
     }
 
     /// How many portions to take these `roots` in.
-    pub(super) fn portions(&self, roots: usize) -> usize {
+    pub(super) fn count(&self, roots: usize) -> usize {
         match self.roots {
             0 => roots.div_ceil(FIRST_ROOTS),
             known => (roots as f64 * self.heads as f64 / (known * self.budget) as f64).ceil().max(1.0) as usize,
@@ -58,11 +58,11 @@ mod tests {
 
     #[test]
     fn portions_follow_the_heads_that_roots_led_to() {
-        let mut census = Census { budget: 1000, ..Census::default() };
-        assert_eq!((census.portions(1), census.portions(1000), census.twins()), (1, 4, 2));
-        census.add_portion(250, 0);
-        assert_eq!((census.portions(1000), census.twins()), (1, 2));
-        (0..9).for_each(|_| census.add_portion(300, 1000));
-        assert_eq!((census.portions(1000), census.twins()), (4, 1));
+        let mut portions = Portions { budget: 1000, ..Portions::default() };
+        assert_eq!((portions.count(1), portions.count(1000), portions.twins()), (1, 4, 2));
+        portions.record(250, 0);
+        assert_eq!((portions.count(1000), portions.twins()), (1, 2));
+        (0..9).for_each(|_| portions.record(300, 1000));
+        assert_eq!((portions.count(1000), portions.twins()), (4, 1));
     }
 }

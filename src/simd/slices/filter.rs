@@ -1,9 +1,9 @@
-//! Sifting: copying those heads of a list that leave a square free, with a queen added on it.
+//! Filtering: copying those heads of a list that leave a square free, with a queen added on it.
 
 use std::marker::PhantomData;
 
 use super::Slices;
-use super::rack::{FULL, Head, LINE, Rack, Span, Stripes, halves};
+use super::arena::{Arena, CHUNK, FULL, Head, Span, Stripes, halves};
 
 /// A queen whose two diagonals are in the same stripe.
 #[derive(Clone, Copy)]
@@ -20,28 +20,28 @@ impl Queen {
     }
 }
 
-/// Writes lists at the end of one rack, from those of another.
-pub(crate) struct Sifter<'a> {
-    /// By the stripe of a queen: the starts of that stripe and of the other, in each rack.
+/// Writes lists at the end of one arena, from those of another.
+pub(crate) struct Filter<'a> {
+    /// By the stripe of a queen: the starts of that stripe and of the other, in each arena.
     from: [Stripes<*const u32>; 2],
     to: [Stripes<*mut u32>; 2],
-    /// From any head up to this one, a line can be read.
+    /// From any head up to this one, a chunk can be read.
     last_readable: usize,
-    /// From any head up to this one, a line can be written.
+    /// From any head up to this one, a chunk can be written.
     last_writable: usize,
     /// Where the list that is being written starts, and where it ends so far.
     start: usize,
     end: usize,
-    racks: PhantomData<(&'a Rack, &'a mut Rack)>,
+    arenas: PhantomData<(&'a Arena, &'a mut Arena)>,
 }
 
-impl<'a> Sifter<'a> {
+impl<'a> Filter<'a> {
     /// The first list starts at `start`.
     #[inline(always)]
-    pub(crate) fn new(from: &'a Rack, to: &'a mut Rack, start: usize) -> Self {
-        assert!(from.len() >= LINE && to.len() >= start + LINE, "racks have room");
-        let last_readable = from.len() - LINE;
-        let last_writable = to.len() - LINE;
+    pub(crate) fn new(from: &'a Arena, to: &'a mut Arena, start: usize) -> Self {
+        assert!(from.len() >= CHUNK && to.len() >= start + CHUNK, "arenas have room");
+        let last_readable = from.len() - CHUNK;
+        let last_writable = to.len() - CHUNK;
         let from = from.stripes().map(<[u32]>::as_ptr);
         let to = to.stripes_mut().map(<[u32]>::as_mut_ptr);
         Self {
@@ -51,28 +51,28 @@ impl<'a> Sifter<'a> {
             last_writable,
             start,
             end: start,
-            racks: PhantomData,
+            arenas: PhantomData,
         }
     }
 
     /// Appends the heads of `list` that leave the square of `queen` free, with her on it.
     #[inline(always)]
-    pub(crate) fn sift<L: Slices>(&mut self, slices: L, list: Span, queen: Queen) {
+    pub(crate) fn append<L: Slices>(&mut self, slices: L, list: Span, queen: Queen) {
         let mut at = list.start();
         let stop = at + list.len();
-        assert!(stop <= self.last_readable, "a list lies in its rack");
-        assert!(self.end + list.len() <= self.last_writable, "racks have room");
+        assert!(stop <= self.last_readable, "a list lies in its arena");
+        assert!(self.end + list.len() <= self.last_writable, "arenas have room");
         let from = self.from[queen.stripe as usize % 2];
         let to = self.to[queen.stripe as usize % 2];
         loop {
             // SAFETY: `at` is at most `stop`, and `end` has grown by no more than `at` has. So both are within the
-            // checks, and the racks are borrowed.
-            let (line, room) = unsafe {
-                let line = [&*from[0].add(at).cast(), &*from[1].add(at).cast()];
-                (line, [&mut *to[0].add(self.end).cast(), &mut *to[1].add(self.end).cast()])
+            // checks, and the arenas are borrowed.
+            let (chunk, room) = unsafe {
+                let chunk = [&*from[0].add(at).cast(), &*from[1].add(at).cast()];
+                (chunk, [&mut *to[0].add(self.end).cast(), &mut *to[1].add(self.end).cast()])
             };
-            self.end += slices.sift(line, queen.diagonals, room).min(L::SIFTED);
-            at += L::SIFTED;
+            self.end += slices.filter(chunk, queen.diagonals, room).min(L::FILTERED);
+            at += L::FILTERED;
             if at >= stop {
                 return;
             }
@@ -82,18 +82,18 @@ impl<'a> Sifter<'a> {
     /// Ends the list, and starts the next.
     #[inline(always)]
     pub(crate) fn end_list(&mut self) -> Span {
-        assert!(self.end <= self.last_writable, "racks have room");
+        assert!(self.end <= self.last_writable, "arenas have room");
         for stripe in self.to[0] {
-            // SAFETY: the check above, and the rack is borrowed.
-            unsafe { stripe.add(self.end).cast::<[u32; LINE]>().write([FULL; LINE]) };
+            // SAFETY: the check above, and the arena is borrowed.
+            unsafe { stripe.add(self.end).cast::<[u32; CHUNK]>().write([FULL; CHUNK]) };
         }
         let list = Span::new(self.start, self.end - self.start);
-        self.end = self.end.next_multiple_of(LINE);
+        self.end = self.end.next_multiple_of(CHUNK);
         self.start = self.end;
         list
     }
 
-    /// Where the lists end, with their filling.
+    /// Where the lists end, with their padding.
     #[inline(always)]
     pub(crate) fn end(&self) -> usize {
         self.end

@@ -8,14 +8,14 @@
 pub(crate) type Head = u64;
 
 /// The heads that are read at once. Half of each is one cache line.
-pub(crate) const LINE: usize = 16;
+pub(crate) const CHUNK: usize = 16;
 
 /// The first halves of some heads, and their second halves.
 pub(crate) type Stripes<T> = [T; 2];
 
-pub(crate) type Line<'a> = Stripes<&'a [u32; LINE]>;
+pub(crate) type Chunk<'a> = Stripes<&'a [u32; CHUNK]>;
 
-/// Half of a head that holds every diagonal. It leaves no square free, so it fills up a line and counts for nothing.
+/// Half of a head that holds every diagonal. It leaves no square free, so it pads a chunk and counts for nothing.
 pub(super) const FULL: u32 = u32::MAX;
 
 /// The bit of `diagonal` in its half of a head. In this order, the planes come out of a transposition in theirs.
@@ -37,19 +37,19 @@ pub(crate) fn halves(head: Head) -> Stripes<u32> {
     [head as u32, (head >> 32) as u32]
 }
 
-/// Room for lists of heads. Each list starts a line, and fills up its last. The first line is in no list, and is all
-/// filling.
+/// Room for lists of heads. Each list starts a chunk, and pads its last. The first chunk is in no list, and is all
+/// padding.
 #[derive(Default)]
-pub(crate) struct Rack {
+pub(crate) struct Arena {
     /// Both stripes, from the first word that starts a cache line.
     words: Vec<u32>,
 }
 
-impl Rack {
+impl Arena {
     /// The number of heads that it has room for.
     #[inline(always)]
     pub(crate) fn len(&self) -> usize {
-        self.words.len().saturating_sub(LINE) / 2
+        self.words.len().saturating_sub(CHUNK) / 2
     }
 
     /// If it has to grow, its heads are lost.
@@ -57,14 +57,14 @@ impl Rack {
         if self.len() < heads {
             self.words = Vec::new();
             // The stripes must not be a multiple of 4 KiB apart, where they would share cache sets.
-            self.words = vec![0; 2 * (heads.next_multiple_of(1024) + 528) + LINE];
+            self.words = vec![0; 2 * (heads.next_multiple_of(1024) + 528) + CHUNK];
             end_list(&mut self.stripes_mut(), 0);
         }
     }
 
     #[inline(always)]
     fn first(&self) -> usize {
-        self.words.as_ptr().addr().wrapping_neg() / size_of::<u32>() % LINE
+        self.words.as_ptr().addr().wrapping_neg() / size_of::<u32>() % CHUNK
     }
 
     #[inline(always)]
@@ -75,7 +75,8 @@ impl Rack {
 
     #[inline(always)]
     pub(crate) fn stripes_mut(&mut self) -> Stripes<&mut [u32]> {
-        let (first, len) = (self.first(), self.len());
+        let first = self.first();
+        let len = self.len();
         let (one, other) = self.words[first..].split_at_mut(len);
         [one, &mut other[..len]]
     }
@@ -83,19 +84,19 @@ impl Rack {
 
 /// The heads from `at` on.
 #[inline(always)]
-pub(crate) fn line(stripes: Stripes<&[u32]>, at: usize) -> Line<'_> {
-    let from = |stripe: usize| stripes[stripe][at..at + LINE].first_chunk().expect("that is a line");
+pub(crate) fn chunk(stripes: Stripes<&[u32]>, at: usize) -> Chunk<'_> {
+    let from = |stripe: usize| stripes[stripe][at..at + CHUNK].first_chunk().expect("that is a chunk");
     [from(0), from(1)]
 }
 
-/// Fills up the line of a list that ends at `end`, and returns where the next list starts.
+/// Pads the last chunk of a list that ends at `end`, and returns where the next list starts.
 #[inline(always)]
 pub(crate) fn end_list(stripes: &mut Stripes<&mut [u32]>, end: usize) -> usize {
-    stripes.iter_mut().for_each(|stripe| stripe[end..end + LINE].fill(FULL));
-    end.next_multiple_of(LINE)
+    stripes.iter_mut().for_each(|stripe| stripe[end..end + CHUNK].fill(FULL));
+    end.next_multiple_of(CHUNK)
 }
 
-/// Where a list is in its rack. An empty one is at the line of filling.
+/// Where a list is in its arena. An empty one is at the chunk of padding.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Span {
     start: u32,
@@ -119,14 +120,14 @@ impl Span {
         self.len as usize
     }
 
-    /// Two lists that share its heads, of which the first is whole words of `heads`. It may reach into the filling.
+    /// Two lists that share its heads, of which the first is whole words of `heads`. It may reach into the padding.
     #[inline(always)]
     pub(crate) fn halves(self, heads: usize) -> [Self; 2] {
         let half = self.len().div_ceil(2 * heads) * heads;
         [Self::new(self.start(), half), Self::new(self.start() + half, self.len().saturating_sub(half))]
     }
 
-    /// Where the list has its head `number`. Past its end, that is the line of filling.
+    /// Where the list has its head `number`. Past its end, that is the chunk of padding.
     #[inline(always)]
     pub(crate) fn at(self, number: usize) -> usize {
         std::hint::select_unpredictable(number < self.len(), self.start() + number, 0)
