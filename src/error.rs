@@ -159,5 +159,5 @@ impl Error {
 
 /// "1 task", "2 tasks".
 pub(crate) fn tasks(count: u64) -> String {
-    format!("{count} task{}", if count == 1 { "" } else { "s" })
+    crate::plural::plural(count, "task")
 }

@@ -20,6 +20,7 @@ mod list;
 mod machine;
 mod methods;
 mod plan;
+mod plural;
 mod random;
 mod runner;
 mod simd;

@@ -3,6 +3,7 @@
 mod allocator;
 mod cli;
 mod escape;
+mod plural;
 
 #[global_allocator]
 static ALLOCATOR: allocator::Allocator = allocator::Allocator;

@@ -1,6 +1,9 @@
 //! Amounts as people read them.
 
 use std::fmt::Display;
+use std::ops::Add;
+
+pub use crate::plural::plural;
 
 /// Three significant digits, in a unit that suits.
 pub fn seconds(seconds: f64) -> String {
@@ -23,13 +26,17 @@ pub fn bytes(bytes: u64) -> String {
     bytesize::ByteSize(bytes).to_string()
 }
 
-/// "1 task", "2 tasks".
-pub fn plural<T: Display + PartialEq + From<u8>>(count: T, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1.into() { "" } else { "s" })
-}
-
 pub fn names<T: Display>(values: &[T]) -> Vec<String> {
     values.iter().map(T::to_string).collect()
+}
+
+/// Numbers in their given order, as `sbatch --array` and `taskset` read them: `0,2,3,5-8`.
+pub fn ranges<T: Copy + Display + PartialEq + Add<Output = T> + From<u8>>(numbers: &[T]) -> String {
+    let range = |consecutive: &[T]| match consecutive {
+        [first, _, .., last] => format!("{first}-{last}"),
+        _ => names(consecutive).join(","),
+    };
+    numbers.chunk_by(|&one, &next| one + 1.into() == next).map(range).collect::<Vec<_>>().join(",")
 }
 
 /// Rounded down, so that unfinished work never shows as 100%.
@@ -39,6 +46,12 @@ pub fn percent_done(share: f64) -> String {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn three_or_more_consecutive_numbers_are_a_range_and_the_order_is_kept() {
+        assert_eq!(super::ranges(&[0, 2, 3, 5, 6, 7, 8, 10]), "0,2,3,5-8,10");
+        assert_eq!(super::ranges(&[8, 0, 1, 2]), "8,0-2");
+    }
+
     #[test]
     fn times_have_three_digits_and_a_fitting_unit() {
         let times = [0.000_25, 0.0123, 1.0, 99.99, 600.0, 1e5, 1e6, 1e9].map(super::seconds);

@@ -25,14 +25,20 @@ impl Style {
     }
 
     pub fn lines(self, lines: impl IntoIterator<Item = String>) -> String {
-        let fit = |line: String| if matches!(self, Self::Text) { folded(&line) } else { line };
-        lines.into_iter().map(|line| fit(self.escape(&line)) + "\n").collect()
+        let line = |line: String| match self {
+            Self::Text => text::wrapped(&self.escape(&line), SCREEN, "").join("\n") + "\n",
+            Self::Markdown => self.escape(&line) + "\n",
+        };
+        lines.into_iter().map(line).collect()
     }
 
     /// Lines that stay apart where Markdown would run them together.
-    pub fn list(self, lines: impl IntoIterator<Item = String>) -> String {
-        let bullet = if matches!(self, Self::Markdown) { "- " } else { "" };
-        lines.into_iter().map(|line| format!("{bullet}{}\n", self.escape(&line))).collect()
+    pub fn list(self, items: impl IntoIterator<Item = String>) -> String {
+        let item = |item: String| match self {
+            Self::Text => text::wrapped(&self.escape(&item), SCREEN, GAP).join("\n") + "\n",
+            Self::Markdown => format!("- {}\n", self.escape(&item)),
+        };
+        items.into_iter().map(item).collect()
     }
 
     /// `rows` start with the heading, and are all of one length. Their first `keys` cells say which row it is. In
@@ -78,18 +84,6 @@ fn parts(widths: &[usize], keys: usize) -> Vec<Vec<usize>> {
     parts
 }
 
-/// `line` broken after its commas and full stops, where it is wider than the screen.
-fn folded(line: &str) -> String {
-    let mut lines: Vec<String> = Vec::new();
-    for phrase in line.split_inclusive(", ").flat_map(|part| part.split_inclusive(". ")) {
-        match lines.last_mut() {
-            Some(last) if last.width() + phrase.trim_end().width() <= SCREEN => *last += phrase,
-            _ => lines.push(phrase.to_owned()),
-        }
-    }
-    lines.iter().map(|line| line.trim_end()).collect::<Vec<_>>().join("\n")
-}
-
 pub fn percent(share: f64) -> String {
     format!("{:.0}%", 100.0 * share)
 }
@@ -110,6 +104,9 @@ mod tests {
         assert_eq!(parts(&[5, 7, 30, 32, 1, 90], 2), [vec![0, 1, 2, 3], vec![0, 1, 4], vec![0, 1, 5]]);
         assert_eq!(parts(&[200, 7, 30], 1), [[0, 1, 2]]);
         let long = "x".repeat(70);
-        assert_eq!(folded(&format!("{long}, 2.6 GHz, two words")), format!("{long}, 2.6 GHz,\ntwo words"));
+        assert_eq!(
+            Style::Text.lines([format!("{long}, 2.6 GHz, two words")]),
+            format!("{long}, 2.6 GHz,\ntwo words\n")
+        );
     }
 }

@@ -1,12 +1,14 @@
 //! Keeping a person's words, and those of a file, as mere text wherever they are put.
 
+use textwrap::{Options, WordSplitter};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::escape::escaped;
 
 /// Text with no meaning in Markdown, in a table's cell or at the start of a line.
 pub fn markdown(text: &str) -> String {
-    let (text, mut marked) = (escaped(text), String::new());
+    let text = escaped(text);
+    let mut marked = String::new();
     let is_word = |at: usize| text[at + 1..].starts_with(|c: char| c != ' ');
     for (at, c) in text.char_indices() {
         let starts_block = match c {
@@ -42,25 +44,11 @@ pub fn shortened(text: &str, width: usize) -> String {
         .collect()
 }
 
-/// `text` in lines of at most `width` columns.
-pub fn wrapped(text: &str, width: usize) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for word in text.split_whitespace() {
-        match lines.last_mut() {
-            Some(line) if line.width() + 1 + word.width() <= width => *line += &format!(" {word}"),
-            _ => lines.push(shortened(word, width)),
-        }
-    }
-    lines
-}
-
-/// CPUs in the order of their workers, as taskset reads them: `0-3,8`.
-pub fn cpu_list(cpus: &[usize]) -> String {
-    let span = |span: &[usize]| match span {
-        [first, .., last] => format!("{first}-{last}"),
-        _ => span[0].to_string(),
-    };
-    cpus.chunk_by(|one, next| one + 1 == *next).map(span).collect::<Vec<_>>().join(",")
+/// `text` in lines of at most `width` columns, of which all but the first start with `indent`.
+pub fn wrapped(text: &str, width: usize, indent: &str) -> Vec<String> {
+    // The name of an option or a file is never broken at a hyphen.
+    let options = Options::new(width).word_splitter(WordSplitter::NoHyphenation).subsequent_indent(indent);
+    textwrap::wrap(text, options).into_iter().map(String::from).collect()
 }
 
 #[cfg(test)]
@@ -89,11 +77,6 @@ mod tests {
             [shortened("abcdefghij", 7), shortened("日本語日本語", 9), shortened("abc", 3)],
             ["abc…hij", "日本…本語", "abc"]
         );
-        assert_eq!(wrapped("one two three four", 9), ["one two", "three", "four"]);
-    }
-
-    #[test]
-    fn a_list_of_cpus_keeps_its_order() {
-        assert_eq!(cpu_list(&[0, 1, 2, 8, 4, 5]), "0-2,8,4-5");
+        assert_eq!(wrapped("raise --split-rows now", 15, " "), ["raise", " --split-rows", " now"]);
     }
 }

@@ -51,7 +51,7 @@ fn refuse_differences(verified: &LoggedVerification) -> Result<()> {
 /// What is missing, and what to do about it.
 fn gap(saved: &SavedRun) -> String {
     let (done, tasks, shards) = (saved.tasks_done(), saved.tasks(), saved.shards());
-    let array = resubmit::array(&saved.unfinished_shards());
+    let array = human::ranges(&saved.unfinished_shards());
     let remedy = match shards {
         _ if resubmit::needs_skip(saved) => format!(
             "name the other files, or run the unfinished shards of {shards} with --skip, as `nqueens status` shows: \

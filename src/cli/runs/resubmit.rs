@@ -8,15 +8,6 @@ use nqueens::{SavedFile, SavedRun};
 use super::shell::{quoted, words};
 use crate::cli::human;
 
-/// Rising numbers as `sbatch --array=` takes them, such as `1,4-6`.
-pub fn array(numbers: &[u32]) -> String {
-    let span = |run: &[u32]| match run {
-        [first, _, .., last] => format!("{first}-{last}"),
-        _ => human::names(run).join(","),
-    };
-    numbers.chunk_by(|one, next| one + 1 == *next).map(span).collect::<Vec<_>>().join(",")
-}
-
 /// Whether a shard that resumed from its own file alone would count saved work again, or leave some undone.
 pub fn needs_skip(saved: &SavedRun) -> bool {
     let fullest: u64 = fullest_files(saved).values().map(|file| file.tasks_done()).sum();
@@ -47,7 +38,8 @@ pub struct Commands {
 
 /// `named` are the paths that `saved` was read from. `unfinished` are its unfinished shards, the most pressing first.
 pub fn commands(saved: &SavedRun, named: &[PathBuf], unfinished: &[u32]) -> Commands {
-    let (shards, run) = (saved.shards(), format!("nqueens count {}", saved.arguments().join(" ")));
+    let shards = saved.shards();
+    let run = format!("nqueens count {}", saved.arguments().join(" "));
     let count = |index: u32, shards: u32, path: &Path| {
         let shard = if shards > 1 { format!(" --shard {index}/{shards}") } else { String::new() };
         format!("{run}{shard} --checkpoint {}", quoted(path))
@@ -59,7 +51,8 @@ pub fn commands(saved: &SavedRun, named: &[PathBuf], unfinished: &[u32]) -> Comm
     rising.sort_unstable();
 
     if !needs_skip(saved) {
-        let (own, pattern) = (fullest_files(saved), Pattern::of(saved.files()));
+        let own = fullest_files(saved);
+        let pattern = Pattern::of(saved.files());
         let path = |index: u32| match (own.get(&index), &pattern) {
             (Some(file), _) => file.path().to_owned(),
             (None, Some(pattern)) => pattern.path(index),
@@ -89,7 +82,8 @@ pub fn commands(saved: &SavedRun, named: &[PathBuf], unfinished: &[u32]) -> Comm
     let rest = |round: u32, index: u32| beside(format!("rest{round}-{index}-of-{shards}.ckpt"));
     let round = (1..).find(|&round| rising.iter().all(|&index| !rest(round, index).exists())).unwrap_or(0);
     // One loop, since the list of files may be long.
-    let (stem, skip) = (quoted(&beside(format!("rest{round}"))), skip(None));
+    let stem = quoted(&beside(format!("rest{round}")));
+    let skip = skip(None);
     let command = format!("{run} --shard $i/{shards} --checkpoint {stem}-$i-of-{shards}.ckpt --skip {skip}");
     let all = format!("for i in {}; do {command} || break; done", human::names(&rising).join(" "));
     let first = format!("{} --skip {skip}", count(unfinished[0], shards, &rest(round, unfinished[0])));
@@ -108,7 +102,8 @@ impl<'a> Pattern<'a> {
     /// The one that all of `files` follow, if there is just one.
     fn of(files: &'a [SavedFile]) -> Option<Self> {
         let least = files.iter().min_by_key(|file| file.shard().index())?.path();
-        let (folder, name) = (least.parent()?, least.file_name()?.to_str()?);
+        let folder = least.parent()?;
+        let name = least.file_name()?.to_str()?;
         let is_digit = |letter: char| letter.is_ascii_digit();
         let starts = name.match_indices(is_digit).map(|(at, _)| at).filter(|&at| !name[..at].ends_with(is_digit));
         let candidates = starts.map(|at| {
@@ -122,13 +117,5 @@ impl<'a> Pattern<'a> {
 
     fn path(&self, index: u32) -> PathBuf {
         self.folder.join(format!("{}{index:0digits$}{}", self.before, self.after, digits = self.digits))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn shards_are_named_as_slurm_takes_them() {
-        assert_eq!(super::array(&[0, 2, 3, 5, 6, 7, 8, 10]), "0,2,3,5-8,10");
     }
 }

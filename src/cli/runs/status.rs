@@ -10,8 +10,8 @@ use serde::Serialize;
 
 use super::pace::{self, Stint};
 use super::{StatusArgs, date, resubmit, shell};
-use crate::cli::output;
 use crate::cli::values::TextOrJson;
+use crate::cli::{human, output};
 
 #[derive(Serialize)]
 struct Status {
@@ -66,7 +66,7 @@ pub fn run(args: &StatusArgs, counter: &Counter) -> Result<()> {
     };
     let is_unfinished = |it: &&ShardStatus| it.shard.count() == saved.shards() && it.state != ShardState::Done;
     let mut unfinished = Vec::from_iter(shards.iter().filter(is_unfinished));
-    let array = resubmit::array(&Vec::from_iter(unfinished.iter().map(|status| status.shard.index())));
+    let array = human::ranges(&Vec::from_iter(unfinished.iter().map(|status| status.shard.index())));
     // Those that may be running come last.
     unfinished.sort_by_key(|status| (!is_stalled(status), !status.files.is_empty(), last_saved(status)));
     let unfinished = Vec::from_iter(unfinished.iter().map(|status| status.shard.index()));

@@ -13,7 +13,7 @@ use serde::Serialize;
 use super::scale::report::Hardware;
 use super::scale::stats::{self, Mode, NOISY_SPREAD, Speed};
 use super::table::{Style, percent};
-use super::{show_share, text, unlike_cores};
+use super::{show_share, unlike_cores};
 use crate::cli::args::{Pin, Threads};
 use crate::cli::console::Console;
 use crate::cli::meter::Meter;
@@ -149,7 +149,7 @@ fn render(report: &Report) -> String {
         let setting = [name.to_string(), method.clone(), threads.to_string(), seconds.len().to_string()];
         let outcome =
             [human::seconds(speed.median_seconds), speed.range(), percent(speed.efficiency), format!("{score:.0}")];
-        table.push(setting.into_iter().chain(outcome).chain(cpus.as_deref().map(text::cpu_list)).collect());
+        table.push(setting.into_iter().chain(outcome).chain(cpus.as_deref().map(human::ranges)).collect());
     }
     let work = format!("workload {}: a score is work per second, so higher is better", report.workload);
     let heading = Style::Text.lines([work, report.machine.describe(report.pin.as_deref())]);

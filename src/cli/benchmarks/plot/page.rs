@@ -56,7 +56,7 @@ impl Band {
         /// Past this many lines, a text loses its middle.
         const MOST_LINES: usize = 4;
         let columns = (f64::from(self.width.saturating_sub(2 * MARGIN + indent)) / column_width(pixels)) as usize;
-        text::wrapped(&text::shortened(&escaped(text), MOST_LINES * columns), columns)
+        text::wrapped(&text::shortened(&escaped(text), MOST_LINES * columns), columns, "")
     }
 
     fn paragraph(&mut self, text: &str, indent: u32, pixels: u32, colour: RGBColor) {

@@ -5,7 +5,6 @@ use serde_json::{Value, json};
 use super::model::Split;
 use super::report::{Conditions, Report, Row, Setup};
 use crate::cli::benchmarks::table::{Style, percent};
-use crate::cli::benchmarks::text;
 use crate::cli::human;
 
 pub fn render(report: &Report, style: Style) -> String {
@@ -38,7 +37,7 @@ fn measured(report: &Report) -> Vec<Vec<String>> {
             load.tasks.to_string(),
             human::seconds(load.longest_task_seconds),
         ];
-        cells.into_iter().chain(cpus.as_deref().map(text::cpu_list)).collect()
+        cells.into_iter().chain(cpus.as_deref().map(human::ranges)).collect()
     };
     [heading.collect()].into_iter().chain(report.results.iter().map(row)).collect()
 }
