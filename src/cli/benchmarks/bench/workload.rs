@@ -3,9 +3,8 @@
 use anyhow::{Result, ensure};
 use nqueens::{Board, Counter, Method, Shard, Symmetry};
 
-/// Scores compare only under one name. Raise its number with any change to [`PARTS`], or to the work that a method
-/// does for them.
-pub const NAME: &str = "nqueens-bench-1";
+/// Scores compare only under one name. It ends in a digest of this file and of the counting code (`digest.rs`).
+pub const NAME: &str = concat!("nqueens-bench-", env!("NQUEENS_WORKLOAD"));
 
 pub const PARTS: [Part; 2] = [
     Part {
@@ -35,7 +34,7 @@ const BYTES_PER_THREAD: u64 = 64 << 20;
 /// The score of one thread that takes the reference time.
 const REFERENCE_SCORE: f64 = 1000.0;
 
-/// The work of one thread in one run. It should take a few seconds, in a thousand tasks or so.
+/// The work of one thread in one run. It should take a few seconds.
 pub struct Part {
     pub name: &'static str,
     pub method: Method,
@@ -59,10 +58,12 @@ impl Part {
         let copies = counter.count_copies(&Board::new(self.size)?)?;
         crate::cli::benchmarks::check_threads(&copies[0], threads)?;
         for copy in &copies {
-            let (name, counted, expected) = (self.name, copy.solutions, self.subtotal);
             ensure!(
-                counted == expected,
-                "WRONG COUNT: the {name} part gave {counted}, not {expected}; suspect the hardware"
+                copy.solutions == self.subtotal,
+                "WRONG COUNT: the {} part gave {}, not {}; suspect the hardware",
+                self.name,
+                copy.solutions,
+                self.subtotal
             );
         }
         Ok(copies[0].elapsed.as_secs_f64())
