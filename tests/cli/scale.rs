@@ -146,8 +146,30 @@ fn released_fields_and_columns_keep_their_places() {
     let csv = run("scale 8 -t 1 --weak --label =A1 --format csv").result();
     let released = "n,solutions,method,threads,split_rows,runs,median_seconds,min_seconds,max_seconds,speedup,efficiency,\
                     serial_fraction,busy,tasks,longest_task_seconds,cpu_model,logical_cpus,physical_cores,kernel,version";
-    assert_eq!(csv.lines().next().unwrap(), format!("{released},symmetry,mode,pin,label,shard"));
-    assert!(csv.ends_with(",full,weak,,'=A1,\n"), "{csv}");
+    assert_eq!(csv.lines().next().unwrap(), format!("{released},symmetry,mode,pin,label,shard,interrupted,warnings"));
+    assert!(csv.contains(",full,weak,,'=A1,,false,"), "{csv}");
+}
+
+#[test]
+fn the_warnings_of_a_sweep_are_in_every_format_and_in_its_figure() {
+    let folder = tempfile::tempdir().unwrap();
+    let too_many = run("info --format json").json()["logical_cpus"].as_u64().unwrap() + 1;
+    let warning = format!("{too_many} threads are more than");
+    for format in ["text", "markdown", "csv", "json"] {
+        let outcome = run_in(&folder, &format!("scale 6 -t {too_many} --runs 1 --format {format} --plot {format}.svg"));
+        let svg = fs::read_to_string(folder.path().join(format!("{format}.svg"))).unwrap();
+        assert!([&outcome.out, &outcome.err, &svg].iter().all(|text| text.contains(&warning)), "{outcome:?}");
+    }
+}
+
+#[test]
+fn the_model_shares_the_blocks_of_the_colour_split() {
+    let report = run("scale 18 --method colour -t 1 --runs 1 --warmup 0 --format json").json();
+    let split = &report["model"]["splits"][0];
+    let most_workers = split["predictions"].as_array().unwrap().last().unwrap();
+    assert!(most_workers["seconds"].as_f64().unwrap() < split["longest_task_seconds"].as_f64().unwrap(), "{split}");
+    // There is a bundle for each set of at most four of the nine even columns.
+    assert_eq!(report["results"][0]["tasks"], 256);
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod scale;
 mod table;
 mod text;
 
+use std::io::{IsTerminal, stdout};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -17,6 +18,7 @@ use nqueens::{Count, Counter, Machine};
 use super::console::Console;
 use super::meter::Meter;
 use super::wrong_usage;
+use crate::escape::escaped;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -53,6 +55,14 @@ impl Command {
 /// Shows that `share` of all the runs is done, and expects the rest to go at the same pace.
 fn show_share(meter: &Meter, share: f64, detail: &str) {
     meter.show(share, detail, Duration::try_from_secs_f64(meter.elapsed().as_secs_f64() * (1.0 - share) / share).ok());
+}
+
+/// Warnings are a part of every result, so that they are saved with it. If that goes to a file or a pipe, the person
+/// at the terminal sees them here.
+fn repeat_warnings(warnings: &[String], console: Console) {
+    if !stdout().is_terminal() {
+        warnings.iter().for_each(|warning| console.warn(escaped(warning)));
+    }
 }
 
 /// The warning for a machine with fast and slow cores.

@@ -84,6 +84,16 @@ fn parts(widths: &[usize], keys: usize) -> Vec<Vec<usize>> {
     parts
 }
 
+/// Those of `parts` that are not empty, with an empty line between them.
+pub fn page(parts: impl IntoIterator<Item = String>) -> String {
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
+}
+
+/// `warnings` as sentences to stand below a table or a figure.
+pub fn warning_notes(warnings: &[String]) -> impl Iterator<Item = String> {
+    warnings.iter().map(|warning| format!("Warning: {warning}."))
+}
+
 pub fn percent(share: f64) -> String {
     format!("{:.0}%", 100.0 * share)
 }

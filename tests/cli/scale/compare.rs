@@ -78,6 +78,41 @@ fn different_work_is_named() {
 }
 
 #[test]
+fn a_figure_says_what_each_sweep_ran() {
+    let first = sweep("a", &[(1, &[1.0])]);
+    let mut other_method = sweep("b", &[(1, &[2.0])]);
+    other_method["method"] = "colour".into();
+    other_method["symmetry"] = Value::Null;
+    other_method["results"][0]["split_rows"] = Value::Null;
+    let mut other_size = sweep("c", &[(1, &[2.0])]);
+    other_size["n"] = 13.into();
+    other_size["solutions"] = "73712".into();
+    let folder = folder_of(&[("a", &first), ("b", &other_method), ("c", &other_size)]);
+    for (files, lines) in [
+        ("a b", ["n=12: 14200 solutions, method dfs and colour", "b (method colour)"]),
+        ("a c", ["n=12 and n=13: method dfs, symmetry full, 2 rows", "c (n=13)"]),
+    ] {
+        let svg = plot(&folder, &format!("compare {files}"));
+        assert!(lines.iter().all(|line| svg.lines().any(|drawn| drawn == *line)), "{svg}");
+    }
+}
+
+#[test]
+fn the_warnings_of_a_saved_sweep_go_wherever_its_figures_go() {
+    let mut busy = sweep("b", &[(1, &[1.0])]);
+    busy["warnings"] = json!(["the machine is busy"]);
+    let folder = folder_of(&[("a", &sweep("a", &[(1, &[1.0])])), ("b", &busy)]);
+    for files in ["b", "a b"] {
+        for format in ["text", "markdown", "csv", "json"] {
+            let outcome = run_in(&folder, &format!("compare {files} --format {format}"));
+            assert!(outcome.err.contains("warning: in b, the machine is busy"), "{outcome:?}");
+            assert_eq!(outcome.out.matches("the machine is busy").count(), 1, "{outcome:?}");
+        }
+        assert!(plot(&folder, &format!("compare {files}")).contains("the machine is busy"));
+    }
+}
+
+#[test]
 fn a_released_sweep_reads_the_same_however_it_was_saved_again() {
     let released: Value = serde_json::from_str(RELEASED).unwrap();
     let edited = format!("\u{feff}{released:#}\n\n").replace('\n', "\r\n");

@@ -3,6 +3,8 @@
 //! Every thread gets a copy of the same work, so a run lasts about as long on 256 cores as on one. The work of a run is
 //! fixed, and a faster machine fits more runs into the minute.
 
+#[cfg(test)]
+mod digest;
 mod workload;
 
 use anyhow::Result;
@@ -12,8 +14,8 @@ use serde::Serialize;
 
 use super::scale::report::Hardware;
 use super::scale::stats::{self, Mode, NOISY_SPREAD, Speed};
-use super::table::{Style, percent};
-use super::{show_share, unlike_cores};
+use super::table::{Style, page, percent, warning_notes};
+use super::{repeat_warnings, show_share, unlike_cores};
 use crate::cli::args::{Pin, Threads};
 use crate::cli::console::Console;
 use crate::cli::meter::Meter;
@@ -63,13 +65,17 @@ struct Row {
 }
 
 pub fn run(args: &BenchArgs, counter: Counter, console: Console) -> Result<()> {
-    let (machine, kernel) = (Machine::detect()?, args.kernel.unwrap_or_else(Kernel::best));
+    let machine = Machine::detect()?;
+    let kernel = args.kernel.unwrap_or_else(Kernel::best);
     let counter = args.pin.apply(counter).kernel(kernel);
     let all = if args.threads.threads == 0 { machine.default_threads } else { args.threads.threads };
-    let (cpus, meter) = (counter.clone().threads(all).pinned_cpus()?, Meter::new(console));
-    let (least_runs, mut started) = (LEAST_ROUNDS * PARTS.len() * all.min(2), 0);
+    let cpus = counter.clone().threads(all).pinned_cpus()?;
+    let meter = Meter::new(console);
+    let least_runs = LEAST_ROUNDS * PARTS.len() * all.min(2);
+    let mut started = 0;
     let results = measure(&PARTS, all, cpus.as_deref(), |part, threads| {
-        let (meter, detail) = (meter.clone(), format!("{} on {}", part.name, human::plural(threads, "thread")));
+        let meter = meter.clone();
+        let detail = format!("{} on {}", part.name, human::plural(threads, "thread"));
         let done = f64::from(started);
         // The end comes when both the time is up and the least runs are done.
         let show = move |progress: &Progress| {
@@ -93,7 +99,7 @@ pub fn run(args: &BenchArgs, counter: Counter, console: Console) -> Result<()> {
         TextOrJson::Json => output::json(&report)?,
         TextOrJson::Text => output::print(render(&report))?,
     }
-    report.warnings.iter().for_each(|warning| console.warn(warning));
+    repeat_warnings(&report.warnings, console);
     Ok(())
 }
 
@@ -105,7 +111,8 @@ fn measure(
     mut time: impl FnMut(&Part, usize) -> Result<f64>,
 ) -> Result<Vec<Row>> {
     let counts = if all == 1 { vec![1] } else { vec![1, all] };
-    let (mut samples, mut spent) = (vec![vec![Vec::new(); counts.len()]; parts.len()], 0.0);
+    let mut samples = vec![vec![Vec::new(); counts.len()]; parts.len()];
+    let mut spent = 0.0;
     for round in 1.. {
         for (part, samples) in parts.iter().zip(&mut samples) {
             for (&threads, samples) in counts.iter().zip(samples) {
@@ -122,7 +129,8 @@ fn measure(
     for (part, samples) in parts.iter().zip(&samples) {
         for (&threads, seconds) in counts.iter().zip(samples) {
             let speed = Speed::new(Mode::Weak, threads, seconds, &samples[0]);
-            let (method, score) = (part.method.to_string(), part.score(threads, speed.median_seconds));
+            let method = part.method.to_string();
+            let score = part.score(threads, speed.median_seconds);
             let cpus = cpus.map(|cpus| cpus[..threads].to_vec());
             rows.push(Row { name: part.name, method, threads, score, seconds: seconds.clone(), speed, cpus });
         }
@@ -131,7 +139,8 @@ fn measure(
 }
 
 fn warnings(results: &[Row], cpus: usize) -> Vec<String> {
-    let (mut warnings, widest) = (Vec::new(), results.iter().map(|row| row.speed.spread()).fold(0.0, f64::max));
+    let mut warnings = Vec::new();
+    let widest = results.iter().map(|row| row.speed.spread()).fold(0.0, f64::max);
     if widest > NOISY_SPREAD {
         warnings.push(format!("{}; stop other programs, and run it again", stats::noise(widest)));
     }
@@ -153,7 +162,7 @@ fn render(report: &Report) -> String {
     }
     let work = format!("workload {}: a score is work per second, so higher is better", report.workload);
     let heading = Style::Text.lines([work, report.machine.describe(report.pin.as_deref())]);
-    format!("{heading}\n{}", Style::Text.table(&table, 3))
+    page([heading, Style::Text.table(&table, 3), Style::Text.list(warning_notes(&report.warnings))])
 }
 
 #[cfg(test)]
@@ -188,6 +197,8 @@ mod tests {
         let json = serde_json::to_value(&report).unwrap();
         let row = &json["results"][1];
         assert!(json["workload"] == workload::NAME && json["machine"].is_object() && row["name"] == "compute");
+        let warned = Report { warnings: vec!["the samples are noisy".to_owned()], ..report };
+        assert!(render(&warned).ends_with("\nWarning: the samples are noisy.\n"), "{}", render(&warned));
         assert!(row["threads"] == 4 && row["median_seconds"] == 2.5 && row["score"] == 3200.0, "{row}");
     }
 }

@@ -7,6 +7,8 @@ use super::ratio::Ratio;
 use crate::cli::benchmarks::plot::{Figure, Series};
 use crate::cli::benchmarks::scale::report::{Report, Row};
 use crate::cli::benchmarks::scale::stats::Mode;
+use crate::cli::benchmarks::scale::work;
+use crate::cli::benchmarks::table::warning_notes;
 use crate::cli::{human, wrong_usage};
 use crate::escape::escaped;
 
@@ -27,14 +29,14 @@ pub struct Side<'a> {
 }
 
 /// All that decides how much work a run is. A split only divides it.
-fn work(report: &Report) -> [(&'static str, String); 6] {
-    let (setup, is_weak) = (&report.setup, report.conditions.mode == Mode::Weak);
+fn aspects(report: &Report) -> [(&'static str, String); 6] {
+    let setup = &report.setup;
     [
         ("n", setup.n.to_string()),
         ("method", setup.method.clone()),
         ("symmetry", setup.symmetry.clone().unwrap_or_default()),
-        ("mode", if is_weak { "weak" } else { "strong" }.to_owned()),
-        ("shard", report.conditions.shard.clone().unwrap_or_else(|| "0/1".to_owned())),
+        ("mode", report.conditions.mode.name().to_owned()),
+        ("shard", report.conditions.shard.clone().unwrap_or_else(|| work::WHOLE.to_owned())),
         ("solutions", setup.solutions.clone()),
     ]
 }
@@ -47,7 +49,7 @@ fn differences(report: &Report, first: &Report) -> Vec<String> {
         "symmetry" => report.setup.method != first.setup.method,
         _ => false,
     };
-    let pairs = work(report).into_iter().zip(work(first));
+    let pairs = aspects(report).into_iter().zip(aspects(first));
     let differing = pairs.filter(|((what, ours), (_, theirs))| ours != theirs && !is_implied(what));
     differing.map(|((what, ours), (_, theirs))| format!("{what} {ours} against {theirs}")).collect()
 }
@@ -68,7 +70,8 @@ impl<'a> Comparison<'a> {
             if sweeps.len() > 1 || split_rows.is_some() {
                 depths.retain(|depth| wanted.is_none() || depth[0].split_rows.is_none_or(|rows| Some(rows) == wanted));
                 let Some(deepest) = depths.pop() else {
-                    let (name, rows) = (escaped(&sweep.name), human::plural(wanted.unwrap_or(0), "row"));
+                    let name = escaped(&sweep.name);
+                    let rows = human::plural(wanted.unwrap_or(0), "row");
                     let held: Vec<String> =
                         sweep.report.depths().map(|depth| sweep.report.split_name(depth[0].split_rows)).collect();
                     return Err(wrong_usage(format!("{name} has no split of {rows}; it has {}", held.join(", "))));
@@ -117,26 +120,57 @@ impl<'a> Comparison<'a> {
             figure.timeline = figure.timeline.filter(|(_, timeline)| is_shown(timeline.split_rows));
             return figure;
         }
-        let is_same_work = self.sides.iter().all(|side| side.is_same_work);
-        let mut splits: Vec<Option<usize>> = self.sides.iter().map(|side| side.rows[0].split_rows).collect();
-        splits.dedup();
-        let heading = match (is_same_work, &splits[..]) {
-            (false, _) => "Sweeps of different work".to_owned(),
-            (true, &[Some(rows)]) => format!("{}, {}", first.describe_work(), human::plural(rows, "row")),
-            (true, _) => first.describe_work(),
-        };
+        let reports = Vec::from_iter(self.sweeps.iter().map(|sweep| &sweep.report));
+        let mut heading = work::describe(&reports);
+        if let Some(rows) = self.shared_split() {
+            heading += &format!(", {}", human::plural(rows, "row"));
+        }
         // What the machines have in common, part by part.
         let machines: Vec<String> = self.sweeps.iter().map(|sweep| sweep.report.describe_machine()).collect();
         let is_shared = |part: &&str| machines.iter().all(|machine| machine.split(", ").any(|other| other == *part));
         let shared = machines[0].split(", ").filter(is_shared).collect::<Vec<_>>().join(", ");
-        let series = self.sides.iter().map(|side| Series::new(side.sweep.name.clone(), &side.sweep.report, side.rows));
+        let series = self.sides.iter().map(|side| Series::new(self.legend(side), &side.sweep.report, side.rows));
         Figure {
             heading: vec![heading, shared],
             series: series.collect(),
             mode: self.mode(),
             timeline: None,
             is_comparison: true,
-            notes: self.notes.clone(),
+            notes: self.notes_and_warnings(),
         }
+    }
+
+    /// The depth of every side, if they have one and the same.
+    fn shared_split(&self) -> Option<usize> {
+        let first = self.sides[0].rows[0].split_rows;
+        first.filter(|_| self.sides.iter().all(|side| side.rows[0].split_rows == first))
+    }
+
+    /// The name of a side, with whatever it ran that some other side did not.
+    fn legend(&self, side: &Side) -> String {
+        let is_shared = |aspect: &(&str, String)| self.sweeps.iter().all(|it| aspects(&it.report).contains(aspect));
+        let mut own = Vec::new();
+        for (what, value) in aspects(&side.sweep.report).into_iter().filter(|aspect| !is_shared(aspect)) {
+            match what {
+                "n" => own.push(format!("n={value}")),
+                _ if what == "solutions" || value.is_empty() => {}
+                _ => own.push(format!("{what} {value}")),
+            }
+        }
+        if let (Some(rows), None) = (side.rows[0].split_rows, self.shared_split()) {
+            own.push(human::plural(rows, "row"));
+        }
+        if own.is_empty() { side.sweep.name.clone() } else { format!("{} ({})", side.sweep.name, own.join(", ")) }
+    }
+
+    /// The warnings that were saved with the sweeps, each after the name of its sweep.
+    pub fn warnings(&self) -> Vec<String> {
+        let of_sweep = |sweep: &'a Named| sweep.report.warnings.iter().map(|it| format!("in {}, {it}", sweep.name));
+        self.sweeps.iter().flat_map(of_sweep).collect()
+    }
+
+    /// All that stands below the table, and below the figure.
+    pub fn notes_and_warnings(&self) -> Vec<String> {
+        self.notes.iter().cloned().chain(warning_notes(&self.warnings())).collect()
     }
 }

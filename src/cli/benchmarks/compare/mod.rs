@@ -15,7 +15,7 @@ use super::options::{self, LONGEST_CAPTION, TableFormat};
 use super::plot::PlotArgs;
 use super::scale::report::Report;
 use super::table::Style;
-use super::text;
+use super::{repeat_warnings, text};
 use crate::cli::console::Console;
 use crate::cli::values::{name, within};
 use crate::cli::{human, output, wrong_usage};
@@ -64,6 +64,7 @@ pub fn run(args: &CompareArgs, console: Console) -> Result<()> {
             comparison.notes.iter().for_each(|note| console.note(escaped(note)));
         }
     }
+    repeat_warnings(&comparison.warnings(), console);
     args.plot.write(&figure)
 }
 

@@ -20,6 +20,9 @@ const SECONDS: RangeInclusive<f64> = 1e-9..=1e9;
 
 const MOST_RUNS: usize = 1000;
 
+/// More than a sweep can earn. Each takes room in a figure.
+const MOST_WARNINGS: usize = 20;
+
 const REMEDY: &str = "save one with `nqueens scale N --format json > FILE`";
 
 pub fn sweep(path: &Path) -> Result<Report> {
@@ -53,6 +56,7 @@ fn load(path: &Path) -> Result<Report> {
 
 fn check(report: &Report) -> Result<()> {
     ensure!(!report.results.is_empty(), "it has no results");
+    ensure!(report.warnings.len() <= MOST_WARNINGS, "it has {} warnings", report.warnings.len());
     for Row { threads, seconds, .. } in &report.results {
         ensure!((1..=MAX_THREADS).contains(threads), "a result is for {threads} threads");
         ensure!((1..=MOST_RUNS).contains(&seconds.len()), "a result has {} runs", seconds.len());

@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 
 use super::comparison::{Comparison, Side};
 use super::ratio::Ratio;
-use crate::cli::benchmarks::scale::report::{Conditions, Row, Setup};
-use crate::cli::benchmarks::table::{Style, percent};
+use crate::cli::benchmarks::scale::report::{Conditions, Report, Row, Setup};
+use crate::cli::benchmarks::table::{Style, page, percent};
 use crate::cli::human;
 
 /// Every result, with those on the same threads together. The depths of a lone sweep stay apart, as `scale` has them.
@@ -40,7 +40,7 @@ pub fn render(comparison: &Comparison, style: Style) -> String {
             of_ratio(&|ratio| format!("{}{caveat}", ratio.verdict.words())),
         ]);
     }
-    let mut notes = comparison.notes.clone();
+    let mut notes = comparison.notes_and_warnings();
     if let [first, _, ..] = comparison.sweeps {
         notes.push(format!("A time ratio is a median over that of {}, on as many threads.", first.name));
     } else {
@@ -50,8 +50,7 @@ pub fn render(comparison: &Comparison, style: Style) -> String {
         .sweeps
         .iter()
         .map(|sweep| format!("{}: {}; {}", sweep.name, sweep.report.describe_work(), sweep.report.describe_machine()));
-    let parts = [style.list(sweeps), style.table(&table, 3), style.list(notes)];
-    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
+    page([style.list(sweeps), style.table(&table, 3), style.list(notes)])
 }
 
 fn three_digits(number: f64) -> String {
@@ -84,12 +83,14 @@ struct JsonSweep<'a> {
     #[serde(flatten)]
     setup: &'a Setup,
     interrupted: bool,
+    warnings: &'a [String],
 }
 
 pub fn json(comparison: &Comparison) -> Value {
     let sweeps = comparison.sweeps.iter().map(|sweep| {
         let conditions = Conditions { label: Some(sweep.name.clone()), ..sweep.report.conditions.clone() };
-        JsonSweep { conditions, setup: &sweep.report.setup, interrupted: sweep.report.interrupted }
+        let Report { setup, interrupted, warnings, .. } = &sweep.report;
+        JsonSweep { conditions, setup, interrupted: *interrupted, warnings }
     });
     let results = Vec::from_iter(results(comparison).into_iter().map(record));
     json!({"sweeps": Vec::from_iter(sweeps), "results": results, "notes": comparison.notes})
@@ -97,10 +98,12 @@ pub fn json(comparison: &Comparison) -> Value {
 
 pub fn csv_rows(comparison: &Comparison) -> Vec<Value> {
     let row = |result: (&Side, &Row, Option<Ratio>)| {
-        let Setup { n, method, symmetry, machine, .. } = &result.0.sweep.report.setup;
-        let Conditions { mode, pin, shard, .. } = &result.0.sweep.report.conditions;
+        let report = &result.0.sweep.report;
+        let Setup { n, method, symmetry, machine, .. } = &report.setup;
+        let Conditions { mode, pin, shard, .. } = &report.conditions;
         let work = json!({"n": n, "method": method, "symmetry": symmetry, "mode": mode, "pin": pin});
-        json!([record(result), work, {"cpu_model": machine.cpu_model, "kernel": machine.kernel, "shard": shard}])
+        let machine = json!({"cpu_model": machine.cpu_model, "kernel": machine.kernel});
+        json!([record(result), work, machine, {"shard": shard}, report.csv_cautions()])
     };
     results(comparison).into_iter().map(row).collect()
 }

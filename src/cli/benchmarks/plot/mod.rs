@@ -16,6 +16,7 @@ use super::scale::model::Split;
 use super::scale::report::{Report, Row};
 use super::scale::stats::Mode;
 use super::scale::timeline::Timeline;
+use super::table::warning_notes;
 use crate::cli::values::within;
 use crate::cli::wrong_usage;
 use crate::escape::shown;
@@ -93,19 +94,20 @@ impl<'a> Figure<'a> {
             series
         };
         let label = report.conditions.label.iter().cloned();
+        let interrupted = report.interrupted.then(|| "Interrupted, so some runs are missing.".to_owned());
         Self {
             heading: label.chain([report.describe_work(), report.describe_machine()]).collect(),
             series: report.depths().map(series).collect(),
             mode: report.conditions.mode,
             timeline: report.timeline.as_ref().map(|timeline| (report.split_name(timeline.split_rows), timeline)),
             is_comparison: false,
-            notes: Vec::from_iter(report.interrupted.then(|| "Interrupted, so some runs are missing.".to_owned())),
+            notes: interrupted.into_iter().chain(warning_notes(&report.warnings)).collect(),
         }
     }
 
     /// What the model panel leaves out.
-    fn caveat(&self) -> Option<String> {
-        self.series.iter().filter(|series| series.model.is_some()).map(|series| series.report.setup.caveat()).max()
+    fn caveat(&self) -> Option<&str> {
+        self.series.iter().filter(|series| series.model.is_some()).map(|series| series.report.model.caveat()).max()
     }
 
     pub fn has_model(&self) -> bool {

@@ -136,7 +136,7 @@ impl Page<'_> {
         let ranges = self.charts.iter().any(|&panel| panel != Panel::Model);
         let ranges = ranges.then_some("A measured point is the median of its runs, and its bar is their range.");
         let caveat = self.figure.caveat().filter(|_| self.charts.contains(&Panel::Model));
-        for note in self.figure.notes.iter().map(String::as_str).chain(ranges).chain(caveat.as_deref()) {
+        for note in self.figure.notes.iter().map(String::as_str).chain(ranges).chain(caveat) {
             below.paragraph(note, 0, NOTE, GREY);
         }
         below.height += MARGIN / 2;

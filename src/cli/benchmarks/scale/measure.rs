@@ -25,6 +25,8 @@ pub struct Task {
     pub cpu_seconds: f64,
     /// The task was another worker's, and has a stretch of its own.
     pub is_help: bool,
+    /// The number of pieces of the task, any of which an idle worker could take.
+    pub pieces: u32,
 }
 
 pub struct Run {
@@ -58,6 +60,7 @@ impl Run {
             seconds: time.duration.as_secs_f64(),
             cpu_seconds: time.cpu.as_secs_f64(),
             is_help: time.is_help,
+            pieces: time.pieces,
         };
         Self::of_tasks(elapsed.as_secs_f64(), timeline.into_iter().map(task).collect(), solutions)
     }
@@ -105,7 +108,8 @@ impl Sweep {
         rounds: usize,
         mut run: impl FnMut(Setting) -> Result<Run>,
     ) -> Result<Self> {
-        let (mut measured, mut solutions): (Vec<Measured>, _) = (Vec::new(), None);
+        let mut measured: Vec<Measured> = Vec::new();
+        let mut solutions = None;
         let first_round = (0..settings.len()).flat_map(|index| (0..=warmup).map(move |turn| (index, turn == warmup)));
         for (index, is_timed) in
             first_round.chain((1..rounds).flat_map(|_| (0..settings.len()).map(|index| (index, true))))

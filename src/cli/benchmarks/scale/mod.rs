@@ -6,6 +6,7 @@ pub mod report;
 pub mod stats;
 mod tables;
 pub mod timeline;
+pub mod work;
 
 use anyhow::{Result, ensure};
 use clap::Args;
@@ -14,7 +15,7 @@ use nqueens::{Board, Count, Counter, Error, MAX_SIZE, Machine, Method, Shard, Sy
 use super::options::{self, Numbers, TableFormat, row_list, thread_list};
 use super::plot::{Figure, PlotArgs};
 use super::table::Style;
-use super::{check_threads, show_share, unlike_cores};
+use super::{check_threads, repeat_warnings, show_share, unlike_cores};
 use crate::cli::args::{Hardware, Pin, with};
 use crate::cli::console::Console;
 use crate::cli::meter::Meter;
@@ -68,7 +69,8 @@ pub struct ScaleArgs {
 }
 
 pub fn run(args: &ScaleArgs, counter: Counter, console: Console) -> Result<()> {
-    let (board, machine) = (Board::new(args.size)?, Machine::detect()?);
+    let board = Board::new(args.size)?;
+    let machine = Machine::detect()?;
     let counter = args.pin.apply(args.hardware.apply(counter)).timeline(true);
     let method = args.method.map_or(args.shard.is_none().then_some(Method::Dfs), MethodName::get);
     let counter = with(with(counter, Counter::method, method), Counter::shard, args.shard);
@@ -80,10 +82,13 @@ pub fn run(args: &ScaleArgs, counter: Counter, console: Console) -> Result<()> {
     let mode = if args.weak { Mode::Weak } else { Mode::Strong };
     args.plot.check(mode == Mode::Strong, true)?;
 
-    let (meter, runs) = (Meter::new(console), settings.len() * (args.warmup + args.runs));
-    let (mut started, mut first): (usize, Option<Count>) = (0, None);
+    let meter = Meter::new(console);
+    let runs = settings.len() * (args.warmup + args.runs);
+    let mut started: usize = 0;
+    let mut first: Option<Count> = None;
     let sweep = Sweep::measure(&settings, args.warmup, args.runs, |setting| {
-        let (meter, done) = (meter.clone(), started);
+        let meter = meter.clone();
+        let done = started;
         let detail = format!("run {}/{runs} on {}", done + 1, human::plural(setting.threads, "thread"));
         let counter = configure(&counter, setting).on_progress(move |progress| {
             let share = (done as f64 + progress.done as f64 / progress.total.max(1) as f64) / runs as f64;
@@ -123,7 +128,7 @@ pub fn run(args: &ScaleArgs, counter: Counter, console: Console) -> Result<()> {
             TableFormat::Text => output::print(tables::render(&report, Style::Text))?,
             TableFormat::Markdown => output::print(tables::render(&report, Style::Markdown))?,
         }
-        report.warnings.iter().for_each(|warning| console.warn(warning));
+        repeat_warnings(&report.warnings, console);
         args.plot.write(&Figure::of_sweep(&report))?;
     }
     if sweep.is_interrupted {

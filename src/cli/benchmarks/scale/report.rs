@@ -1,12 +1,14 @@
 //! A sweep in the shape of its JSON. Saved sweeps are read back, so a new field goes last and has a default.
 
-use nqueens::{Count, Kernel, Machine, Method};
+use nqueens::{Count, Kernel, Machine};
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
 use super::measure::{Measured, Sweep};
 use super::model::{self, Split};
 use super::stats::{self, Load, Mode, NOISY_SPREAD, Speed};
 use super::timeline::Timeline;
+use super::work;
 use crate::cli::human;
 
 /// In a run shorter than this, starting the threads is a visible part of the time.
@@ -84,15 +86,22 @@ pub struct Row {
 
 impl Setup {
     pub fn new(n: usize, count: &Count, machine: &Machine) -> Self {
-        let (machine, symmetry) =
-            (Hardware::new(machine, count.kernel), count.symmetry.map(|symmetry| symmetry.to_string()));
-        Self { n, solutions: count.solutions.to_string(), method: count.method.to_string(), symmetry, machine }
+        Self {
+            n,
+            solutions: count.solutions.to_string(),
+            method: count.method.to_string(),
+            symmetry: count.symmetry.map(|symmetry| symmetry.to_string()),
+            machine: Hardware::new(machine, count.kernel),
+        }
     }
+}
 
-    /// What the model leaves out.
-    pub fn caveat(&self) -> String {
-        let shares_tasks = self.method == Method::Colour.to_string();
-        if shares_tasks { format!("{} {}", model::CAVEAT, model::WHOLE_TASKS) } else { model::CAVEAT.to_owned() }
+impl Model {
+    const NOT_MEASURED: &str = "Not a measurement. ";
+
+    /// What the model leaves out, in the words of the release that made it.
+    pub fn caveat(&self) -> &str {
+        self.note.trim_start_matches(Self::NOT_MEASURED)
     }
 }
 
@@ -109,8 +118,8 @@ impl Hardware {
 
     pub fn describe(&self, pin: Option<&str>) -> String {
         let Self { cpu_model, logical_cpus, physical_cores, kernel, version } = self;
-        let (cpus, cores) =
-            (human::plural(*logical_cpus, "logical CPU"), human::plural(*physical_cores, "physical core"));
+        let cpus = human::plural(*logical_cpus, "logical CPU");
+        let cores = human::plural(*physical_cores, "physical core");
         let pin = pin.map_or(String::new(), |pin| format!(", pinned {pin}"));
         format!("{cpu_model}, {cpus}, {cores}, {kernel} kernel, nqueens {version}{pin}")
     }
@@ -131,12 +140,13 @@ impl Report {
         let split = |base: &Measured| Split::new(base.setting.split_rows, base.typical(), threads());
         let model = match conditions.mode {
             Mode::Strong => Model {
-                note: format!("Not a measurement. {}", setup.caveat()),
+                note: [Model::NOT_MEASURED, model::CAVEAT].concat(),
                 splits: sweep.measured.iter().filter(|measured| measured.setting.threads == 1).map(split).collect(),
             },
             Mode::Weak => Model { note: "A weak sweep has no model.".to_owned(), splits: Vec::new() },
         };
-        let (results, timeline) = (sweep.measured.iter().map(row).collect(), Timeline::new(sweep));
+        let results = sweep.measured.iter().map(row).collect();
+        let timeline = Timeline::new(sweep);
         let interrupted = sweep.is_interrupted;
         let mut report = Self { setup, interrupted, results, model, warnings: Vec::new(), conditions, timeline };
         report.work_out_speeds();
@@ -164,11 +174,12 @@ impl Report {
     }
 
     pub fn describe_work(&self) -> String {
-        let Setup { n, solutions, method, symmetry, .. } = &self.setup;
-        let symmetry = symmetry.as_ref().map_or(String::new(), |symmetry| format!(", symmetry {symmetry}"));
-        let weak = if self.conditions.mode == Mode::Weak { ", weak scaling" } else { "" };
-        let shard = self.conditions.shard.as_ref().map_or(String::new(), |shard| format!(", shard {shard}"));
-        format!("n={n}{shard}: {solutions} solutions, method {method}{symmetry}{weak}")
+        work::describe(&[self])
+    }
+
+    /// The last columns of each of its CSV rows: the reasons not to trust the row.
+    pub fn csv_cautions(&self) -> Value {
+        json!({"interrupted": self.interrupted, "warnings": self.warnings.join(" | ")})
     }
 
     pub fn describe_machine(&self) -> String {
@@ -209,7 +220,7 @@ mod tests {
     use super::*;
 
     fn task(worker: usize, start: f64, seconds: f64) -> Task {
-        Task { worker, start, seconds, cpu_seconds: seconds, is_help: false }
+        Task { worker, start, seconds, cpu_seconds: seconds, is_help: false, pieces: 1 }
     }
 
     fn report_of_run(threads: usize, seconds: f64, tasks: &[Task]) -> Report {

@@ -18,6 +18,10 @@ pub enum Mode {
 }
 
 impl Mode {
+    pub fn name(self) -> &'static str {
+        if self == Self::Weak { "weak" } else { "strong" }
+    }
+
     pub fn speedup_name(self) -> &'static str {
         if self == Self::Weak { "scaled speed-up" } else { "speed-up" }
     }
@@ -53,7 +57,8 @@ pub fn median(numbers: &[f64]) -> f64 {
 impl Speed {
     /// From the `seconds` of runs on `threads`, and those on one thread.
     pub fn new(mode: Mode, threads: usize, seconds: &[f64], base: &[f64]) -> Self {
-        let (threads, median_seconds) = (threads as f64, median(seconds));
+        let threads = threads as f64;
+        let median_seconds = median(seconds);
         let speedup = median(base) / median_seconds * if mode == Mode::Weak { threads } else { 1.0 };
         let loss = if mode == Mode::Weak { threads - speedup } else { threads / speedup - 1.0 };
         Self {

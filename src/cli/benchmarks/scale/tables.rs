@@ -4,19 +4,21 @@ use serde_json::{Value, json};
 
 use super::model::Split;
 use super::report::{Conditions, Report, Row, Setup};
-use crate::cli::benchmarks::table::{Style, percent};
+use crate::cli::benchmarks::table::{Style, page, percent, warning_notes};
 use crate::cli::human;
 
 pub fn render(report: &Report, style: Style) -> String {
     let label = report.conditions.label.iter().cloned();
     let heading = style.lines(label.chain([report.describe_work(), report.describe_machine()]));
     let cut_short = if report.interrupted { " (interrupted, so some runs are missing)" } else { "" };
-    let mut page = format!("{heading}\nMeasured{cut_short}:\n\n{}", style.table(&measured(report), 2));
+    let mut parts = vec![heading, format!("Measured{cut_short}:\n"), style.table(&measured(report), 2)];
     if !report.model.splits.is_empty() {
-        let label = "Model, not measured: the speed-up that each split allows.".to_owned();
-        page += &format!("\n{}\n{}", style.lines([label, report.setup.caveat()]), style.table(&model(report), 1));
+        let label = "Model, not measured: the speed-up that each split allows.";
+        parts.push(style.lines([label, report.model.caveat()].map(str::to_owned)));
+        parts.push(style.table(&model(report), 1));
     }
-    page
+    parts.push(style.list(warning_notes(&report.warnings)));
+    page(parts)
 }
 
 fn measured(report: &Report) -> Vec<Vec<String>> {
@@ -69,6 +71,6 @@ pub fn csv_rows(report: &Report) -> impl Iterator<Item = Value> {
         let work = json!({"n": n, "solutions": solutions, "method": method});
         let setting = json!({"threads": threads, "split_rows": split_rows, "runs": seconds.len()});
         let conditions = json!({"symmetry": symmetry, "mode": mode, "pin": pin, "label": label, "shard": shard});
-        json!([work, setting, speed, load, machine, conditions])
+        json!([work, setting, speed, load, machine, conditions, report.csv_cautions()])
     })
 }
