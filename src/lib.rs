@@ -16,6 +16,8 @@ mod checks;
 mod counter;
 mod error;
 mod escape;
+#[doc(hidden)]
+pub mod files;
 mod list;
 mod machine;
 mod methods;

@@ -8,6 +8,7 @@ use std::time::Duration;
 use super::Warn;
 use super::lines::End;
 use crate::error::shown;
+use crate::files::{self, Target, is_unsupported, sync_folder};
 use crate::{Error, FileFault, Result};
 
 /// How often to try for the lock, and how far apart. A process that was killed just now holds it until it is torn down.
@@ -33,31 +34,46 @@ pub(super) struct Held {
 impl Held {
     /// Opens or creates the file, and changes nothing in it. `noun` is what it is for.
     pub(super) fn open(path: &Path, noun: &str, warn: Warn) -> Result<Self> {
-        Self::open_with(path, noun, warn, are_locks_mandatory, || std::thread::sleep(LOCK_PAUSE))
+        Self::open_with(path, noun, warn, writable, are_locks_mandatory, || std::thread::sleep(LOCK_PAUSE))
+    }
+
+    /// The same, but a file that is gone is not made again.
+    pub(super) fn open_existing(path: &Path, noun: &str, warn: Warn) -> Result<Self> {
+        let existing = |path: &Path| File::options().read(true).write(true).open(path);
+        Self::open_with(path, noun, warn, existing, are_locks_mandatory, || std::thread::sleep(LOCK_PAUSE))
     }
 
     fn open_with(
         path: &Path,
         noun: &str,
         warn: Warn,
+        open: fn(&Path) -> io::Result<File>,
         needs_stand_in: fn(&File) -> bool,
         mut pause: impl FnMut(),
     ) -> Result<Self> {
-        if fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
+        let unwritable = |cause| Error::unwritable(path, noun, cause);
+        // It is read back and rewritten, which no stream allows.
+        if path.is_dir() || !matches!(Target::of(path).map_err(unwritable)?, Target::File(_)) {
             let cause = format!("this is not a regular file, so it cannot hold a {noun}; name one");
             return Err(FileFault::Foreign.at(path, cause));
         }
-        let unwritable = |cause| Error::unwritable(path, noun, cause);
         for _ in 0..LOCK_TRIES {
-            let (file, mut stand_in) = (writable(path).map_err(unwritable)?, None);
+            let file = open(path).map_err(unwritable)?;
+            let mut stand_in = None;
             if needs_stand_in(&file) {
-                let lock_path = beside(path, ".", ".lock").map_err(unwritable)?;
+                let lock_path = stand_in_for(path).map_err(unwritable)?;
                 stand_in = Some((lock_path.clone(), writable(&lock_path).map_err(unwritable)?));
             }
             let (lock_path, lock) = stand_in.as_ref().map_or((path, &file), |(path, file)| (path, file));
             if claim(lock, lock_path, warn) && is_at(&file, path) {
-                let (path, end) = (path.to_owned(), End::default());
-                return Ok(Self { path, file: Some(file), stand_in, end, head: Vec::new(), can_sync: true });
+                return Ok(Self {
+                    path: path.to_owned(),
+                    file: Some(file),
+                    stand_in,
+                    end: End::default(),
+                    head: Vec::new(),
+                    can_sync: true,
+                });
             }
             pause();
         }
@@ -77,7 +93,19 @@ impl Held {
 
     /// Copies the file as it is to a new name, and gives that.
     pub(super) fn keep_copy(&self, word: &str) -> io::Result<PathBuf> {
-        write_beside(&self.path, word, self.rewound()?)
+        files::write_beside(&self.path, word, self.rewound()?)
+    }
+
+    /// As [`replace`](Self::replace), but keeps a copy of the file as it was, and gives its path.
+    pub(super) fn replace_and_keep(&mut self, text: &str, word: &str, warn: Warn) -> io::Result<PathBuf> {
+        let copy = self.keep_copy(word)?;
+        let replaced = self.replace(text, warn);
+        let len = |path: &Path| fs::metadata(path).map(|metadata| metadata.len()).ok();
+        // While the file is still there, a copy for every try that fails would only fill the disk.
+        if replaced.is_err() && self.is_at_its_path() && len(&self.path) == len(&copy) {
+            let _ = fs::remove_file(&copy);
+        }
+        replaced.map(|()| copy)
     }
 
     /// Takes note of what the file was found to hold.
@@ -151,37 +179,31 @@ impl Held {
         warn: Warn,
         rename: impl Fn(&Path, &Path) -> io::Result<()>,
     ) -> io::Result<()> {
-        let (path, new_path) = (fs::canonicalize(&self.path)?, beside(&self.path, "", ".rewriting")?);
-        let mut write = || {
-            let mut file = writable(&new_path)?;
-            if self.stand_in.is_none() {
-                let _ = file.try_lock();
-            }
-            file.set_len(0)?;
-            file.set_permissions(self.file()?.metadata()?.permissions())?;
-            file.write_all(text.as_bytes())?;
-            self.excuse(file.sync_all(), warn)?;
-            if !self.is_at_its_path() {
-                return Err(io::Error::other("another file has taken its place"));
-            }
-            if self.stand_in.is_none() {
-                return rename(&new_path, &path).map(|()| self.file = Some(file));
-            }
+        let path = fs::canonicalize(&self.path)?;
+        let (mut file, mut draft) = files::draft(&path)?.into_parts();
+        if self.stand_in.is_none() {
+            let _ = file.try_lock();
+        }
+        file.write_all(text.as_bytes())?;
+        self.excuse(file.sync_all(), warn)?;
+        if !self.is_at_its_path() {
+            return Err(io::Error::other("another file has taken its place"));
+        }
+        if self.stand_in.is_none() {
+            rename(&draft, &path)?;
+            self.file = Some(file);
+        } else {
             // An SMB client may refuse to rename while either file is open, and remove the target as it fails.
-            drop((file, self.file.take()));
-            let renamed = rename(&new_path, &path)
-                .or_else(|cause| if path.exists() { Err(cause) } else { rename(&new_path, &path) });
+            drop(file);
+            self.file = None;
+            let renamed =
+                rename(&draft, &path).or_else(|cause| if path.exists() { Err(cause) } else { rename(&draft, &path) });
             self.file = Some(writable(&path)?);
-            renamed
-        };
-        write().inspect_err(|_| drop(fs::remove_file(&new_path)))?;
+            renamed?;
+        }
+        draft.disable_cleanup(true);
         sync_folder(&path);
         self.found(End { len: text.len() as u64, intact_len: text.len() as u64, is_open: false })
-    }
-
-    /// Removes what a process that was killed within [`replace`](Self::replace) left behind.
-    pub(super) fn tidy(&self) {
-        let _ = beside(&self.path, "", ".rewriting").and_then(fs::remove_file);
     }
 
     /// The outcome of a sync, with a warning in place of the error of a file system that has no such thing.
@@ -200,7 +222,7 @@ impl Held {
     /// The stand-in loses its name while it is still locked, so whoever locks it next sees that it is stale.
     fn let_go(&mut self) {
         if let Some((path, _lock)) = self.stand_in.take() {
-            let _ = fs::remove_file(path);
+            files::remove_if_empty(&path);
         }
     }
 }
@@ -215,33 +237,11 @@ fn writable(path: &Path) -> io::Result<File> {
     File::options().read(true).write(true).create(true).truncate(false).open(path)
 }
 
-/// The path of a file in the same folder as the one that `path` leads to.
-fn beside(path: &Path, prefix: &str, suffix: &str) -> io::Result<PathBuf> {
+/// `.NAME.lock`, beside the file that `path` leads to. Every process must come to the same name. It is never written.
+fn stand_in_for(path: &Path) -> io::Result<PathBuf> {
     let path = fs::canonicalize(path)?;
-    let parts = [prefix.as_ref(), path.file_name().unwrap_or_default(), suffix.as_ref()];
+    let parts = [".".as_ref(), path.file_name().unwrap_or_default(), ".lock".as_ref()];
     Ok(path.with_file_name(std::ffi::OsString::from_iter(parts)))
-}
-
-/// Writes `bytes` to the first free name of `PATH.WORD-1`, `PATH.WORD-2` and so on, and gives that.
-pub(super) fn write_beside(path: &Path, word: &str, mut bytes: impl Read) -> io::Result<PathBuf> {
-    let mut number = 0u64;
-    let (path, mut file) = loop {
-        number += 1;
-        let mut name = path.as_os_str().to_owned();
-        name.push(format!(".{word}-{number}"));
-        match File::create_new(&name) {
-            Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => {}
-            file => break (PathBuf::from(name), file?),
-        }
-    };
-    let sync = |file: &File| file.sync_all().or_else(|cause| if is_unsupported(&cause) { Ok(()) } else { Err(cause) });
-    io::copy(&mut bytes, &mut file).and_then(|_| sync(&file)).inspect_err(|_| drop(fs::remove_file(&path)))?;
-    sync_folder(&path);
-    Ok(path)
-}
-
-pub(super) fn are_one_file(one: &Path, other: &Path) -> bool {
-    one == other || one.is_file() && other.is_file() && same_file::is_same_file(one, other).unwrap_or(false)
 }
 
 fn is_at(file: &File, path: &Path) -> bool {
@@ -280,24 +280,6 @@ fn are_locks_mandatory(file: &File) -> bool {
 #[cfg(not(any(target_os = "linux", target_os = "macos")))]
 fn are_locks_mandatory(_: &File) -> bool {
     cfg!(windows)
-}
-
-fn is_unsupported(cause: &io::Error) -> bool {
-    #[cfg(unix)]
-    {
-        use rustix::io::Errno;
-        // On macOS the first two differ, and a sync is an ioctl, which gives the last.
-        let codes = [Errno::NOTSUP, Errno::OPNOTSUPP, Errno::NOTTY];
-        if Errno::from_io_error(cause).is_some_and(|code| codes.contains(&code)) {
-            return true;
-        }
-    }
-    matches!(cause.kind(), io::ErrorKind::Unsupported | io::ErrorKind::InvalidInput)
-}
-
-/// Makes a new name last through a power loss, on the file systems that can.
-fn sync_folder(path: &Path) {
-    let _ = fs::canonicalize(path).and_then(|path| File::open(path.with_file_name("."))?.sync_all());
 }
 
 #[cfg(test)]

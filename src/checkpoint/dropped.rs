@@ -28,10 +28,10 @@ impl SavedRun {
         let mut files = Vec::from_iter(self.files().iter().map(|file| (file, of(file.shard()))));
         files.retain(|(file, wrong)| file.records().any(|record| wrong.contains(&&record.steps)));
         // Holding all at once could take more handles than a process may have.
-        files.iter().try_for_each(|(file, _)| Held::open(file.path(), NOUN, &|_| {}).map(drop))?;
+        files.iter().try_for_each(|(file, _)| Held::open_existing(file.path(), NOUN, &|_| {}).map(drop))?;
         let mut dropped = Vec::new();
         for (file, wrong) in files {
-            let mut held = Held::open(file.path(), NOUN, &|_| {})?;
+            let mut held = Held::open_existing(file.path(), NOUN, &|_| {})?;
             let found = read(&held, &file.header)?.filter(|contents| contents.header == file.header);
             let mut contents = found
                 .ok_or_else(|| FileFault::Replaced.at(file.path(), "it changed during the recount; verify it again"))?;

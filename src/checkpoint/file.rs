@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::Warn;
-use super::disk::{Held, write_beside};
+use super::disk::Held;
 use super::format::{self, Contents, NOUN};
 use super::header::Header;
 use super::ledger::{Ledger, Record};
@@ -18,6 +18,7 @@ use super::lines::MAX_BYTES;
 use super::mend;
 use super::stretch::{self, Stretch, Stretches};
 use crate::error::shown;
+use crate::files::write_beside;
 use crate::{Error, FileFault, Kernel, Result};
 
 /// The time between saves starts at the first of these and doubles up to the second, which is the most finished work
@@ -67,7 +68,6 @@ impl Checkpoint {
         };
         contents.iter().try_for_each(|contents| check(&contents.header))?;
         if let Some(held) = &mut held {
-            held.tidy();
             match &mut contents {
                 Some(contents) if contents.summary.damage.is_some() => mend::rewrite(held, contents, warn)?,
                 Some(contents) => {

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::Warn;
-use super::disk::are_one_file;
 use super::saved_file::SavedFile;
 use crate::error::shown;
+use crate::files::{are_one_file, has_checkpoint_name};
 use crate::runner::{Intake, Job, Runner};
 use crate::{Cancel, Error, FileFault, Result, machine};
 
@@ -54,14 +54,10 @@ pub(super) fn expand_without(paths: &[impl AsRef<Path>], own: Option<&Path>, war
     Ok(files)
 }
 
-/// By name. As in a shell, hidden files are left out, such as those that macOS and rsync put beside others.
+/// In the order of their names.
 fn checkpoints_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let mut paths: Vec<PathBuf> = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<_>>()?;
-    paths.retain(|path| {
-        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ckpt"))
-            && path.file_name().is_some_and(|name| !name.as_encoded_bytes().starts_with(b"."))
-            && path.is_file()
-    });
+    paths.retain(|path| has_checkpoint_name(path) && path.is_file());
     paths.sort_by(|one, other| one.as_os_str().cmp(other.as_os_str()));
     Ok(paths)
 }

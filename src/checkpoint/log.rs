@@ -11,10 +11,11 @@ pub(crate) use text::{Logged, Population, Recounted};
 use text::{NOUN, foreign};
 
 use super::Warn;
-use super::disk::{Held, are_one_file};
+use super::disk::Held;
 use super::file::PAUSES;
 use super::lines::{MAX_BYTES, Seal};
 use super::stretch::{self, Stretch};
+use crate::files::{are_one_file, refuse_checkpoint_name};
 use crate::{Error, FileFault, Kernel, Method, Result, Shard};
 
 /// The time between two `work` lines. A log is never rewritten, and one such line is as long as four recounts.
@@ -46,6 +47,9 @@ impl Log {
         // Locking a checkpoint could keep its own run from starting.
         if population.run.files().iter().any(|file| are_one_file(path, file.path())) {
             return Err(foreign(path));
+        }
+        if !std::fs::metadata(path).is_ok_and(|metadata| metadata.len() > 0) {
+            refuse_checkpoint_name(path, NOUN)?;
         }
         let (mut held, unreadable) = (Held::open(path, NOUN, warn)?, |cause| Error::unreadable(path, NOUN, cause));
         let logged = match Logged::parse(path, held.rewound().map_err(unreadable)?, population)? {

@@ -76,6 +76,5 @@ pub(super) fn rewrite(held: &mut Held, contents: &mut Contents, warn: Warn) -> R
 /// Leaves the file with only `contents`, and gives the path of its copy, which has `word` in its name.
 pub(super) fn copy_and_replace(held: &mut Held, word: &str, contents: &Contents, warn: Warn) -> Result<PathBuf> {
     let text = format::text(&contents.header, &contents.stretches, &contents.ledger);
-    let copy = held.keep_copy(word).and_then(|copy| held.replace(&text, warn).map(|()| copy));
-    copy.map_err(|cause| Error::unwritable(&held.path, NOUN, cause))
+    held.replace_and_keep(&text, word, warn).map_err(|cause| Error::unwritable(&held.path, NOUN, cause))
 }

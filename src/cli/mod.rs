@@ -22,7 +22,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::CommandFactory;
-use nqueens::{Counter, Error};
+use nqueens::{Counter, Error, FileFault};
 
 use commands::{Arguments, Command};
 use console::Console;
@@ -69,9 +69,18 @@ fn is_interrupt(error: &anyhow::Error) -> bool {
     matches!(error.downcast_ref(), Some(Error::Cancelled))
 }
 
+/// Whether the reader of the result has seen enough, as `head` does.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let kind = match error.downcast_ref() {
+        Some(Error::Checkpoint { fault: FileFault::Unwritable(kind), .. }) => Some(*kind),
+        _ => error.downcast_ref().map(io::Error::kind),
+    };
+    kind == Some(io::ErrorKind::BrokenPipe)
+}
+
 fn exit_status(result: Result<()>) -> ExitCode {
     let Err(error) = result else { return ExitCode::SUCCESS };
-    if error.downcast_ref().is_some_and(|cause: &io::Error| cause.kind() == io::ErrorKind::BrokenPipe) {
+    if is_closed_pipe(&error) {
         return ExitCode::SUCCESS;
     } else if is_interrupt(&error) {
         return ExitCode::from(signals::exit_status());

@@ -9,7 +9,7 @@ fn a_lock_is_waited_for_while_its_holder_ends() {
     for needs_stand_in in [|_: &File| false, |_: &File| true] {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("run");
-        let open = |pause: &mut dyn FnMut()| Held::open_with(&path, "", &|_| {}, needs_stand_in, pause);
+        let open = |pause: &mut dyn FnMut()| Held::open_with(&path, "", &|_| {}, writable, needs_stand_in, pause);
         let mut holder = Some(open(&mut || {}).unwrap());
         assert!(matches!(open(&mut || {}), Err(Error::Checkpoint { fault: FileFault::InUse, .. })));
         assert!(open(&mut || holder = None).is_ok());
@@ -21,7 +21,7 @@ fn a_lock_is_waited_for_while_its_holder_ends() {
 fn where_locks_keep_readers_out_the_file_itself_is_never_locked() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("run");
-    let mut held = Held::open_with(&path, "", &|_| {}, |_| true, || {}).unwrap();
+    let mut held = Held::open_with(&path, "", &|_| {}, writable, |_| true, || {}).unwrap();
     assert!(File::open(&path).unwrap().try_lock().is_ok());
     held.replace("shorter\n", &|_| {}).unwrap();
     assert!(File::open(&path).unwrap().try_lock().is_ok() && held.is_untouched());
@@ -45,7 +45,7 @@ fn beside_a_stand_in_nothing_is_open_at_a_rename_and_the_path_keeps_the_work() {
     for failures in [0, 1] {
         let (folder, renames) = (tempfile::tempdir().unwrap(), Cell::new(0));
         let path = folder.path().join("run");
-        let mut held = Held::open_with(&path, "", &|_| {}, |_| true, || {}).unwrap();
+        let mut held = Held::open_with(&path, "", &|_| {}, writable, |_| true, || {}).unwrap();
         let rename = |from: &Path, to: &Path| {
             let mut open = fs::read_dir("/proc/self/fd")?.filter_map(|entry| fs::read_link(entry.ok()?.path()).ok());
             if renames.replace(renames.get() + 1) < failures || open.any(|path| path == from || path == to) {
@@ -57,4 +57,13 @@ fn beside_a_stand_in_nothing_is_open_at_a_rename_and_the_path_keeps_the_work() {
         held.append("more\n", &|_| {}).unwrap();
         assert_eq!((&*fs::read_to_string(&path).unwrap(), renames.get()), ("work\nmore\n", failures + 1));
     }
+}
+
+#[test]
+fn a_file_that_has_the_name_of_the_stand_in_is_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    let other = folder.path().join(".run.lock");
+    fs::write(&other, "mine").unwrap();
+    drop(Held::open_with(&folder.path().join("run"), "", &|_| {}, writable, |_| true, || {}).unwrap());
+    assert_eq!(fs::read_to_string(other).unwrap(), "mine");
 }

@@ -1,10 +1,10 @@
 //! `nqueens merge`.
 
 use anyhow::{Result, bail};
+use nqueens::files::Destination;
 use nqueens::{Counter, LoggedVerification, SavedRun};
 
-use super::destination::Destination;
-use super::record::Record;
+use super::record::{Record, is_report};
 use super::{MergeArgs, resubmit};
 use crate::cli::console::{Console, shown};
 use crate::cli::human;
@@ -12,7 +12,7 @@ use crate::cli::meter::Meter;
 use crate::cli::report::Report;
 
 pub fn run(args: &MergeArgs, counter: Counter, console: Console) -> Result<()> {
-    let destination = args.report.as_deref().map(|path| Destination::check(path, &args.files)).transpose()?;
+    let destination = args.report.as_deref().map(|path| Destination::check(path, "report", is_report)).transpose()?;
     let saved = SavedRun::survey(&args.files)?;
     if let [first, others @ ..] = saved.damaged_files() {
         let others = if others.is_empty() { String::new() } else { format!(" (and {} more)", others.len()) };
@@ -26,7 +26,8 @@ pub fn run(args: &MergeArgs, counter: Counter, console: Console) -> Result<()> {
     verified.iter().try_for_each(refuse_differences)?;
     let Some(count) = counter.merge(&saved)? else { bail!(gap(&saved)) };
     if let Some(destination) = destination {
-        destination.write(&Record::new(&saved, &count, &counter.planned_checks_of(&saved), verified.as_ref()))?;
+        let record = Record::new(&saved, &count, &counter.planned_checks_of(&saved), verified.as_ref());
+        destination.write((serde_json::to_string_pretty(&record)? + "\n").as_bytes())?;
     }
     // The bar goes with the counter.
     drop(counter);

@@ -1,6 +1,5 @@
 //! The commands that read checkpoints.
 
-mod destination;
 mod merge;
 mod pace;
 mod record;

@@ -1,15 +1,26 @@
 //! `merge --report`: the record of a finished run, for a referee.
 
 use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::BufReader;
 use std::time::SystemTime;
 
 use nqueens::{Check, Count, LoggedVerification, PlannedChecks, SavedFile, SavedRun, Stretch, VerifyLog};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::date;
 use super::verify::{CONFIDENCE, difference_json};
 use crate::cli::human;
 use crate::cli::report::{claim, slide_sum};
+
+/// Whether `file` holds a report of any release, and nothing else.
+pub fn is_report(file: BufReader<File>) -> bool {
+    #[derive(Deserialize)]
+    struct Named {
+        report: String,
+    }
+    serde_json::from_reader(file).is_ok_and(|named: Named| named.report.starts_with("nqueens report "))
+}
 
 /// Counts are strings, as in all other JSON.
 #[derive(Serialize)]

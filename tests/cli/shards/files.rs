@@ -7,7 +7,7 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 
-use super::{Running, contents, forge, halve, read, shards, wait_until, write};
+use super::{Running, forge, halve, read, shards, wait_until, write};
 use crate::{Outcome, in_shell, run_in};
 
 const ENDLESS: &str = "23 --method join -t 1 --checkpoint run";
@@ -91,15 +91,6 @@ fn a_read_only_file_gives_its_total_if_it_is_finished() {
     };
     assert_eq!(resume("0").result(), "724\n");
     resume("half").fails(1, "cannot write the checkpoint");
-}
-
-#[test]
-fn what_a_killed_rewrite_left_is_removed() {
-    let folder = shards("10", 1);
-    let before = contents(&folder);
-    write(&folder, "0.rewriting", "nqueens check");
-    assert_eq!(run_in(&folder, "10 --checkpoint 0").result(), "724\n");
-    assert_eq!(contents(&folder), before);
 }
 
 #[test]

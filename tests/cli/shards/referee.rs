@@ -30,12 +30,12 @@ fn a_report_has_the_total_the_files_the_cost_and_subtotals_that_any_shards_share
 #[test]
 fn a_report_that_cannot_be_written_changes_no_file() {
     let folder = shards("10", 2);
-    write(&folder, "earlier", "{}");
+    write(&folder, "earlier", r#"{"report": "nqueens report 1"}"#);
     let before = contents(&folder);
     // The report is looked at before the files are.
     run_in(&folder, "merge absent --report missing/out").fails(1, "cannot write the report");
     run_in(&folder, "merge 0 1 --report .").fails(1, "cannot write the report");
-    run_in(&folder, "merge --report 0 1").fails(2, "is a checkpoint");
+    run_in(&folder, "merge --report 0 1").fails(2, "other than an earlier report");
     run_in(&folder, "merge 0 --report earlier").fails(1, "incomplete");
     run_in(&folder, "merge 0 --report new").fails(1, "incomplete");
     assert_eq!(contents(&folder), before);
