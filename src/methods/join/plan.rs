@@ -136,7 +136,7 @@ impl Plan {
         let size = self.board.size();
         let bottom = top ^ self.board.all_columns();
         // On an odd board the halves differ in height, so nothing may swap them.
-        let even = size % 2 == 0;
+        let even = size.is_multiple_of(2);
         let images = [
             (true, top),
             (self.board.has_mirror(), mirrored(top, size)),

@@ -2,6 +2,7 @@
 
 mod large;
 mod parts;
+mod reference;
 pub(super) mod slide;
 
 use super::plan::Task;
