@@ -27,6 +27,7 @@ mod random;
 mod runner;
 mod simd;
 mod sums;
+mod verify;
 mod workers;
 
 use board::bits;
@@ -34,7 +35,7 @@ pub use board::{Board, MAX_SIZE, Mark, Square};
 pub use cancel::Cancel;
 pub use checkpoint::{COMMIT, DamagedFile, Dropped, SavedFile, SavedRun, ShardState, ShardStatus, Stretch, Subtotal};
 pub use checks::{Agreement, Check, Count, PlannedChecks, Turn};
-pub use counter::{Advice, Counter, Difference, Estimate, LoggedVerification, Verification, VerifyLog};
+pub use counter::{Advice, Counter, Estimate};
 pub use error::{Error, FileFault, Result};
 pub use list::{Solution, Solutions, find};
 pub use machine::{MAX_THREADS, Machine, Pinning};
@@ -45,6 +46,7 @@ pub use methods::dfs::{MAX_SPLIT_ROWS, Symmetry};
 pub use plan::Method;
 pub use runner::{Shard, TaskTime};
 pub use simd::kernel::Kernel;
+pub use verify::{Difference, LoggedVerification, Verification, VerifyLog};
 pub use workers::Progress;
 
 /// The number of ways to place `n` queens (LeetCode 52), counted on every core by the fastest method.

@@ -5,8 +5,8 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::Warn;
-use super::lines::End;
+use crate::checkpoint::Warn;
+use crate::checkpoint::text::lines::End;
 use crate::error::shown;
 use crate::files::{self, Target, is_unsupported, sync_folder};
 use crate::{Error, FileFault, Result};
@@ -18,8 +18,8 @@ const LOCK_PAUSE: Duration = Duration::from_millis(50);
 /// The bytes at the start of a file by which it is known again. They include the whole header.
 const HEAD_BYTES: u64 = 512;
 
-pub(super) struct Held {
-    pub(super) path: PathBuf,
+pub(crate) struct Held {
+    pub(crate) path: PathBuf,
     /// Not opened for appending, since Windows cannot shorten a file through such a handle. Nothing while another
     /// file is renamed over it, or if it could not be opened again after that.
     file: Option<File>,
@@ -33,12 +33,12 @@ pub(super) struct Held {
 
 impl Held {
     /// Opens or creates the file, and changes nothing in it. `noun` is what it is for.
-    pub(super) fn open(path: &Path, noun: &str, warn: Warn) -> Result<Self> {
+    pub(crate) fn open(path: &Path, noun: &str, warn: Warn) -> Result<Self> {
         Self::open_with(path, noun, warn, writable, are_locks_mandatory, || std::thread::sleep(LOCK_PAUSE))
     }
 
     /// The same, but a file that is gone is not made again.
-    pub(super) fn open_existing(path: &Path, noun: &str, warn: Warn) -> Result<Self> {
+    pub(crate) fn open_existing(path: &Path, noun: &str, warn: Warn) -> Result<Self> {
         let existing = |path: &Path| File::options().read(true).write(true).open(path);
         Self::open_with(path, noun, warn, existing, are_locks_mandatory, || std::thread::sleep(LOCK_PAUSE))
     }
@@ -87,17 +87,17 @@ impl Held {
     }
 
     /// The file, to be read from its start.
-    pub(super) fn rewound(&self) -> io::Result<&File> {
+    pub(crate) fn rewound(&self) -> io::Result<&File> {
         self.file()?.rewind().and_then(|()| self.file())
     }
 
     /// Copies the file as it is to a new name, and gives that.
-    pub(super) fn keep_copy(&self, word: &str) -> io::Result<PathBuf> {
+    pub(crate) fn keep_copy(&self, word: &str) -> io::Result<PathBuf> {
         files::write_beside(&self.path, word, self.rewound()?)
     }
 
     /// As [`replace`](Self::replace), but keeps a copy of the file as it was, and gives its path.
-    pub(super) fn replace_and_keep(&mut self, text: &str, word: &str, warn: Warn) -> io::Result<PathBuf> {
+    pub(crate) fn replace_and_keep(&mut self, text: &str, word: &str, warn: Warn) -> io::Result<PathBuf> {
         let copy = self.keep_copy(word)?;
         let replaced = self.replace(text, warn);
         let len = |path: &Path| fs::metadata(path).map(|metadata| metadata.len()).ok();
@@ -109,7 +109,7 @@ impl Held {
     }
 
     /// Takes note of what the file was found to hold.
-    pub(super) fn found(&mut self, end: End) -> io::Result<()> {
+    pub(crate) fn found(&mut self, end: End) -> io::Result<()> {
         (self.end, self.head) = (end, self.read_head(end.intact_len)?);
         Ok(())
     }
@@ -119,23 +119,23 @@ impl Held {
         self.rewound()?.take(len.min(HEAD_BYTES)).read_to_end(&mut head).map(|_| head)
     }
 
-    pub(super) fn len(&self) -> u64 {
+    pub(crate) fn len(&self) -> u64 {
         self.end.len
     }
 
-    pub(super) fn is_at_its_path(&self) -> bool {
+    pub(crate) fn is_at_its_path(&self) -> bool {
         self.file().is_ok_and(|file| is_at(file, &self.path))
     }
 
     /// Whether the path still leads to this file, and nothing else has cut it, added to it or copied over it.
-    pub(super) fn is_untouched(&self) -> bool {
+    pub(crate) fn is_untouched(&self) -> bool {
         self.is_at_its_path()
             && self.file().and_then(File::metadata).is_ok_and(|metadata| metadata.len() == self.end.len)
             && self.read_head(self.head.len() as u64).is_ok_and(|head| head == self.head)
     }
 
     /// Turns to whatever file the path leads to now.
-    pub(super) fn reopen(&mut self, noun: &str, warn: Warn) -> Result<()> {
+    pub(crate) fn reopen(&mut self, noun: &str, warn: Warn) -> Result<()> {
         self.let_go();
         self.file = None;
         *self = Self::open(&self.path, noun, warn)?;
@@ -143,7 +143,7 @@ impl Held {
     }
 
     /// Adds whole lines in place of any torn one. After a failure the file may end in a torn line itself.
-    pub(super) fn append(&mut self, text: &str, warn: Warn) -> io::Result<()> {
+    pub(crate) fn append(&mut self, text: &str, warn: Warn) -> io::Result<()> {
         let End { len, intact_len, is_open } = self.end;
         if intact_len < len {
             self.file()?.set_len(intact_len)?;
@@ -163,13 +163,13 @@ impl Held {
     }
 
     /// Makes `text` all that a file holds which has nothing worth keeping.
-    pub(super) fn restart(&mut self, text: &str, warn: Warn) -> io::Result<()> {
+    pub(crate) fn restart(&mut self, text: &str, warn: Warn) -> io::Result<()> {
         self.end = End { len: self.file()?.metadata()?.len(), ..End::default() };
         self.append(text, warn)
     }
 
     /// Puts a new file that holds `text` in the place of this one, so that a crash leaves one or the other whole.
-    pub(super) fn replace(&mut self, text: &str, warn: Warn) -> io::Result<()> {
+    pub(crate) fn replace(&mut self, text: &str, warn: Warn) -> io::Result<()> {
         self.replace_with(text, warn, |from, to| fs::rename(from, to))
     }
 

@@ -3,33 +3,16 @@
 //! A *position* is a task's place in the scrambled order of the whole run. A *step* is its number within a shard, which
 //! takes every M-th position. A *record* is the subtotal of consecutive steps, and stays within one *batch*.
 
-mod cover;
-mod disk;
-mod dropped;
-mod file;
-mod folder;
-mod format;
-mod header;
-mod ledger;
-mod lines;
-mod log;
-mod mend;
-mod overlap;
-mod saved;
-mod saved_file;
-mod status;
-mod stretch;
+pub(crate) mod disk;
+pub(crate) mod file;
+mod run;
+pub(crate) mod text;
 
-pub use cover::Subtotal;
-pub use dropped::Dropped;
 pub(crate) use file::Checkpoint;
-pub(crate) use header::Header;
-pub(crate) use ledger::{Kernels, Ledger, Record};
-pub(crate) use log::{Log, Logged, Population, Recounted};
-pub use saved::{DamagedFile, SavedRun};
-pub use saved_file::SavedFile;
-pub use status::{ShardState, ShardStatus};
-pub use stretch::{COMMIT, Stretch};
+pub(crate) use file::header::Header;
+pub(crate) use file::ledger::{Kernels, Ledger, Record};
+pub use run::{DamagedFile, Dropped, SavedFile, SavedRun, ShardState, ShardStatus, Subtotal};
+pub use text::stretch::{COMMIT, Stretch};
 
 /// Where the warnings go.
 pub(crate) type Warn<'a> = &'a dyn Fn(&str);

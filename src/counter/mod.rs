@@ -5,18 +5,16 @@ mod copies;
 mod count;
 mod estimate;
 mod listing;
-mod verify;
 
 use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use estimate::{Advice, Estimate};
-use verify::Audit;
-pub use verify::{Difference, LoggedVerification, Verification, VerifyLog};
 
 use crate::checks::Checks;
 use crate::plan::{Plan, Recipe, Request};
+use crate::verify::Audit;
 use crate::workers::Resources;
 use crate::{Board, Cancel, Kernel, Method, Pinning, Progress, Result, Shard, Symmetry};
 
@@ -37,15 +35,15 @@ use crate::{Board, Cancel, Kernel, Method, Pinning, Progress, Result, Shard, Sym
 #[derive(Clone, Default)]
 #[must_use]
 pub struct Counter {
-    resources: Resources,
-    request: Request,
+    pub(crate) resources: Resources,
+    pub(crate) request: Request,
     shard: Option<Shard>,
     checkpoint: Option<PathBuf>,
     skip: Vec<PathBuf>,
-    audit: Audit,
+    pub(crate) audit: Audit,
     checks: Checks,
     timeline: bool,
-    seed: Option<u64>,
+    pub(crate) seed: Option<u64>,
 }
 
 impl Counter {
@@ -188,7 +186,7 @@ impl Counter {
         self.request.plan(board, self.resources.thread_count()?)
     }
 
-    fn sample_seed(&self) -> u64 {
+    pub(crate) fn sample_seed(&self) -> u64 {
         use std::hash::{BuildHasher, RandomState};
         self.seed.unwrap_or_else(|| RandomState::new().hash_one(()))
     }

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::findings::{Difference, wrong_batches_caught};
+use super::log::{Logged, Population};
 use super::sample::{self, Sample};
-use crate::checkpoint::{Logged, Population};
 use crate::{Counter, Method, Result, SavedRun, Shard, Stretch};
 
 /// What [`Counter::verified`] found.

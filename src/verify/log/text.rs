@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use sha2::{Digest, Sha256};
 
 use crate::checkpoint::Warn;
-use crate::checkpoint::format::{parse_record, record_text};
-use crate::checkpoint::header::other_version;
-use crate::checkpoint::ledger::Record;
-use crate::checkpoint::lines::{End, Lines, Seal, field, hex, named};
-use crate::checkpoint::stretch::WorkLines;
+use crate::checkpoint::file::format::{parse_record, record_text};
+use crate::checkpoint::file::header::other_version;
+use crate::checkpoint::file::ledger::Record;
+use crate::checkpoint::text::lines::{End, Lines, Seal, field, hex, named};
+use crate::checkpoint::text::stretch::WorkLines;
 use crate::error::shown;
 use crate::{Error, FileFault, Method, Result, SavedRun, Shard, Stretch};
 

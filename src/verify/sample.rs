@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::findings::Difference;
-use crate::checkpoint::{Kernels, Ledger, Record, Recounted};
+use super::log::Recounted;
+use crate::checkpoint::{Kernels, Ledger, Record};
 use crate::runner::{Order, Steps};
 use crate::sums::Sums;
 use crate::{SavedFile, SavedRun, Shard};

@@ -10,11 +10,11 @@ use std::time::{Duration, Instant};
 pub(crate) use text::{Logged, Population, Recounted};
 use text::{NOUN, foreign};
 
-use super::Warn;
-use super::disk::Held;
-use super::file::PAUSES;
-use super::lines::{MAX_BYTES, Seal};
-use super::stretch::{self, Stretch};
+use crate::checkpoint::Warn;
+use crate::checkpoint::disk::Held;
+use crate::checkpoint::file::PAUSES;
+use crate::checkpoint::text::lines::{MAX_BYTES, Seal};
+use crate::checkpoint::text::stretch::{self, Stretch};
 use crate::files::{are_one_file, refuse_checkpoint_name};
 use crate::{Error, FileFault, Kernel, Method, Result, Shard};
 

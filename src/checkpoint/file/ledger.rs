@@ -11,7 +11,7 @@ use crate::{Kernel, Shard};
 
 /// A set of kernels, with a bit for each of [`Kernel::ALL`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Kernels(pub(super) u8);
+pub(crate) struct Kernels(pub(crate) u8);
 
 impl Kernels {
     pub(crate) fn of(kernel: Kernel) -> Self {
@@ -44,7 +44,7 @@ impl Record {
         self.steps.end - self.steps.start
     }
 
-    pub(super) fn overlaps(&self, steps: &Range<u64>) -> bool {
+    pub(crate) fn overlaps(&self, steps: &Range<u64>) -> bool {
         self.steps.start < steps.end && steps.start < self.steps.end
     }
 
@@ -55,13 +55,13 @@ impl Record {
 
 /// How the steps of a shard fall into batches: two share one if `shard` puts them in the same `width` positions.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Batches {
-    pub(super) shard: Shard,
-    pub(super) width: u64,
+pub(crate) struct Batches {
+    pub(crate) shard: Shard,
+    pub(crate) width: u64,
 }
 
 impl Batches {
-    pub(super) fn of(self, step: u64) -> u64 {
+    pub(crate) fn of(self, step: u64) -> u64 {
         self.shard.position(step) / self.width
     }
 
@@ -78,20 +78,20 @@ pub(crate) struct Ledger {
 }
 
 /// Makes a ledger of records that may repeat each other.
-pub(super) struct Reconciler {
-    pub(super) ledger: Ledger,
+pub(crate) struct Reconciler {
+    pub(crate) ledger: Ledger,
     /// The records as they came, before any joining. Nearly all come in rising order, and those need no hashing.
     rising: Vec<Record>,
     others: HashMap<Range<u64>, Sums>,
 }
 
 impl Reconciler {
-    pub(super) fn new(batches: Batches) -> Self {
+    pub(crate) fn new(batches: Batches) -> Self {
         Self { ledger: Ledger::new(batches), rising: Vec::new(), others: HashMap::new() }
     }
 
     /// Adds `record` unless it overlaps an earlier one. False if it contradicts the earlier ones.
-    pub(super) fn agrees(&mut self, record: &Record) -> bool {
+    pub(crate) fn agrees(&mut self, record: &Record) -> bool {
         let as_first_seen = if self.rising.last().is_none_or(|last| last.steps.start < record.steps.start) {
             self.rising.push(record.clone());
             record.sums
@@ -114,7 +114,7 @@ impl Reconciler {
 }
 
 impl Ledger {
-    pub(super) fn new(batches: Batches) -> Self {
+    pub(crate) fn new(batches: Batches) -> Self {
         Self { batches, records: BTreeMap::new() }
     }
 
@@ -162,7 +162,7 @@ impl Ledger {
         }
     }
 
-    pub(super) fn retain(&mut self, mut keeps: impl FnMut(&Record) -> bool) {
+    pub(crate) fn retain(&mut self, mut keeps: impl FnMut(&Record) -> bool) {
         self.records.retain(|_, record| keeps(record));
     }
 

@@ -4,26 +4,30 @@
 //! could be joined, a shorter file is written beside this one and renamed over it. The run also keeps all its records
 //! in memory, so it can write the file again if that is taken away.
 
+pub(crate) mod format;
+pub(crate) mod header;
+pub(crate) mod ledger;
+pub(crate) mod mend;
+
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::Warn;
-use super::disk::Held;
-use super::format::{self, Contents, NOUN};
-use super::header::Header;
-use super::ledger::{Ledger, Record};
-use super::lines::MAX_BYTES;
-use super::mend;
-use super::stretch::{self, Stretch, Stretches};
+use crate::checkpoint::Warn;
+use crate::checkpoint::disk::Held;
+use crate::checkpoint::text::lines::MAX_BYTES;
+use crate::checkpoint::text::stretch::{self, Stretch, Stretches};
 use crate::error::shown;
 use crate::files::write_beside;
 use crate::{Error, FileFault, Kernel, Result};
+use format::{Contents, NOUN};
+use header::Header;
+use ledger::{Ledger, Record};
 
 /// The time between saves starts at the first of these and doubles up to the second, which is the most finished work
 /// that a kill can lose. Each save waits for the disk, though no worker waits for it.
-pub(super) const PAUSES: (Duration, Duration) = (Duration::from_millis(25), Duration::from_secs(2));
+pub(crate) const PAUSES: (Duration, Duration) = (Duration::from_millis(25), Duration::from_secs(2));
 
 /// The number of needless lines at which the file is rewritten.
 const SLACK_LINES: usize = 4096;
@@ -212,7 +216,7 @@ impl Checkpoint {
 mod tests {
     use std::fs;
 
-    use super::super::ledger::Kernels;
+    use super::ledger::Kernels;
     use super::*;
     use crate::plan::{Plan, Recipe};
     use crate::{Board, Shard};

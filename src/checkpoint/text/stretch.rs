@@ -18,7 +18,7 @@ const MAX_CPU_NAME: usize = 128;
 #[non_exhaustive]
 pub struct Stretch {
     /// Random, so that a stretch is known again in a copy of its file.
-    pub(super) id: u64,
+    pub(crate) id: u64,
     /// The version of the program.
     pub version: String,
     /// The program's [`COMMIT`].
@@ -38,7 +38,7 @@ pub struct Stretch {
 }
 
 impl Stretch {
-    pub(super) fn begin(kernel: Kernel) -> Self {
+    pub(crate) fn begin(kernel: Kernel) -> Self {
         let model = Machine::detect().map(|machine| machine.cpu_model).unwrap_or_default();
         let model: String = model.chars().filter(|letter| !letter.is_control()).take(MAX_CPU_NAME).collect();
         Self {
@@ -54,7 +54,7 @@ impl Stretch {
         }
     }
 
-    pub(super) fn line(&self) -> String {
+    pub(crate) fn line(&self) -> String {
         let Self { id, version, kernel, cpu_model, tasks, .. } = self;
         let [started, saved] = [self.started, self.saved].map(humantime::format_rfc3339_seconds);
         let (commit, micros) = (self.commit.as_deref().unwrap_or("unknown"), self.core_time.as_micros());
@@ -82,7 +82,7 @@ impl Stretch {
 }
 
 /// The time, within the years that a date in a file can have, however wrong the clock is.
-pub(super) fn now() -> SystemTime {
+pub(crate) fn now() -> SystemTime {
     const YEAR_9000: Duration = Duration::from_secs(7030 * 365 * 86_400);
     SystemTime::now().clamp(SystemTime::UNIX_EPOCH, SystemTime::UNIX_EPOCH + YEAR_9000)
 }
@@ -90,11 +90,11 @@ pub(super) fn now() -> SystemTime {
 /// For each stretch, its tasks and the line that gives the most. A file may have a line for every record, so only these
 /// are parsed in full.
 #[derive(Default)]
-pub(super) struct WorkLines(BTreeMap<u64, (u64, String)>);
+pub(crate) struct WorkLines(BTreeMap<u64, (u64, String)>);
 
 impl WorkLines {
     /// False if `line` is no `work` line.
-    pub(super) fn take(&mut self, line: &str) -> bool {
+    pub(crate) fn take(&mut self, line: &str) -> bool {
         let id = line.strip_prefix("work ").and_then(|fields| u64::from_str_radix(field(fields, "id")?, 16).ok());
         let Some((id, tasks)) = id.zip(field(line, "tasks").and_then(|tasks| tasks.parse().ok())) else { return false };
         let (most, kept) = self.0.entry(id).or_default();
@@ -105,28 +105,28 @@ impl WorkLines {
         true
     }
 
-    pub(super) fn into_stretches(self) -> Stretches {
+    pub(crate) fn into_stretches(self) -> Stretches {
         Stretches(self.0.into_iter().filter_map(|(id, (_, line))| Some((id, Stretch::parse(&line)?))).collect())
     }
 }
 
 /// The latest word on each stretch.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Stretches(BTreeMap<u64, Stretch>);
+pub(crate) struct Stretches(BTreeMap<u64, Stretch>);
 
 impl Stretches {
-    pub(super) fn add(&mut self, stretch: Stretch) {
+    pub(crate) fn add(&mut self, stretch: Stretch) {
         if self.0.get(&stretch.id).is_none_or(|known| known.tasks < stretch.tasks) {
             self.0.insert(stretch.id, stretch);
         }
     }
 
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.0.len()
     }
 
     /// Earliest first.
-    pub(super) fn into_vec(self) -> Vec<Stretch> {
+    pub(crate) fn into_vec(self) -> Vec<Stretch> {
         let mut stretches: Vec<Stretch> = self.0.into_values().collect();
         stretches.sort_by_key(|stretch| stretch.started);
         stretches

@@ -4,16 +4,16 @@
 
 use std::path::PathBuf;
 
-use super::Warn;
-use super::disk::Held;
 use super::format::{self, Contents, NOUN};
 use super::header::{Header, MAGIC, NEWEST_FORMAT};
-use super::lines::{Lines, Seal};
+use crate::checkpoint::Warn;
+use crate::checkpoint::disk::Held;
+use crate::checkpoint::text::lines::{Lines, Seal};
 use crate::error::{shown, tasks};
 use crate::{Error, FileFault, Result};
 
 /// The word in the name of the copy of a damaged file.
-pub(super) const DAMAGED: &str = "damaged";
+pub(crate) const DAMAGED: &str = "damaged";
 
 /// The `run` line starts within this many bytes. A file that has one further on, such as an archive, only contains a
 /// checkpoint.
@@ -21,7 +21,7 @@ const RUN_LINE_START: u64 = 2 * MAGIC.len() as u64;
 
 /// As [`format::read`], but a file whose header is damaged is read too if it can be told to be a checkpoint. `wanted`
 /// is the header to try if its own `run` line is lost.
-pub(super) fn read(held: &Held, wanted: &Header) -> Result<Option<Contents>> {
+pub(crate) fn read(held: &Held, wanted: &Header) -> Result<Option<Contents>> {
     let path = &held.path;
     let file = || held.rewound().map_err(|cause| Error::unreadable(path, NOUN, cause));
     let (fault, refusal) = match format::read(path, file()?) {
@@ -58,7 +58,7 @@ pub(super) fn read(held: &Held, wanted: &Header) -> Result<Option<Contents>> {
 }
 
 /// Leaves a damaged file with only its sound `contents`, and says so.
-pub(super) fn rewrite(held: &mut Held, contents: &mut Contents, warn: Warn) -> Result<()> {
+pub(crate) fn rewrite(held: &mut Held, contents: &mut Contents, warn: Warn) -> Result<()> {
     let (copy, kept) = (copy_and_replace(held, DAMAGED, contents, warn)?, contents.ledger.tasks_done());
     let damage = contents.summary.damage.take().unwrap_or_default();
     let saved = contents.stretches.clone().into_vec().iter().fold(0, |sum, stretch| stretch.tasks.saturating_add(sum));
@@ -74,7 +74,7 @@ pub(super) fn rewrite(held: &mut Held, contents: &mut Contents, warn: Warn) -> R
 }
 
 /// Leaves the file with only `contents`, and gives the path of its copy, which has `word` in its name.
-pub(super) fn copy_and_replace(held: &mut Held, word: &str, contents: &Contents, warn: Warn) -> Result<PathBuf> {
+pub(crate) fn copy_and_replace(held: &mut Held, word: &str, contents: &Contents, warn: Warn) -> Result<PathBuf> {
     let text = format::text(&contents.header, &contents.stretches, &contents.ledger);
     held.replace_and_keep(&text, word, warn).map_err(|cause| Error::unwritable(&held.path, NOUN, cause))
 }

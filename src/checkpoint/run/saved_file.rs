@@ -4,12 +4,12 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::file::Checkpoint;
-use super::format::{self, NOUN};
-use super::header::{Header, MEND};
-use super::ledger::{Kernels, Ledger, Record};
-use super::lines::hex;
-use super::stretch::Stretch;
+use crate::checkpoint::file::Checkpoint;
+use crate::checkpoint::file::format::{self, NOUN};
+use crate::checkpoint::file::header::{Header, MEND};
+use crate::checkpoint::file::ledger::{Kernels, Ledger, Record};
+use crate::checkpoint::text::lines::hex;
+use crate::checkpoint::text::stretch::Stretch;
 use crate::sums::Sums;
 use crate::{Error, FileFault, Result, Shard};
 
@@ -119,7 +119,8 @@ impl SavedFile {
 
     /// When it was last saved to. A file of format 1 does not say, so this is when it was last modified.
     pub fn last_saved(&self) -> Option<SystemTime> {
-        let modified = self.modified.map(|time| time.clamp(SystemTime::UNIX_EPOCH, super::stretch::now()));
+        let modified =
+            self.modified.map(|time| time.clamp(SystemTime::UNIX_EPOCH, crate::checkpoint::text::stretch::now()));
         self.stretches.iter().map(|stretch| stretch.saved).max().or(modified)
     }
 }

@@ -1,23 +1,32 @@
 //! Reading the checkpoints of one run together.
 
+mod cover;
+mod dropped;
+mod folder;
+mod overlap;
+mod saved_file;
+mod status;
+
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 use std::io::ErrorKind;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::Warn;
-use super::cover::{Cover, Subtotal};
-use super::file::Checkpoint;
-use super::folder;
-use super::header::Header;
-use super::ledger::{Kernels, Reconciler, Record};
-use super::overlap::{Piece, disagreement};
-use super::saved_file::SavedFile;
+use crate::checkpoint::Warn;
+use crate::checkpoint::file::Checkpoint;
+use crate::checkpoint::file::header::Header;
+use crate::checkpoint::file::ledger::{Kernels, Reconciler, Record};
 use crate::error::shown;
 use crate::plan::Plan;
 use crate::sums::Sums;
 use crate::{Board, Cancel, Error, FileFault, Kernel, Method, Result, Shard};
+use cover::Cover;
+pub use cover::Subtotal;
+pub use dropped::Dropped;
+use overlap::{Piece, disagreement};
+pub use saved_file::SavedFile;
+pub use status::{ShardState, ShardStatus};
 
 /// The checkpoint files of one run, read without changing them. They may differ in their formats and shard counts.
 ///
@@ -29,7 +38,7 @@ pub struct SavedRun {
     files: Vec<SavedFile>,
     /// For each shard count and index, the numbers of its files. Of files with the same bytes, only the first is here.
     by_shard: BTreeMap<(u32, u32), Vec<usize>>,
-    pub(super) cover: Cover,
+    cover: Cover,
     damaged: Vec<DamagedFile>,
 }
 
@@ -128,7 +137,7 @@ impl SavedRun {
     }
 
     /// The files of each shard that has any.
-    pub(super) fn files_by_shard(&self) -> impl Iterator<Item = Vec<&SavedFile>> {
+    fn files_by_shard(&self) -> impl Iterator<Item = Vec<&SavedFile>> {
         self.by_shard.values().map(|numbers| numbers.iter().map(|&number| &self.files[number]).collect())
     }
 

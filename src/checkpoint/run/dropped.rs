@@ -3,10 +3,10 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
-use super::disk::Held;
-use super::format::NOUN;
-use super::mend::{copy_and_replace, read};
-use super::saved::SavedRun;
+use super::SavedRun;
+use crate::checkpoint::disk::Held;
+use crate::checkpoint::file::format::NOUN;
+use crate::checkpoint::file::mend::{copy_and_replace, read};
 use crate::{FileFault, Result, Shard};
 
 /// A checkpoint that [`SavedRun::drop_batches`] changed.

@@ -4,33 +4,33 @@ use std::fmt::{self, Write};
 use std::path::Path;
 
 use super::ledger::Batches;
-use super::lines::{Seal, field, named};
+use crate::checkpoint::text::lines::{Seal, field, named};
 use crate::error::shown;
 use crate::plan::{Plan, Recipe, choose};
 use crate::{Board, Error, FileFault, MAX_SPLIT_ROWS, Method, Result, Shard, Square, Symmetry};
 
-pub(super) const MAGIC: &str = "nqueens checkpoint";
+pub(crate) const MAGIC: &str = "nqueens checkpoint";
 
 /// The format of a new file. A file keeps its format, so that the release that began it can still go on with it.
-pub(super) const NEWEST_FORMAT: u32 = 3;
+pub(crate) const NEWEST_FORMAT: u32 = 3;
 
 /// The most batches in a shard. More would make a batch quicker to recheck, and the file longer. Part of the format.
-pub(super) const BATCHES: u64 = 4096;
+pub(crate) const BATCHES: u64 = 4096;
 
 /// Far above any plan, and low enough that no position overflows.
 const MAX_TASKS: u64 = 1 << 62;
 
 /// What to do about a damaged file.
-pub(super) const MEND: &str =
+pub(crate) const MEND: &str =
     "repeat the count command that made it, which keeps what is sound and counts the rest again";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Header {
-    pub(super) format: u32,
+    pub(crate) format: u32,
     pub(crate) board: Board,
     pub(crate) recipe: Recipe,
     /// The version of the method's numbering of tasks.
-    pub(super) plan_version: u32,
+    pub(crate) plan_version: u32,
     /// The tasks of the whole run.
     pub(crate) tasks: u64,
     pub(crate) shard: Shard,
@@ -54,12 +54,12 @@ impl Header {
     }
 
     /// The positions in a block.
-    pub(super) fn block(&self) -> u64 {
+    pub(crate) fn block(&self) -> u64 {
         self.tasks.div_ceil(BATCHES).max(1)
     }
 
     /// From format 2, every shard is cut at the same positions, so that runs with different shards can be compared.
-    pub(super) fn batches(&self) -> Batches {
+    pub(crate) fn batches(&self) -> Batches {
         match self.format {
             1 => Batches { shard: Shard::WHOLE, width: self.steps().div_ceil(BATCHES).max(1) },
             _ => Batches { shard: self.shard, width: self.block() },
@@ -67,16 +67,16 @@ impl Header {
     }
 
     /// The first two lines of a file.
-    pub(super) fn text(&self) -> String {
+    pub(crate) fn text(&self) -> String {
         format!("{MAGIC} {}\n{}", self.format, Seal::default().close(&self.line()))
     }
 
-    pub(super) fn seal(&self) -> Seal {
+    pub(crate) fn seal(&self) -> Seal {
         Seal::under(&self.line())
     }
 
     /// The fields that all files of a run share.
-    pub(super) fn definition(&self) -> String {
+    pub(crate) fn definition(&self) -> String {
         let rows: Vec<String> = self.board.rows().iter().map(|open| format!("{open:x}")).collect();
         let open = if self.board.is_whole() { "all".to_owned() } else { rows.join(",") };
         let mut line = format!("n={} open={open} method={}", self.board.size(), self.recipe.method());
@@ -92,7 +92,7 @@ impl Header {
     }
 
     /// Reads what the other fields follow from, and accepts the line only if they do.
-    pub(super) fn parse(format: u32, line: &str) -> Option<Self> {
+    pub(crate) fn parse(format: u32, line: &str) -> Option<Self> {
         let mut board = Board::new(field(line, "n")?.parse().ok()?).ok()?;
         for (row, open) in (0..board.size()).zip(field(line, "open")?.split(',').filter(|&open| open != "all")) {
             board.close(row, !u32::from_str_radix(open, 16).ok()?);
@@ -185,7 +185,7 @@ impl Header {
     }
 
     /// The arguments of `nqueens count` that give this run.
-    pub(super) fn arguments(&self) -> Vec<String> {
+    pub(crate) fn arguments(&self) -> Vec<String> {
         let mut words = vec![self.board.size().to_string(), "--method".to_owned(), self.recipe.method().to_string()];
         if let Recipe::Dfs { rows, symmetry } = self.recipe {
             words.extend(["--split-rows".to_owned(), rows.max(1).to_string()]);
@@ -215,11 +215,11 @@ impl fmt::Display for Header {
     }
 }
 
-pub(super) fn damaged_header(path: &Path) -> Error {
+pub(crate) fn damaged_header(path: &Path) -> Error {
     FileFault::Damaged.at(path, format!("the header is damaged; {MEND}"))
 }
 
-pub(super) fn other_version(path: &Path, what: &str, found: u32, known: u32) -> Error {
+pub(crate) fn other_version(path: &Path, what: &str, found: u32, known: u32) -> Error {
     let (age, remedy) =
         if found > known { ("newer", "upgrade nqueens") } else { ("older", "use the release that began the run") };
     FileFault::Version.at(path, format!("its {what} is version {found}, {age} than this program's {known}; {remedy}"))

@@ -109,8 +109,8 @@ impl Cover {
 mod tests {
     use std::path::Path;
 
-    use super::super::{Header, Kernels, Ledger, Record};
     use super::*;
+    use crate::checkpoint::{Header, Kernels, Ledger, Record};
     use crate::plan::Recipe;
     use crate::random::{Random, mix};
     use crate::{Board, Error, FileFault, Shard};

@@ -7,36 +7,36 @@ use std::sync::LazyLock;
 
 use super::header::{Header, MAGIC, NEWEST_FORMAT, damaged_header, other_version};
 use super::ledger::{Kernels, Ledger, Reconciler, Record};
-use super::lines::{Lines, Seal, Summary, field, named, range};
-use super::stretch::{Stretch, Stretches, WorkLines};
+use crate::checkpoint::text::lines::{Lines, Seal, Summary, field, named, range};
+use crate::checkpoint::text::stretch::{Stretch, Stretches, WorkLines};
 use crate::sums::Sums;
 use crate::{FileFault, Kernel, Method, Result};
 
-pub(super) const NOUN: &str = "checkpoint";
+pub(crate) const NOUN: &str = "checkpoint";
 
 /// Far above any true count, and low enough that no sum of records overflows.
 const MAX_SUBTOTAL: u128 = 1 << 96;
 
 /// The sound part of a file.
-pub(super) struct Contents {
-    pub(super) header: Header,
-    pub(super) ledger: Ledger,
-    pub(super) stretches: Stretches,
+pub(crate) struct Contents {
+    pub(crate) header: Header,
+    pub(crate) ledger: Ledger,
+    pub(crate) stretches: Stretches,
     /// The number of sound lines after the header.
-    pub(super) lines: usize,
-    pub(super) summary: Summary,
+    pub(crate) lines: usize,
+    pub(crate) summary: Summary,
     /// Whether the damage in the summary is that sound lines contradict each other.
-    pub(super) is_contradictory: bool,
+    pub(crate) is_contradictory: bool,
 }
 
 /// `A..B SUBTOTAL KERNELS`, and `SLIDE` if it has one.
-pub(super) fn record_text(Record { steps, sums, kernels }: &Record) -> String {
+pub(crate) fn record_text(Record { steps, sums, kernels }: &Record) -> String {
     let kernels: Vec<String> = kernels.iter().map(|kernel| kernel.to_string()).collect();
     let slide = sums.slide.map_or(String::new(), |slide| format!(" {slide:016x}"));
     format!("{}..{} {} {}{slide}", steps.start, steps.end, sums.solutions, kernels.join("+"))
 }
 
-pub(super) fn parse_record(text: &str) -> Option<Record> {
+pub(crate) fn parse_record(text: &str) -> Option<Record> {
     static NAMES: LazyLock<Vec<(Kernel, String)>> =
         LazyLock::new(|| Kernel::ALL.into_iter().map(|kernel| (kernel, kernel.to_string())).collect());
     let mut fields = text.split(' ');
@@ -49,12 +49,12 @@ pub(super) fn parse_record(text: &str) -> Option<Record> {
 }
 
 /// A whole file.
-pub(super) fn text(header: &Header, stretches: &Stretches, ledger: &Ledger) -> String {
+pub(crate) fn text(header: &Header, stretches: &Stretches, ledger: &Ledger) -> String {
     header.text() + &body(header, &stretches.clone().into_vec(), ledger)
 }
 
 /// The lines that follow the header. Format 1 has no place for the stretches.
-pub(super) fn body(header: &Header, stretches: &[Stretch], ledger: &Ledger) -> String {
+pub(crate) fn body(header: &Header, stretches: &[Stretch], ledger: &Ledger) -> String {
     let (seal, stretches) = (header.seal(), stretches.iter().filter(|_| header.format > 1).map(Stretch::line));
     let records = ledger.records().map(|record| format!("done {}", record_text(record)));
     stretches.chain(records).map(|line| seal.close(&line)).collect()
@@ -62,7 +62,7 @@ pub(super) fn body(header: &Header, stretches: &[Stretch], ledger: &Ledger) -> S
 
 /// Reads `file`, which was opened at `path`, to its end. Gives nothing if it stops within its header, as when a process
 /// is killed before its first write is through.
-pub(super) fn read(path: &Path, file: &File) -> Result<Option<Contents>> {
+pub(crate) fn read(path: &Path, file: &File) -> Result<Option<Contents>> {
     let mut lines = Lines::new(path, NOUN, file)?;
     read_header(&mut lines)?.map(|header| read_body(header, lines)).transpose()
 }
@@ -106,7 +106,7 @@ fn read_header(lines: &mut Lines) -> Result<Option<Header>> {
 }
 
 /// Takes what is sound under `header` from the remaining `lines`.
-pub(super) fn read_body(mut header: Header, lines: Lines) -> Result<Contents> {
+pub(crate) fn read_body(mut header: Header, lines: Lines) -> Result<Contents> {
     let (mut seal, mut reconciler) = (header.seal(), Reconciler::new(header.batches()));
     let mut older = Some(Header { format: 1, ..header.clone() }).map(|older| (older.seal(), older));
     let (mut work, mut good_lines, mut disputed) = (WorkLines::default(), 0, BTreeSet::new());

@@ -11,17 +11,17 @@ use sha2::{Digest, Sha256};
 use crate::{Error, FileFault, Result};
 
 /// The longest file that is read or written.
-pub(super) const MAX_BYTES: u64 = 64 << 20;
+pub(crate) const MAX_BYTES: u64 = 64 << 20;
 
 /// Far more than any sound line has. The rest of a longer one is passed over.
 const MAX_LINE: usize = 4096;
 
 /// Makes and checks the checksums of lines. They cover the line that defines the run too, so no other run can take one.
 #[derive(Clone, Default)]
-pub(super) struct Seal(Hasher);
+pub(crate) struct Seal(Hasher);
 
 impl Seal {
-    pub(super) fn under(run: &str) -> Self {
+    pub(crate) fn under(run: &str) -> Self {
         let mut hasher = Hasher::new();
         hasher.update(run.as_bytes());
         Self(hasher)
@@ -34,12 +34,12 @@ impl Seal {
     }
 
     /// `text` with its checksum and line end.
-    pub(super) fn close(&self, text: &str) -> String {
+    pub(crate) fn close(&self, text: &str) -> String {
         format!("{text} {:08x}\n", self.checksum(text))
     }
 
     /// `line` without its checksum, if that is right.
-    pub(super) fn open<'a>(&self, line: &'a [u8]) -> Option<&'a str> {
+    pub(crate) fn open<'a>(&self, line: &'a [u8]) -> Option<&'a str> {
         let (text, [b' ', digits @ ..]) = line.split_last_chunk::<9>()? else { return None };
         let is_hex = digits.iter().all(|digit| matches!(digit, b'0'..=b'9' | b'a'..=b'f'));
         let (text, digits) = (str::from_utf8(text).ok()?, str::from_utf8(digits).ok()?);
@@ -47,35 +47,35 @@ impl Seal {
     }
 }
 
-pub(super) struct Line<'a> {
+pub(crate) struct Line<'a> {
     /// From 1, as an editor counts.
-    pub(super) number: usize,
+    pub(crate) number: usize,
     /// The offset of its first byte.
-    pub(super) start: u64,
+    pub(crate) start: u64,
     /// Without the spaces around it, or the byte order mark that some editors add.
-    pub(super) text: &'a [u8],
+    pub(crate) text: &'a [u8],
     /// False if the file stops before the line end, as it does when a write is cut short.
-    pub(super) is_ended: bool,
+    pub(crate) is_ended: bool,
     /// Whether all its bytes are 0, also those past `text`.
-    pub(super) is_zeros: bool,
+    pub(crate) is_zeros: bool,
 }
 
 /// How a file ends.
 #[derive(Clone, Copy, Default)]
-pub(super) struct End {
-    pub(super) len: u64,
+pub(crate) struct End {
+    pub(crate) len: u64,
     /// The length without a torn last line.
-    pub(super) intact_len: u64,
+    pub(crate) intact_len: u64,
     /// Whether the last good line lacks its line end.
-    pub(super) is_open: bool,
+    pub(crate) is_open: bool,
 }
 
 /// What is known of a file once it has been read through.
-pub(super) struct Summary {
-    pub(super) end: End,
-    pub(super) sha256: [u8; 32],
+pub(crate) struct Summary {
+    pub(crate) end: End,
+    pub(crate) sha256: [u8; 32],
     /// Says which lines are damaged, if any are. A torn last line is not.
-    pub(super) damage: Option<String>,
+    pub(crate) damage: Option<String>,
 }
 
 /// A file that is hashed as it is read, and that fails once it is past the limit. A pipe has no length to ask for.
@@ -95,8 +95,8 @@ impl Read for Source<'_> {
 }
 
 /// The lines that are not blank. They end in LF, CRLF or CR.
-pub(super) struct Lines<'a> {
-    pub(super) path: &'a Path,
+pub(crate) struct Lines<'a> {
+    pub(crate) path: &'a Path,
     noun: &'a str,
     reader: BufReader<Source<'a>>,
     text: Vec<u8>,
@@ -109,7 +109,7 @@ pub(super) struct Lines<'a> {
 
 impl<'a> Lines<'a> {
     /// `file` was opened at `path`, and `noun` is what it is for.
-    pub(super) fn new(path: &'a Path, noun: &'a str, file: &'a File) -> Result<Self> {
+    pub(crate) fn new(path: &'a Path, noun: &'a str, file: &'a File) -> Result<Self> {
         let reader = BufReader::new(Source { file, len: 0, hasher: Sha256::new() });
         let lines =
             Self { path, noun, reader, text: Vec::new(), is_zeros: true, line_ends: 0, last_byte: b'\n', offset: 0 };
@@ -128,7 +128,7 @@ impl<'a> Lines<'a> {
     }
 
     /// Offers each remaining line to `take`. One that it refuses is torn if it lacks its line end, and otherwise damaged.
-    pub(super) fn finish(mut self, mut take: impl FnMut(&[u8]) -> bool) -> Result<Summary> {
+    pub(crate) fn finish(mut self, mut take: impl FnMut(&[u8]) -> bool) -> Result<Summary> {
         let (mut torn_from, mut damaged) = (None, None);
         while let Some(line) = self.next()? {
             match take(line.text) {
@@ -148,7 +148,7 @@ impl<'a> Lines<'a> {
         })
     }
 
-    pub(super) fn next(&mut self) -> Result<Option<Line<'_>>> {
+    pub(crate) fn next(&mut self) -> Result<Option<Line<'_>>> {
         loop {
             let (number, start) = (self.line_ends + 1, self.offset);
             let is_ended = self.read_line().map_err(|cause| self.failure(cause))?;
@@ -195,20 +195,20 @@ impl<'a> Lines<'a> {
 }
 
 /// The value of `name` in a line of `name=value` fields.
-pub(super) fn field<'a>(line: &'a str, name: &str) -> Option<&'a str> {
+pub(crate) fn field<'a>(line: &'a str, name: &str) -> Option<&'a str> {
     line.split(' ').find_map(|field| field.strip_prefix(name)?.strip_prefix('='))
 }
 
-pub(super) fn named<T: std::fmt::Display>(values: impl IntoIterator<Item = T>, name: &str) -> Option<T> {
+pub(crate) fn named<T: std::fmt::Display>(values: impl IntoIterator<Item = T>, name: &str) -> Option<T> {
     values.into_iter().find(|value| value.to_string() == name)
 }
 
 /// Reads `A..B`, with A below B.
-pub(super) fn range(text: &str) -> Option<Range<u64>> {
+pub(crate) fn range(text: &str) -> Option<Range<u64>> {
     let (start, end) = text.split_once('.')?;
     Some(start.parse().ok()?..end.strip_prefix('.')?.parse().ok()?).filter(|range| !range.is_empty())
 }
 
-pub(super) fn hex(bytes: &[u8]) -> String {
+pub(crate) fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

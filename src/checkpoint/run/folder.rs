@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::Warn;
 use super::saved_file::SavedFile;
+use crate::checkpoint::Warn;
 use crate::error::shown;
 use crate::files::{are_one_file, has_checkpoint_name};
 use crate::runner::{Intake, Job, Runner};

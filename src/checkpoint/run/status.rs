@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::time::Duration;
 
-use super::saved::SavedRun;
+use super::SavedRun;
 use super::saved_file::SavedFile;
-use super::stretch::{Stretch, Stretches};
 use crate::Shard;
+use crate::checkpoint::text::stretch::{Stretch, Stretches};
 
 /// How far along a shard is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

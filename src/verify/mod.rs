@@ -1,6 +1,7 @@
 //! Recounting a sample of saved batches by another route.
 
 mod findings;
+mod log;
 mod logged;
 mod route;
 mod sample;
@@ -13,9 +14,9 @@ pub use findings::{Difference, Verification};
 pub use logged::{LoggedVerification, VerifyLog};
 use sample::Sample;
 
-use super::Counter;
+use crate::Counter;
 use crate::cancel::Stopped;
-use crate::checkpoint::{Kernels, Log, Population, Record};
+use crate::checkpoint::{Kernels, Record};
 use crate::plan::Worker;
 use crate::random::{Random, mix};
 use crate::runner::{self, Intake, Steps};
@@ -23,9 +24,10 @@ use crate::simd::kernel::Backend;
 use crate::sums::Sums;
 use crate::workers::Tracker;
 use crate::{Cancel, Error, FileFault, Kernel, Method, Result, SavedRun, Shard};
+use log::{Log, Population};
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Audit {
+pub(crate) struct Audit {
     log: Option<PathBuf>,
     time_limit: Option<Duration>,
     cells: Option<usize>,
