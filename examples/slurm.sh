@@ -15,11 +15,21 @@
 #   SAMPLE   the number of saved batches to count again, or 0 for none (default: 32)
 #   VERIFY   the number of jobs that share those (default: 2)
 # sbatch reads more, such as SBATCH_PARTITION, SBATCH_ACCOUNT and SBATCH_TIMELIMIT.
+#
+# The script keeps to bash 3.2, since the nodes of a cluster may have an old one.
 set -euo pipefail
 shopt -s nullglob
 
 # A log of recounts holds for the files as they were. Named by this seed, those of an earlier round are passed over.
 seed_of_files() { cat shard-*.ckpt </dev/null | cksum | cut -d ' ' -f 1; }
+
+is_complete() { [[ $("$program" status . --format json) == *'"complete":true'* ]]; }
+
+# Sets `recount` to the command that counts one part of the sample again, and `log` to the file where it keeps that.
+plan_recount() {
+    log=recounts-$seed-$sample-$1-of-$parts.log
+    recount=("$program" verify . --sample "$sample" --seed "$seed" --shard "$1/$parts" --log "$log")
+}
 
 # Slurm runs a copy of this file for each job, with the job's role as the first argument. All else that a job needs is
 # an argument too, since a cluster may pass on no environment.
@@ -47,23 +57,32 @@ shard)
 verify)
     program=$2 sample=$3 parts=$4 index=$SLURM_ARRAY_TASK_ID
     shift 4
-    # The merge says what an unfinished run lacks.
-    [[ $("$program" status . --format json) == *'"complete":true'* ]] || exit 0
+    is_complete || exit 0
     seed=$(seed_of_files)
-    echo "to take out any batch that differs: nqueens verify ${PWD@Q} --sample $sample --seed $seed --drop"
-    exec "$program" verify . --sample "$sample" --seed "$seed" --shard "$index/$parts" \
-        --log "recounts-$seed-$sample-$index-of-$parts.log" "$@"
+    printf 'to take out any batch that differs: nqueens verify %q --sample %s --seed %s --drop\n' \
+        "$PWD" "$sample" "$seed"
+    plan_recount "$index"
+    exec "${recount[@]}" "$@"
     ;;
 merge)
     program=$2 sample=$3 parts=$4
+    shift 4
     rm -f total report.json
-    # A recount that contradicts itself leaves no difference in its log.
-    for ((index = 0; sample > 0 && index < parts; index++)); do
-        ! grep --no-messages 'WRONG COUNT' "verify-$index.log" >&2 || exit 1
-    done
-    logs=(recounts-"$(seed_of_files)-$sample"-*-of-"$parts".log)
+    logs=()
+    if ((sample > 0)); then
+        # Of an unfinished run, a merge says what it lacks.
+        is_complete || { "$program" merge . >/dev/null; exit 1; }
+        seed=$(seed_of_files)
+        for ((index = 0; index < parts; index++)); do
+            # A recount that contradicts itself leaves no difference in its log.
+            ! grep --no-messages 'WRONG COUNT' "verify-$index.log" >&2 || exit 1
+            # This answers at once if the verify job finished, and otherwise does what that left undone.
+            plan_recount "$index"
+            "${recount[@]}" "$@"
+            logs+=("$log")
+        done
+    fi
     total=$("$program" merge . --report report.json ${logs[@]+--verified "${logs[@]}"})
-    ((sample == 0 || ${#logs[@]} == parts)) || echo "warning: some verify jobs left no log; see verify-*.log" >&2
     echo "$total" | tee total
     exit
     ;;
@@ -88,13 +107,18 @@ program=$(realpath -- "$program")
 
 threads=--threads=$cpus progress=--progress=always cap='' memory=''
 if [[ ${MEMORY:-} ]]; then
-    [[ ${MEMORY^^} =~ ^([0-9]{1,9})\ ?([KMGT]?)(I?B)?$ ]] ||
+    [[ $(tr '[:lower:]' '[:upper:]' <<<"$MEMORY") =~ ^([0-9]{1,9})\ ?([KMGT]?)(I?B)?$ ]] ||
         refuse "MEMORY is '$MEMORY'; write one such as 500, 500M or 8G"
-    declare -A kib=([K]=1 [M]=1024 [G]=$((1 << 20)) [T]=$((1 << 30)))
     amount=$((10#${BASH_REMATCH[1]})) unit=${BASH_REMATCH[2]:-M}
     memory=--mem=$amount$unit
+    case $unit in
+    K) all=$amount ;;
+    M) all=$((amount << 10)) ;;
+    G) all=$((amount << 20)) ;;
+    T) all=$((amount << 30)) ;;
+    esac
     # A tenth is left to the system, and 200 MiB to slurmstepd, which counts against the job. A small job keeps a quarter.
-    all=$((amount * ${kib[$unit]})) left=$((amount * ${kib[$unit]} * 9 / 10 - 200 * 1024))
+    left=$((all * 9 / 10 - 200 * 1024))
     ((amount == 0)) || cap=--memory=$((left > all / 4 ? left : all / 4))KiB
 fi
 verify_options=("$threads" "$progress" ${cap:+"$cap"})
@@ -158,5 +182,5 @@ if ((sample > 0)); then
         "$0" verify "$program" "$sample" "$parts" "${verify_options[@]}")
 fi
 merge=$(submit --job-name="nqueens-$size-merge" --output=merge.log --dependency="afterany:$jobs,afterany:$last" \
-    "$0" merge "$program" "$sample" "$parts")
+    "$0" merge "$program" "$sample" "$parts" "${verify_options[@]}")
 echo "array job $jobs, merge job $merge; the result will be in $folder/total"
