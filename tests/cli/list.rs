@@ -2,6 +2,7 @@
 
 mod files;
 mod find;
+mod marks;
 
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;

@@ -1,6 +1,7 @@
 //! Seeded random boards with placed queens and blocked squares, against the textbook solver.
 
 mod dress;
+mod marks;
 mod text;
 
 use nqueens::{Board, Counter, Method, Square, Symmetry};

@@ -1,21 +1,31 @@
 //! The first field of FEN: rows between slashes, top row first, with a number for each run of open squares.
 
-use super::line::{Line, is_comment};
-use super::{Found, Mark, Reading, Row, SECOND_BOARD, assemble, chars, is_mark, refuse};
+use super::line::Line;
+use super::{Found, RESULT_FIELDS, Reading, Row, SECOND_BOARD, chars, refuse};
 use crate::MAX_SIZE;
 
 /// A date or a page number has slashes too, so a word with fewer than three must stand first, and be a whole board.
 pub(super) fn find<'a>(line: &Line<'a>) -> Option<Reading<'a, Found<'a>>> {
-    let is_piece = |char: &str| is_mark(char) || "/23456789KRBNPkrbnp".contains(char);
+    let is_piece = |char: &str| line.marks.is_mark(char) || "/23456789KRBNPkrbnp".contains(char);
+    let is_row = |row: &Row, size| row.cells.len() == size && row.cells.iter().all(|cell| line.marks.is_mark(cell));
     let is_fen = |word: &&str| match word.matches('/').count() {
         0 => false,
-        1 | 2 => *word == line.words[0] && rows(word).is_ok_and(|rows| assemble(&rows, Some(Mark::Blocked)).is_ok()),
+        1 | 2 => *word == line.words[0] && rows(word).is_ok_and(|rows| rows.iter().all(|row| is_row(row, rows.len()))),
         _ => !word.starts_with('/') && chars(word).filter(|char| !is_piece(char)).count() < 2,
     };
     let mut words = line.text.split(|char: char| char.is_whitespace() || ",;:=\"'`".contains(char)).filter(is_fen);
-    let word = words.next().filter(|_| !is_comment(line.text))?;
+    let word = words.next().filter(|_| !line.is_comment() && !line.marks.is_named("/"))?;
     let found = || Ok(Found { first: word, last: word, rows: rows(word)? });
     Some(words.next().map_or_else(found, |second| refuse(second, SECOND_BOARD)))
+}
+
+/// The `board` of a result of `count` in CSV, which has slashes between its rows too.
+pub(super) fn in_result<'a>(lines: &[Line<'a>]) -> Option<Reading<'a, Found<'a>>> {
+    let [header, values] = lines else { return None };
+    let names: Vec<&str> = header.text.split(',').collect();
+    let (_, board) = names.iter().zip(values.text.split(',')).find(|(name, _)| **name == "board")?;
+    let is_result = RESULT_FIELDS.iter().all(|field| names.contains(field));
+    (is_result && !board.is_empty()).then(|| Ok(Found { first: header.text, last: board, rows: rows(board)? }))
 }
 
 fn rows(word: &str) -> Reading<'_, Vec<Row<'_>>> {

@@ -1,12 +1,13 @@
 //! One line of text, cut into words, and what it may be: a row, labels, the size, or mere dress.
 
-use super::{Fault, chars, is_mark, unknown};
+use super::marks::Marks;
+use super::{Fault, chars};
 use crate::MAX_SIZE;
 
-const BARS: [char; 4] = ['|', '│', '┃', '║'];
+pub(super) const BARS: [char; 4] = ['|', '│', '┃', '║'];
 
 /// What a program or a spreadsheet puts round a word.
-const WRAPPING: [char; 8] = ['"', '\'', '[', ']', '{', '}', '(', ')'];
+pub(super) const WRAPPING: [char; 8] = ['"', '\'', '[', ']', '{', '}', '(', ')'];
 
 /// Where [`label`] puts `a`, far from the numbers.
 const LETTERS: u32 = 1000;
@@ -20,11 +21,13 @@ pub(super) struct Line<'a> {
     pub(super) words: Vec<&'a str>,
     /// Whether commas, semicolons or tabs divide it.
     pub(super) is_of_sheet: bool,
-    pub(super) has_remark: bool,
+    /// The first of the cells of remarks that end it.
+    pub(super) remark: Option<&'a str>,
+    pub(super) marks: &'a Marks,
 }
 
-pub(super) fn split(text: &str) -> Vec<Line<'_>> {
-    let mut lines: Vec<Line> = text.lines().filter_map(Line::new).collect();
+pub(super) fn split<'a>(text: &'a str, marks: &'a Marks) -> Vec<Line<'a>> {
+    let mut lines: Vec<Line> = text.lines().filter_map(|line| Line::new(line, marks)).collect();
     // The labels of more than ten columns may have their tens on a line of their own.
     let is_tens = |pair: &[Line]| {
         let tens = |columns| (10..columns).map(|column| column / 10).collect();
@@ -55,14 +58,36 @@ fn size(text: &str) -> Option<usize> {
     words.first().filter(|word| is_size && !word.starts_with('0'))?.parse().ok().filter(|&size| size <= MAX_SIZE)
 }
 
-pub(super) fn is_comment(line: &str) -> bool {
+pub(super) fn is_comment(line: &str, marks: &Marks) -> bool {
     let text = line.trim_start_matches([' ', '"']);
-    let is_text = |rest: &str| rest.starts_with(' ') || chars(rest).take(2).all(|char| !is_mark(char));
+    let is_text = |rest: &str| rest.starts_with(' ') || chars(rest).take(2).all(|char| !marks.is_mark(char));
     text.starts_with("//") || text.strip_prefix('#').is_some_and(is_text)
 }
 
-fn is_prose(text: &str) -> bool {
-    chars(text).filter(|char| char.starts_with(char::is_alphabetic) && !is_mark(char)).count() > 1
+fn is_prose(text: &str, marks: &Marks) -> bool {
+    let letters =
+        |word| chars(word).filter(|char| char.starts_with(char::is_alphabetic) && !marks.is_mark(char)).count();
+    let other_words =
+        text.split(|char: char| char.is_whitespace() || ",;".contains(char)).filter(|word| !marks.is_mark(bare(word)));
+    !marks.is_mark(bare(text)) && other_words.map(letters).sum::<usize>() > 1
+}
+
+fn bare(word: &str) -> &str {
+    word.trim().trim_matches(WRAPPING)
+}
+
+/// `line` with `1.00` for each `1,00`, where something other than that comma divides its cells.
+pub(super) fn with_decimal_points(line: &str) -> String {
+    let divides = |char: char| char.is_whitespace() || ";\"".contains(char);
+    let is_decimal = |piece: &str| {
+        let number = piece.trim_end_matches(divides);
+        number.contains(',') && without_decimals(&number.replace(',', ".")).len() == 1 && number.len() > 2
+    };
+    let pieces = line.split_inclusive(divides);
+    if pieces.clone().filter(|piece| is_decimal(piece)).count() < 2 && line.matches([';', '\t', '"']).count() < 2 {
+        return line.to_owned();
+    }
+    pieces.map(|piece| if is_decimal(piece) { piece.replace(',', ".") } else { piece.to_owned() }).collect()
 }
 
 /// The place of a label such as `3`, `3:` or `c` in its order.
@@ -76,10 +101,11 @@ pub(super) fn label(word: &str) -> Option<u32> {
 }
 
 /// The cells that `words` hold: one each, unless a single word is the whole row.
-pub(super) fn cells<'a>(words: &[&'a str]) -> Vec<&'a str> {
+pub(super) fn cells<'a>(words: &[&'a str], marks: &Marks) -> Vec<&'a str> {
+    let is_one_cell = |word| marks.is_mark(word) || words.len() > 2 && without_decimals(word) != word;
     match words.iter().filter(|word| !word.is_empty()).collect::<Vec<_>>()[..] {
-        [only] if only.chars().count() > 1 => chars(only).collect(),
-        _ => words.iter().map(|word| without_decimals(word)).collect(),
+        [only] if only.chars().count() > 1 && !is_one_cell(only) => chars(only).collect(),
+        _ => words.iter().map(|&word| if marks.is_named(word) { word } else { without_decimals(word) }).collect(),
     }
 }
 
@@ -91,28 +117,32 @@ pub(super) fn without_decimals(word: &str) -> &str {
 }
 
 impl<'a> Line<'a> {
-    fn new(text: &'a str) -> Option<Self> {
+    fn new(text: &'a str, marks: &'a Marks) -> Option<Self> {
         let commented = |sign| {
-            text.rsplit_once(sign).filter(|(row, rest)| !row.trim().is_empty() && !is_prose(row) && is_prose(rest))
+            text.rsplit_once(sign)
+                .filter(|(row, rest)| !row.trim().is_empty() && !is_prose(row, marks) && is_prose(rest, marks))
         };
         let row = commented(" // ").or(commented(" # ")).map_or(text, |(row, _)| row);
         let bars: &[char] = if row.contains("][") || row.contains("] [") { &[']'] } else { &BARS };
         // A tab beside a comma is only space.
         let separators = [bars, &[',', ';']].into_iter().find(|set| row.contains(*set)).unwrap_or(&['\t']);
         let mut fields: Vec<&str> = row.split(separators).collect();
-        let (is_table, is_framed) = (fields.len() > 1, separators == bars);
+        let is_table = fields.len() > 1;
+        let is_framed = separators == bars;
         if is_framed {
             fields.pop_if(|last| last.trim().is_empty());
             fields.drain(..usize::from(fields[0].trim().is_empty()));
         }
 
-        let remarks = fields.iter().skip(2).rev().take_while(|field| is_prose(field)).count();
+        let remarks = fields.iter().skip(2).rev().take_while(|field| is_prose(field, marks)).count();
         let mut words = Vec::new();
         for field in &fields[..fields.len() - remarks] {
             let before = words.len();
-            words.extend(
-                field.split_whitespace().map(|word| word.trim_matches(WRAPPING)).filter(|word| !word.is_empty()),
-            );
+            if !bare(field).is_empty() && marks.is_named(bare(field)) {
+                words.push(bare(field));
+            } else {
+                words.extend(field.split_whitespace().map(bare).filter(|word| !word.is_empty()));
+            }
             words.extend((is_table && words.len() == before).then_some(&field[..0]));
         }
         words.drain(..usize::from(words.len() > 2 && words[0].eq_ignore_ascii_case("row")));
@@ -120,7 +150,8 @@ impl<'a> Line<'a> {
             text,
             words,
             is_of_sheet: is_table && !is_framed,
-            has_remark: remarks > 0,
+            remark: fields.get(fields.len() - remarks).map(|field| bare(field)),
+            marks,
         })
     }
 
@@ -129,7 +160,15 @@ impl<'a> Line<'a> {
     }
 
     pub(super) fn cells(&self) -> Vec<&'a str> {
-        cells(&self.words)
+        cells(&self.words, self.marks)
+    }
+
+    pub(super) fn is_all_marks(&self) -> bool {
+        self.cells().iter().all(|cell| self.marks.is_mark(cell))
+    }
+
+    pub(super) fn is_comment(&self) -> bool {
+        is_comment(self.text, self.marks)
     }
 
     /// The whole numbers of a line that has nothing else.
@@ -145,14 +184,14 @@ impl<'a> Line<'a> {
     /// How many columns the line names, if it is one such as `a b c d`, `1234` or `h g f e d c b a`.
     pub(super) fn column_labels(&self) -> Option<usize> {
         let words = self.filled();
-        let words = if matches!(words[..], [only] if only.len() > 2) { cells(&words) } else { words };
+        let words = if matches!(words[..], [only] if only.len() > 2) { cells(&words, self.marks) } else { words };
         let mut labels: Vec<u32> = words.iter().map(|word| label(word)).collect::<Option<_>>()?;
         if labels.len() > 2 && labels[0] > labels[1] {
             labels.reverse();
         }
         let first = *labels.first().filter(|first| FIRST_LABELS.contains(first))?;
         let is_run = (first..).zip(&labels).all(|(next, &label)| label == next || first < 2 && label == next % 10);
-        (is_run && !words.iter().all(|word| chars(word).all(is_mark))).then_some(labels.len())
+        (is_run && !words.iter().all(|word| self.marks.is_all_marks(word))).then_some(labels.len())
     }
 
     /// Whether it has nothing but the strokes of a frame or a rule, or empty cells.
@@ -172,17 +211,20 @@ impl<'a> Line<'a> {
 
     /// How many marks it starts with. A row with a remark has them all.
     pub(super) fn leading_marks(&self) -> usize {
-        chars(&self.words.concat()).take_while(|char| is_mark(char)).count()
+        chars(&self.words.concat()).take_while(|char| self.marks.is_mark(char)).count()
     }
 
     /// Why the line is not a row.
     pub(super) fn fault(&self) -> Fault<'a> {
-        let cells = self.cells();
-        let strays = || cells.iter().copied().filter(|cell| !is_mark(cell));
+        // A lone word among empty cells is one cell, and not a row of characters.
+        let is_lone_word = self.words.len() > 2 && self.filled().len() == 1;
+        let cells = if is_lone_word { self.filled() } else { self.cells() };
+        let strays = || cells.iter().copied().filter(|cell| !self.marks.is_mark(cell));
         // A label, or a row in one word, is not what is wrong.
-        let stray = strays().find(|cell| label(cell).is_none_or(|label| label >= LETTERS) && !chars(cell).all(is_mark));
+        let stray =
+            strays().find(|cell| label(cell).is_none_or(|label| label >= LETTERS) && !self.marks.is_all_marks(cell));
         let unlike =
             || Fault(self.text, "this row is labelled unlike the others; label all rows alike, or none".into());
-        stray.or_else(|| strays().next_back()).map_or_else(unlike, unknown)
+        stray.or_else(|| strays().next_back()).map_or_else(unlike, |cell| self.marks.unknown(cell))
     }
 }

@@ -6,31 +6,33 @@
 //! 2. Every other line is one that cannot be part of a board ([`check_others`]).
 //! 3. Every cell is a known mark, and the rows make a square ([`assemble`]).
 //! 4. Whatever shows the size, a line above or the labels, agrees.
+//! 5. The [`marks`] have no likely second reading ([`doubts`]).
 //!
 //! Cells and lines are slices of the text, so a fault knows its place.
 
+mod doubts;
 mod fen;
 mod grid;
 mod json;
+mod legend;
 mod line;
+mod marks;
 mod sheet;
 
+use std::collections::HashSet;
 use std::str::FromStr;
 
 use line::Line;
+pub use marks::Mark;
+use marks::Marks;
 
 use crate::{Board, Error, MAX_SIZE, Result, Square};
 
-/// What a square of a written board holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mark {
-    /// A queen may stand there.
-    Open,
-    /// A queen stands there.
-    Queen,
-    /// It must stay empty.
-    Blocked,
-}
+/// A byte order mark, and the selectors that may follow a chess glyph.
+const INVISIBLE: [char; 3] = ['\u{feff}', '\u{fe0e}', '\u{fe0f}'];
+
+/// The fields by which a result of `count` is known, in JSON or CSV.
+const RESULT_FIELDS: [&str; 3] = ["solutions", "complete", "method"];
 
 impl Board {
     /// Reads one board: a grid such as `.Q..` and three lines of `....`, those rows in JSON, FEN such as `1Q2/4/4/4`, or
@@ -47,9 +49,24 @@ impl Board {
     /// # Ok::<(), nqueens::Error>(())
     /// ```
     pub fn parse(text: &str, star: Option<Mark>) -> Result<Self> {
-        // A byte order mark, and the selectors that may follow a chess glyph, are invisible.
-        let text = text.replace(['\u{feff}', '\u{fe0e}', '\u{fe0f}'], "").replace("\r\n", "\n").replace('\r', "\n");
-        read(&text, star).map_err(|Fault(at, cause)| {
+        Self::parse_with_marks(text, star.map(|meaning| ("*", meaning)).as_slice())
+    }
+
+    /// [`Board::parse`], with a meaning for each of `marks`, as `--marks` gives them. A mark is one character, or the
+    /// whole text of a cell, and `"empty"` names a cell with no text. Marks that are not named keep their defaults.
+    ///
+    /// ```
+    /// use nqueens::{Board, Mark};
+    /// let text = "oXoo\noooo\noooo\noooo";
+    /// let board = Board::parse_with_marks(text, &[("X", Mark::Queen), ("o", Mark::Open)])?;
+    /// assert_eq!(board.to_string(), ".Q..\n....\n....\n....");
+    /// # Ok::<(), nqueens::Error>(())
+    /// ```
+    pub fn parse_with_marks(text: &str, marks: &[(&str, Mark)]) -> Result<Self> {
+        let marks = Marks::new(marks)?;
+        let text = text.replace(INVISIBLE, "").replace("\r\n", "\n").replace('\r', "\n");
+        let text: String = text.split_inclusive('\n').map(line::with_decimal_points).collect();
+        read(&text, &marks).map_err(|Fault(at, cause)| {
             let before = &text[..offset(&text, at)];
             let column = before.chars().rev().take_while(|&char| char != '\n').count() + 1;
             Error::Invalid(format!("line {}, column {column}: {cause}", before.matches('\n').count() + 1))
@@ -84,7 +101,7 @@ const SECOND_BOARD: &str = "a second board starts here; give one board at a time
 
 struct Row<'a> {
     at: &'a str,
-    /// An empty one is an open square.
+    /// An empty one is an open square by default.
     cells: Vec<&'a str>,
 }
 
@@ -95,19 +112,35 @@ struct Found<'a> {
     rows: Vec<Row<'a>>,
 }
 
-fn read(text: &str, star: Option<Mark>) -> Reading<'_, Board> {
+fn read<'a>(text: &'a str, marks: &'a Marks) -> Reading<'a, Board> {
     if let Some(nul) = text.find('\0') {
         return refuse(&text[nul..], "this is not plain text; save the board as text or CSV, in UTF-8");
     }
-    let lines = line::split(text);
-    let in_one_piece = || lines.iter().find_map(|line| fen::find(line).or_else(|| columns(line)));
-    let found = json::find(text).or_else(in_one_piece).unwrap_or_else(|| grid::find(text, &lines))?;
+    let lines = line::split(text, marks);
+    let in_one_line = || lines.iter().find_map(|line| fen::find(line).or_else(|| columns(line)));
+    let found = json::find(text, marks)
+        .or_else(|| fen::in_result(&lines))
+        .or_else(in_one_line)
+        .unwrap_or_else(|| grid::find(text, &lines, marks))?;
     let ends_before = |line: &Line| offset(text, line.text) + line.text.len() <= offset(text, found.first);
     let above = &lines[..lines.partition_point(ends_before)];
     let below = &lines[lines.partition_point(|line| offset(text, line.text) <= offset(text, found.last))..];
+    let board = only_board(&found, above, below, marks).map_err(|fault| {
+        // If the other lines are a whole grid, that is the cause, whatever was found wrong with one of them.
+        let is_board = |grid: &Found| grid.rows.len() > 1 && assemble(&grid.rows, marks).is_ok();
+        let grid_in = |lines| grid::find(text, lines, marks).ok().filter(is_board);
+        let second = grid_in(above).map(|_| found.first).or_else(|| Some(grid_in(below)?.first));
+        second.map_or(fault, |second| Fault(second, SECOND_BOARD.into()))
+    })?;
+    doubts::check(text, &found.rows, marks)?;
+    Ok(board)
+}
+
+/// The board that was `found`, if the lines `above` and `below` it leave no doubt that it is the whole of it.
+fn only_board<'a>(found: &Found<'a>, above: &[Line<'a>], below: &[Line<'a>], marks: &Marks) -> Reading<'a, Board> {
     let width = usual_width(&found.rows);
     [above, below].into_iter().try_for_each(|others| check_others(others, width, found.rows.len() < width))?;
-    let board = assemble(&found.rows, star)?;
+    let board = assemble(&found.rows, marks)?;
     let labelled = above.iter().chain(below).filter_map(|line| Some((line.text, line.column_labels()?)));
     // The letters end at z.
     let labelled = labelled.filter(|&(_, size)| size > 1 && !(size == 26 && width > 26));
@@ -122,8 +155,10 @@ fn read(text: &str, star: Option<Mark>) -> Reading<'_, Board> {
 /// A line of columns such as `1 3 0 2`. It has each column once, which shows whether it counts from 0 or from 1.
 fn columns<'a>(line: &Line<'a>) -> Option<Reading<'a, Found<'a>>> {
     let numbers = line.numbers().filter(|numbers| (3..=MAX_SIZE).contains(&numbers.len()))?;
-    let (at, size, from) = (line.text, numbers.len(), usize::from(!numbers.contains(&0)));
-    if line.column_labels().is_some() || !(from..from + size).all(|column| numbers.contains(&column)) {
+    let at = line.text;
+    let size = numbers.len();
+    let from = usize::from(!numbers.contains(&0));
+    if line.column_labels().is_some() || line.is_all_marks() || !has_each_column(&numbers) {
         return None;
     }
     let queen = |row: usize| Square::new(row, numbers[row]);
@@ -135,6 +170,11 @@ fn columns<'a>(line: &Line<'a>) -> Option<Reading<'a, Found<'a>>> {
     Some(Ok(Found { first: at, last: at, rows: numbers.into_iter().map(row).collect() }))
 }
 
+fn has_each_column(numbers: &[usize]) -> bool {
+    let from = usize::from(!numbers.contains(&0));
+    (from..from + numbers.len()).all(|column| numbers.contains(&column))
+}
+
 /// Refuses any line beside a board of `width` that could be a row of it, or another board.
 fn check_others<'a>(lines: &[Line<'a>], width: usize, lacks_rows: bool) -> Reading<'a, ()> {
     let lines: Vec<&Line> = lines.iter().filter(|line| !line.is_dress() && line.column_labels().is_none()).collect();
@@ -143,12 +183,15 @@ fn check_others<'a>(lines: &[Line<'a>], width: usize, lacks_rows: bool) -> Readi
         let cells = line.cells();
         // Empty cells stand beside a title too.
         let has_no_word = is_letters(&cells);
-        let marks = cells.iter().filter(|cell| is_mark(cell) && (has_no_word || !cell.is_empty())).count();
-        if json::start(line.text).is_some() || fen::find(line).or_else(|| columns(line)).is_some() {
+        let marks = cells.iter().filter(|cell| line.marks.is_mark(cell) && (has_no_word || !cell.is_empty())).count();
+        if json::start(line.text, line.marks).is_some() || fen::find(line).or_else(|| columns(line)).is_some() {
             return refuse(line.text, SECOND_BOARD);
-        } else if cells.iter().all(|cell| is_mark(cell)) {
+        } else if line.is_all_marks() {
             return refuse(line.text, "this could be a row, but is no part of the board; give one board, and no more");
         } else if line.numbers().is_some_and(|numbers| numbers.len() > 1) {
+            if 2 * marks > cells.len() {
+                return Err(line.fault());
+            }
             let rule =
                 format!("a line of columns has each number from 0 or from 1 once, and at most {MAX_SIZE} numbers");
             return refuse(line.text, format!("these numbers are no row, size or solution; {rule}"));
@@ -157,7 +200,9 @@ fn check_others<'a>(lines: &[Line<'a>], width: usize, lacks_rows: bool) -> Readi
             true => cells.len() == width || 2 * marks > cells.len().max(width) || line.leading_marks() == width,
             false => cells.len() == width && 2 * marks > width,
         };
-        if could_be_row && !line::is_comment(line.text) {
+        // A spreadsheet's `#N/A` starts like a comment.
+        let is_missing_row = lacks_rows && line.is_of_sheet && cells.len() == width && marks + 1 == width;
+        if is_missing_row || could_be_row && !line.is_comment() {
             return Err(line.fault());
         }
     }
@@ -165,40 +210,6 @@ fn check_others<'a>(lines: &[Line<'a>], width: usize, lacks_rows: bool) -> Readi
     let size = |line: &Line| Some(line.cells()).filter(is_letters).map(|cells| cells.len());
     let is_square = |block: &&[&Line]| size(block[0]).is_some_and(|size| size <= block.len());
     lines.chunk_by(|one, next| size(one) == size(next)).find(is_square).map_or(Ok(()), |block| Err(block[0].fault()))
-}
-
-fn mark(cell: &str, star: Option<Mark>) -> Option<Mark> {
-    match cell {
-        "*" => star,
-        "." if star == Some(Mark::Open) => Some(Mark::Blocked),
-        "" | "." | "·" | "-" | "_" | "0" => Some(Mark::Open),
-        "Q" | "q" | "1" | "♕" | "♛" => Some(Mark::Queen),
-        "x" | "X" | "×" | "#" => Some(Mark::Blocked),
-        _ => None,
-    }
-}
-
-fn is_mark(cell: &str) -> bool {
-    mark(cell, Some(Mark::Blocked)).is_some()
-}
-
-fn is_open(cell: &str) -> bool {
-    mark(cell, None) == Some(Mark::Open)
-}
-
-/// Why `cell` has no meaning.
-fn unknown(cell: &str) -> Fault<'_> {
-    let cause = match cell {
-        "*" => {
-            let remedy = "say which with --star open, --star queen or --star blocked";
-            return Fault(cell, format!("'*' can be an open square, a queen or a blocked square; {remedy}"));
-        }
-        _ if cell.len() == 1 && "KRBNPkrbnp".contains(cell) => "is a chess piece other than a queen",
-        _ if chars(cell).all(is_mark) => "is more than one mark in a cell",
-        _ => "is an unknown mark",
-    };
-    let marks = "write . for an open square, Q for a queen and x for a blocked square";
-    Fault(cell, format!("'{}' {cause}; {marks}", cell.chars().take(20).collect::<String>().escape_debug()))
 }
 
 /// Each character, as a slice.
@@ -214,23 +225,33 @@ fn usual_width<'a>(rows: impl IntoIterator<Item = &'a Row<'a>>) -> usize {
     runs.max_by_key(|run| (run.len(), usize::MAX - run[0].abs_diff(widths.len()))).map_or(0, |run| run[0])
 }
 
-fn assemble<'a>(rows: &[Row<'a>], star: Option<Mark>) -> Reading<'a, Board> {
-    let (size, height) = (usual_width(rows), rows.len());
-    if let Some(cell) = rows.iter().flat_map(|row| &row.cells).find(|cell| mark(cell, star).is_none()) {
-        return Err(unknown(cell));
+/// Each text that a cell of `rows` has, once, in the order of reading.
+fn different_cells<'a>(rows: &[Row<'a>]) -> Vec<&'a str> {
+    let mut seen = HashSet::new();
+    rows.iter().flat_map(|row| row.cells.iter().copied()).filter(|&cell| seen.insert(cell)).collect()
+}
+
+fn assemble<'a>(rows: &[Row<'a>], marks: &Marks) -> Reading<'a, Board> {
+    let size = usual_width(rows);
+    let height = rows.len();
+    let written = different_cells(rows);
+    if let Some(cell) = written.iter().find(|cell| marks.meaning(cell, &written).is_none()) {
+        return Err(marks.unknown(cell));
     } else if let Some(Row { at, cells }) = rows.iter().find(|row| row.cells.len() != size) {
         let cause = format!("this row is {} wide, but others are {size} wide", cells.len());
         return refuse(at, format!("{cause}; give one board, with the same number of squares in every row"));
     } else if height > size && height.is_multiple_of(size) {
         return refuse(rows[size].at, SECOND_BOARD);
     } else if height != size {
-        let cause = format!("the board is {size} wide and {height} high; add or remove rows to make it square");
+        let cause = format!(
+            "the board is {size} wide and {height} high; put back the rows or columns that are missing, or remove those that are no part of it"
+        );
         return refuse(rows[size.min(height - 1)].at, cause);
     }
     let mut board = Board::new(size).or_else(|error| refuse(rows[0].at, error.to_string()))?;
     for (row, Row { at, cells }) in rows.iter().enumerate() {
         for (column, cell) in cells.iter().enumerate() {
-            let marked = match mark(cell, star) {
+            let marked = match marks.meaning(cell, &written) {
                 Some(Mark::Queen) => board.place(Square::new(row, column)),
                 Some(Mark::Blocked) => board.block(Square::new(row, column)),
                 _ => Ok(()),

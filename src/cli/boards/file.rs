@@ -15,7 +15,7 @@ use crate::cli::{human, wrong_usage};
 const MOST_BYTES: u64 = 256 << 10;
 
 /// The board in the file at `path`, or on standard input if that is `-`.
-pub fn read(path: &Path, star: Option<Mark>, console: Console) -> Result<Board> {
+pub fn read(path: &Path, marks: &[(&str, Mark)], console: Console) -> Result<Board> {
     let name = if path == Path::new("-") { "standard input".to_owned() } else { format!("{path:?}") };
     let bytes = first_bytes(path)
         .with_context(|| format!("cannot read the board from {name}; --board takes a file, or - for standard input"))?;
@@ -23,7 +23,7 @@ pub fn read(path: &Path, star: Option<Mark>, console: Console) -> Result<Board> 
         return Err(wrong_usage(format!("{name} is over {}, too much for one board", human::bytes(MOST_BYTES))));
     }
     // A byte order mark may name UTF-16 instead.
-    let board = Board::parse(&encoding_rs::UTF_8.decode(&bytes).0, star).with_context(|| name.clone())?;
+    let board = Board::parse_with_marks(&encoding_rs::UTF_8.decode(&bytes).0, marks).with_context(|| name.clone())?;
     console.say(format_args!("read {}, from {name}", picture::title(&board)));
     Ok(board)
 }

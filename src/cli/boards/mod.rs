@@ -3,6 +3,7 @@
 mod file;
 mod find;
 mod list;
+mod marks;
 mod notation;
 mod picture;
 mod pulse;

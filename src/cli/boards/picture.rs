@@ -42,7 +42,7 @@ mod tests {
 
     #[test]
     fn a_picture_reads_back_and_is_refused_without_one_of_its_rows() {
-        for (size, marks) in (1..=32).flat_map(|size| [".", "x", "Q", ".Q...x....."].map(|marks| (size, marks))) {
+        for (size, marks) in (1..=32).flat_map(|size| [".", "x", "Q", ".x", ".Q...x....."].map(|marks| (size, marks))) {
             let mut marks = marks.chars().cycle();
             let grid = Vec::from_iter((0..size).map(|_| String::from_iter(marks.by_ref().take(size)))).join("\n");
             let picture = super::draw(&grid.parse().unwrap());

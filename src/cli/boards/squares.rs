@@ -8,7 +8,7 @@ use anyhow::Result;
 use clap::Args;
 use nqueens::{Board, MAX_SIZE, Mark, Square};
 
-use super::{file, notation, picture};
+use super::{file, marks, notation, picture};
 use crate::cli::console::Console;
 use crate::cli::values::{self, Sizes, one_of, within};
 use crate::cli::wrong_usage;
@@ -16,15 +16,16 @@ use crate::cli::wrong_usage;
 /// Notes on queens that rule out every solution. A board may have hundreds of such queens.
 const MOST_NOTES: usize = 8;
 
-const STARS: &[(&str, Mark)] = &[("open", Mark::Open), ("queen", Mark::Queen), ("blocked", Mark::Blocked)];
-
 #[derive(Args)]
 pub struct Squares {
     /// Read the board from a grid, JSON or FEN; - is standard input
     #[arg(long, value_name = "FILE")]
     board: Option<PathBuf>,
-    /// What * means in that file; if it is open, . is blocked
-    #[arg(long, value_name = "MEANING", requires = "board", value_parser = one_of(STARS))]
+    /// What marks in that file mean: open, queen or blocked, as in X=queen or 1=open,0=blocked
+    #[arg(long, value_name = "MARK=MEANING,...", requires = "board", allow_hyphen_values = true, value_parser = marks::parse)]
+    marks: Vec<marks::Named>,
+    /// Short for --marks '*=MEANING'; if * is open, . is blocked
+    #[arg(long, value_name = "MEANING", requires = "board", value_parser = one_of(marks::MEANINGS))]
     star: Option<Mark>,
     /// Queens already placed, as ROW:COL or (ROW,COL) from 0:0, or as chess squares: 0:3,b4
     #[arg(long, value_name = "CELLS")]
@@ -81,7 +82,7 @@ impl Squares {
     /// The one board, which a person who is watching is shown. Without `size` there must be a file.
     pub fn board(&self, size: Option<usize>, console: Console) -> Result<Board> {
         let board = match &self.board {
-            Some(path) => file::read(path, self.star, console)?,
+            Some(path) => file::read(path, &self.named_marks(), console)?,
             None => Board::new(size.unwrap_or(0))?,
         };
         if let Some(size) = size.filter(|&size| size != board.size()) {
@@ -95,6 +96,11 @@ impl Squares {
         Ok(board)
     }
 
+    fn named_marks(&self) -> Vec<(&str, Mark)> {
+        let named = self.marks.iter().flat_map(|named| &named.0).map(|(mark, meaning)| (mark.as_str(), *meaning));
+        named.chain(self.star.map(|meaning| ("*", meaning))).collect()
+    }
+
     fn boards(&self, sizes: RangeInclusive<usize>, console: Console) -> Result<Vec<Board>> {
         if self.board.is_some() {
             return Err(wrong_usage("the board of --board has one size, not a range; leave N out"));
@@ -104,7 +110,8 @@ impl Squares {
 
     /// `board` with these squares too, and a note if the squares themselves rule out every solution.
     fn added_to(&self, mut board: Board, console: Console) -> Result<Board> {
-        let (mut placed, mut blocked) = (named(board.queens()), named(board.blocked()));
+        let mut placed = named(board.queens());
+        let mut blocked = named(board.blocked());
         placed.extend(notation::read(&self.place, board.size())?);
         blocked.extend(notation::read(&self.block, board.size())?);
         placed.keys().try_for_each(|&square| board.place(square))?;

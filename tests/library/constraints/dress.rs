@@ -1,6 +1,6 @@
 //! Random boards in random dress, whole and damaged: each reads as the board that was written, or is refused.
 
-use nqueens::Board;
+use nqueens::{Board, Mark};
 
 use super::Random;
 
@@ -82,14 +82,17 @@ fn dressed(rows: &[String], damage: Damage, random: &mut Random) -> (String, boo
 
 #[test]
 fn a_board_in_any_dress_is_itself_or_is_refused() {
-    let (mut random, mut read) = (Random(21), 0);
+    let mut random = Random(21);
+    let mut read = 0;
     for _ in 0..6000 {
-        let (size, sparseness) = (4 + random.below(10), 4 + random.below(40));
+        let size = 4 + random.below(10);
+        let sparseness = 4 + random.below(40);
         let mut mark = || ['Q', 'x', 'x'].get(random.below(sparseness)).copied().unwrap_or('.');
         let rows: Vec<String> = (0..size).map(|_| (0..size).map(|_| mark()).collect()).collect();
         let damage = pick(&mut random, &[Damage::None, Damage::None, Damage::Row, Damage::Cell]);
         let (text, is_ordinary) = dressed(&rows, damage, &mut random);
-        match text.parse::<Board>() {
+        // The marks are named, so that only the dress can leave the board in doubt.
+        match Board::parse_with_marks(&text, &[("1", Mark::Queen), ("x", Mark::Blocked)]) {
             Ok(board) => {
                 assert_eq!(board.to_string(), rows.join("\n"), "{damage:?}\n{text}");
                 read += 1;

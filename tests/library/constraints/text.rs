@@ -117,7 +117,7 @@ fn a_size_of_ones_and_noughts_is_not_a_row() {
 #[test]
 fn empty_cells_round_a_board_are_told_from_open_squares() {
     reads_as("Title,,\n,,\nQ,,\n,,\n,,x", "Q..\n...\n..x");
-    reads_as(",,\n,Q,\n,,", "...\n.Q.\n...");
+    reads_as(",,\nQ,,\n,,", "...\nQ..\n...");
     reads_as("2\n,,\n,.,Q\n,x,.", ".Q\nx.");
     reads_as("3\n,,\n,.,Q\n,x,.", "...\n..Q\n.x.");
     reads_as("2\nQ,,\n,,", "Q.\n..");
@@ -137,7 +137,7 @@ fn a_fault_is_named_with_its_line_and_column() {
         ("?Q..\n....\n....\n....\n....", "line 1, column 1: '?' is an unknown mark"),
         ("....\n....\n....\n. . é .", "line 4, column 5: 'é' is an unknown mark"),
         ("Title\noQoo\noooo\noooo\noooo", "line 2, column 1: 'o' is an unknown mark"),
-        (".,.,.\n.,.,Queen\n.,.,.", "line 2, column 1: this row is 2 wide"),
+        (".,.,.\n.,.,Queen\n.,.,.", "line 2, column 5: 'Queen' is an unknown mark"),
         ("0,0,0\n0,0.5,0\n0,0,0", "line 2, column 3: '0.5' is an unknown mark"),
         (",K,\n,,\n,,", "line 1, column 2: 'K' is a chess piece"),
         (".,.,.\n.,QQ,.\n.,.,.", "line 2, column 3: 'QQ' is more than one mark"),
@@ -157,9 +157,10 @@ fn a_fault_is_named_with_its_line_and_column() {
         (".Q\n..\n\nQ..\n...\n...", "line 1, column 1: this row is 2 wide, but others are 3 wide; give one board"),
         (r#"[[".Q",".."],["Q.",".."]]"#, "line 1, column 14: a second board"),
         ("[\".Q\",\"..\"]\n[\"Q.\",\"..\"]", "line 2, column 1: a second board"),
-        ("[\".Q\",\"..\"]\nQ.\n..", "line 2, column 1: this could be a row"),
+        ("[\".Q\",\"..\"]\nQ.\n..", "line 2, column 1: a second board"),
         ("1Q/2\nQ1/2", "line 2, column 1: a second board"),
-        ("1Q/2\nQ.\n..", "line 2, column 1: this could be a row"),
+        ("1Q/2\nQ.\n..", "line 2, column 1: a second board"),
+        ("1Q/2\nQ.", "line 2, column 1: this could be a row"),
         ("1 3 0 2\n2 0 3 1", "line 2, column 1: a second board"),
         ("2 4 1 5", "each number from 0 or from 1 once"),
         ("5 0 2 4 1 3", "the first number could be the size"),
