@@ -1,6 +1,7 @@
 //! The benchmarks. Nothing here depends on how fast anything is.
 
 mod compare;
+mod files;
 #[cfg(target_os = "linux")]
 mod resources;
 

@@ -215,6 +215,6 @@ fn a_file_that_is_no_sweep_is_named_with_the_cause() {
             run_in(&folder, &format!("compare good {file}")).fails(1, &format!("{file}: {cause}"));
         }
     }
-    run_in(&folder, "compare good --plot good").fails(2, "overwrite");
+    run_in(&folder, "compare good --plot good").fails(2, "other than an earlier plot");
     assert_eq!(fs::read_to_string(folder.path().join("good")).unwrap(), RELEASED);
 }

@@ -53,8 +53,7 @@ pub fn run(args: &CompareArgs, console: Console) -> Result<()> {
     let sweeps = read_all(args)?;
     let comparison = Comparison::new(&sweeps, args.split_rows)?;
     let figure = comparison.figure();
-    args.plot.check_inputs(&args.files)?;
-    args.plot.check(figure.has_model(), figure.timeline.is_some())?;
+    let plot = args.plot.check(figure.has_model(), figure.timeline.is_some())?;
     match args.format {
         TableFormat::Json => output::json(&tables::json(&comparison))?,
         TableFormat::Text => output::print(tables::render(&comparison, Style::Text))?,
@@ -65,7 +64,7 @@ pub fn run(args: &CompareArgs, console: Console) -> Result<()> {
         }
     }
     repeat_warnings(&comparison.warnings(), console);
-    args.plot.write(&figure)
+    plot.map_or(Ok(()), |plot| plot.write(&figure))
 }
 
 fn read_all(args: &CompareArgs) -> Result<Vec<Named>> {

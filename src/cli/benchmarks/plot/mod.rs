@@ -1,15 +1,16 @@
 //! Sweeps as an SVG figure.
 
 mod axis;
+mod own;
 mod page;
 mod panels;
 mod pen;
 
-use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::{Args, ValueEnum};
+use nqueens::files::Destination;
 
 use super::options;
 use super::scale::model::Split;
@@ -124,9 +125,9 @@ impl<'a> Figure<'a> {
 }
 
 impl PlotArgs {
-    /// Fails unless the figure can be drawn and written, and leaves what is at its path as it was.
-    pub fn check(&self, has_model: bool, has_timeline: bool) -> Result<()> {
-        let Some(path) = &self.plot else { return Ok(()) };
+    /// The plot that is asked for, if any. Fails unless it can be drawn and written, and changes no file.
+    pub fn check(&self, has_model: bool, has_timeline: bool) -> Result<Option<Plot<'_>>> {
+        let Some(path) = &self.plot else { return Ok(None) };
         let is_asked = |panel: Panel| self.panels.as_ref().is_some_and(|panels| panels.0.contains(&panel));
         if is_asked(Panel::Model) && !has_model {
             return Err(wrong_usage("only a strong sweep has a model; leave that out of --panels"));
@@ -139,37 +140,22 @@ impl PlotArgs {
                 shown(path)
             )));
         }
-        let is_new = fs::symlink_metadata(path).is_err();
-        File::options().append(true).create(true).open(path).with_context(|| cannot_write(path))?;
-        if is_new { fs::remove_file(path).with_context(|| cannot_write(path)) } else { Ok(()) }
-    }
-
-    /// Fails if the figure would take the place of one of `inputs`.
-    pub fn check_inputs(&self, inputs: &[PathBuf]) -> Result<()> {
-        let is_input = |path: &&PathBuf| {
-            inputs
-                .iter()
-                .any(|input| input.is_file() && path.is_file() && same_file::is_same_file(input, path).unwrap_or(false))
-        };
-        match self.plot.as_ref().filter(is_input) {
-            Some(path) => {
-                Err(wrong_usage(format!("the plot would overwrite the sweep {}; choose another name", shown(path))))
-            }
-            None => Ok(()),
-        }
-    }
-
-    /// Does nothing unless a plot is asked for.
-    pub fn write(&self, figure: &Figure) -> Result<()> {
-        let Some(path) = &self.plot else { return Ok(()) };
-        let panels = self.panels.clone().map_or_else(|| figure.usual_panels(), |panels| panels.0);
-        let svg = page::draw(figure, &panels, self.title.as_deref(), self.plot_size)?;
-        fs::write(path, svg).with_context(|| cannot_write(path))
+        Ok(Some(Plot { args: self, destination: Destination::check(path, "plot", own::is_plot)? }))
     }
 }
 
-fn cannot_write(path: &Path) -> String {
-    format!("cannot write the plot {}; check the folder, its permissions and its free space", shown(path))
+/// A figure that is still to be drawn, and the place for it.
+pub struct Plot<'a> {
+    args: &'a PlotArgs,
+    destination: Destination,
+}
+
+impl Plot<'_> {
+    pub fn write(&self, figure: &Figure) -> Result<()> {
+        let panels = self.args.panels.clone().map_or_else(|| figure.usual_panels(), |panels| panels.0);
+        let svg = page::draw(figure, &panels, self.args.title.as_deref(), self.args.plot_size)?;
+        Ok(self.destination.write(svg.as_bytes())?)
+    }
 }
 
 fn panel_list(text: &str) -> Result<Panels, String> {

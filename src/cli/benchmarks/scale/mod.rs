@@ -80,7 +80,7 @@ pub fn run(args: &ScaleArgs, counter: Counter, console: Console) -> Result<()> {
     // Fewer threads take the first of these.
     let cpus = counter.clone().threads(most_threads).pinned_cpus()?;
     let mode = if args.weak { Mode::Weak } else { Mode::Strong };
-    args.plot.check(mode == Mode::Strong, true)?;
+    let plot = args.plot.check(mode == Mode::Strong, true)?;
 
     let meter = Meter::new(console);
     let runs = settings.len() * (args.warmup + args.runs);
@@ -129,7 +129,9 @@ pub fn run(args: &ScaleArgs, counter: Counter, console: Console) -> Result<()> {
             TableFormat::Markdown => output::print(tables::render(&report, Style::Markdown))?,
         }
         repeat_warnings(&report.warnings, console);
-        args.plot.write(&Figure::of_sweep(&report))?;
+        if let Some(plot) = plot {
+            plot.write(&Figure::of_sweep(&report))?;
+        }
     }
     if sweep.is_interrupted {
         console.say(format_args!(
