@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use clap::Args;
-use nqueens::{Counter, Estimate, PlannedChecks};
+use nqueens::{Counter, Error, Estimate, PlannedChecks};
 use serde::Serialize;
 
 use super::args::{Work, with};
@@ -17,8 +17,8 @@ use super::values::{self, Format, name, within};
 use super::{human, output};
 use cluster::{Advice, Cluster};
 
-/// Below this many tasks the times are rough, since a few large tasks hold much of the work.
-const SMALL_SAMPLE: u64 = 100;
+/// A sample is rough if the core time may be more than this many times the estimate.
+const ROUGH_FACTOR: f64 = 1.5;
 
 /// A sample that goes on for this much longer than it was given shows its progress, also in a log.
 const OVERRUN: Duration = Duration::from_secs(1);
@@ -65,6 +65,10 @@ struct Record {
 struct Outlook {
     /// Absent for a shard.
     small_shards: Option<u32>,
+    core_seconds_low: f64,
+    core_seconds_high: f64,
+    interrupted: bool,
+    saved_core_seconds: f64,
     #[serde(skip)]
     machine_cores: usize,
     #[serde(skip)]
@@ -88,11 +92,25 @@ pub fn run(args: &EstimateArgs, counter: Counter, console: Console) -> Result<()
     let counter = with(args.work.apply(counter), Counter::seed, args.seed.map(|seed| seed as u64));
     let checks = counter.planned_checks(&board)?;
     let due = args.seconds.saturating_add(OVERRUN);
-    let estimate = Meter::new(console).due_by(due).attach(counter).estimate(&board, args.seconds)?;
-    let (record, advice) = (record(args, board.size(), &estimate), args.cluster.advise(&estimate)?);
+    let estimate = Meter::new(console).due_by(due).attach(counter).estimate_until_cancelled(&board, args.seconds);
+    if matches!(estimate, Err(Error::Cancelled)) {
+        console.say("interrupted before any task of the sample had finished, so there is no estimate");
+    }
+    let estimate = estimate?;
+    let record = record(args, board.size(), &estimate);
+    let advice = args.cluster.advise(&estimate)?;
     let machine_cores = args.cluster.job_cores.unwrap_or(estimate.threads);
     let small_shards = args.work.shard.is_none().then(|| estimate.small_shards(machine_cores));
-    let outlook = Outlook { small_shards, machine_cores, checks };
+    let Estimate { core_seconds_low, core_seconds_high, interrupted, saved_core_seconds, .. } = estimate;
+    let outlook = Outlook {
+        small_shards,
+        core_seconds_low,
+        core_seconds_high,
+        interrupted,
+        saved_core_seconds,
+        machine_cores,
+        checks,
+    };
     match (args.format, advice.as_ref()) {
         (Format::Json, advice) => {
             output::json(&Json { record: &record, advice, outlook: &outlook, checks: outlook.checks.names() })?
@@ -108,11 +126,15 @@ pub fn run(args: &EstimateArgs, counter: Counter, console: Console) -> Result<()
             human::seconds(estimate.longest_task_seconds)
         ));
     }
-    if estimate.sampled_tasks < estimate.tasks.min(SMALL_SAMPLE) {
-        console.note(format_args!(
-            "{} make a rough sample; raise --seconds for a better one",
-            human::plural(estimate.sampled_tasks, "task")
+    let sample = human::plural(estimate.sampled_tasks, "task");
+    if interrupted {
+        console.say(format_args!(
+            "interrupted after {sample}; those under way were dropped, and they tend to be long, so the times may be low"
         ));
+        return Err(Error::Cancelled.into());
+    }
+    if core_seconds_high > ROUGH_FACTOR * estimate.core_seconds {
+        console.note(format_args!("{sample} make a rough sample; raise --seconds for a narrower interval"));
     }
     Ok(())
 }
@@ -144,10 +166,13 @@ fn print_text(record: &Record, advice: Option<&Advice>, outlook: &Outlook) -> Re
         format!("about {solutions} (95% interval {solutions_low} to {solutions_high})")
     };
     let unseen = if sampled_tasks == tasks { "" } else { ", or more outside the sample" };
+    let [low, core_time, high] =
+        [outlook.core_seconds_low, record.core_seconds, outlook.core_seconds_high].map(human::seconds);
+    let cut_short = if outlook.interrupted { " (interrupted)" } else { "" };
     let mut fields = vec![
         ("estimate for", record.shard.as_ref().map_or(format!("n={n}"), |shard| format!("shard {shard} of n={n}"))),
         ("solutions", solutions),
-        ("core time", human::seconds(record.core_seconds)),
+        ("core time", format!("{core_time} (likely {low} to {high})")),
         (
             "wall time",
             format!(
@@ -157,12 +182,16 @@ fn print_text(record: &Record, advice: Option<&Advice>, outlook: &Outlook) -> Re
             ),
         ),
         ("peak memory", human::bytes(record.peak_bytes)),
-        ("sample", format!("{sampled_tasks} of {tasks} tasks, by {method} with the {kernel} kernel")),
+        ("sample", format!("{sampled_tasks} of {tasks} tasks, by {method} with the {kernel} kernel{cut_short}")),
         ("longest task", format!("{}{unseen}", human::seconds(record.longest_task_seconds))),
         ("checks", format!("{}{}", outlook.checks, if record.shard.is_some() { ", at the merge" } else { "" })),
     ];
+    if outlook.saved_core_seconds > record.core_seconds {
+        let time = human::seconds(outlook.saved_core_seconds);
+        fields.push(("if saved", format!("about {time} of core time with a checkpoint or in shards")));
+    }
     if let Some(shards) = outlook.small_shards.filter(|&shards| shards > 1) {
-        let each = human::seconds(record.core_seconds / f64::from(shards) / outlook.machine_cores as f64);
+        let each = human::seconds(outlook.saved_core_seconds / f64::from(shards) / outlook.machine_cores as f64);
         let cores = human::plural(outlook.machine_cores, "core");
         fields.push(("some machines", format!("{shards} shards for examples/machines.sh, each {each} on {cores}")));
     }

@@ -9,14 +9,16 @@ mod listing;
 use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
+use estimate::Estimator;
 pub use estimate::{Advice, Estimate};
 
 use crate::checks::Checks;
 use crate::plan::{Plan, Recipe, Request};
 use crate::verify::Audit;
 use crate::workers::Resources;
-use crate::{Board, Cancel, Kernel, Method, Pinning, Progress, Result, Shard, Symmetry};
+use crate::{Board, Cancel, Error, Kernel, Method, Pinning, Progress, Result, Shard, Symmetry};
 
 /// Settings for counting, estimating, listing and rechecking. Each has a default that suits the machine and the board.
 ///
@@ -165,6 +167,22 @@ impl Counter {
     pub fn on_warning(mut self, callback: impl Fn(&str) + Send + Sync + 'static) -> Self {
         self.resources.on_warning = Some(Arc::new(callback));
         self
+    }
+
+    /// Runs random tasks of `board` for about `budget`, and scales up how long they took. On a large board it runs a
+    /// few tasks however long they take, with a warning. The count comes from those tasks, or from random descents of
+    /// the search tree where these say more. No checkpoint is read or written.
+    pub fn estimate(&self, board: &Board, budget: Duration) -> Result<Estimate> {
+        let estimate = self.estimate_until_cancelled(board, budget)?;
+        if estimate.interrupted { Err(Error::Cancelled) } else { Ok(estimate) }
+    }
+
+    /// As [`estimate`](Self::estimate), but if it is cancelled, it predicts from the tasks that had finished, and sets
+    /// [`Estimate::interrupted`]. It gives [`Error::Cancelled`] only if none had.
+    pub fn estimate_until_cancelled(&self, board: &Board, budget: Duration) -> Result<Estimate> {
+        let shard = self.shard.unwrap_or(Shard::WHOLE);
+        Estimator { board, resources: &self.resources, request: self.request, shard, seed: self.sample_seed(), budget }
+            .run()
     }
 
     /// The CPU of each worker, as the system numbers them, or nothing without [`pin`](Self::pin).

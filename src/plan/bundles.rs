@@ -13,6 +13,9 @@ pub(crate) struct Bundles {
 }
 
 impl Bundles {
+    /// About how many times as long the tasks of a bundle take one by one, as measured at n=18 and n=22.
+    pub(crate) const GAIN: f64 = 1.4;
+
     /// Those that count `plan` fastest.
     pub(crate) fn fastest(plan: &Plan) -> Self {
         let starts = match plan {
@@ -28,6 +31,14 @@ impl Bundles {
 
     pub(crate) fn len(&self) -> u64 {
         self.starts.as_ref().map_or(self.tasks, |starts| starts.len() as u64)
+    }
+
+    /// For each bundle, a number to which its time is roughly proportional. Nothing is known of single tasks.
+    pub(crate) fn sizes(&self, plan: &Plan) -> Option<Vec<f64>> {
+        match plan {
+            Plan::Colour(plan) if self.starts.is_some() => Some(plan.bundle_sizes()),
+            _ => None,
+        }
     }
 
     /// The tasks of bundle `number`.

@@ -80,11 +80,9 @@ fn wait_for_a_record(path: &Path) {
 
 #[test]
 fn a_signal_ends_a_count_with_no_total() {
-    for (args, signal, status) in [
-        ("26 --method dfs", "INT", 130),
-        ("28 --memory 100MiB", "TERM", 143),
-        ("estimate 30 --memory 100MiB", "INT", 130),
-    ] {
+    for (args, signal, status) in
+        [("26 --method dfs", "INT", 130), ("28 --memory 100MiB", "TERM", 143), ("estimate 32 --method dfs", "INT", 130)]
+    {
         let mut process = Process::start(&".", &format!("{args} -t 2 --progress always"));
         process.wait_for("progress:");
         assert_eq!(process.signal(signal), (Some(status), String::new()));
@@ -218,6 +216,19 @@ fn a_signal_ends_a_count_whose_reader_has_stalled() {
     process.wait_for("resumed");
     process.send("TERM");
     assert_eq!(process.0.wait().unwrap().code(), Some(143));
+}
+
+#[test]
+fn an_interrupted_estimate_reports_what_it_sampled() {
+    let mut process = Process::start(&".", "estimate 24 --method dfs --seconds 1000 --format json --progress always");
+    let mut lines = BufReader::new(process.0.stderr.as_mut().unwrap()).lines().map(Result::unwrap);
+    assert!(lines.any(|line| line.contains("progress:") && !line.contains(" 0/")));
+    let (status, out) = process.signal("INT");
+    let estimate: serde_json::Value = serde_json::from_str(&out).unwrap();
+    assert!(status == Some(130) && estimate["interrupted"] == true, "{status:?} {estimate}");
+    assert!(estimate["sampled_tasks"].as_u64().unwrap() > 0 && estimate["core_seconds"].as_f64().unwrap() > 0.0);
+    let solutions: f64 = estimate["solutions"].as_str().unwrap().parse().unwrap();
+    assert!((0.5..2.0).contains(&(solutions / 227_514_171_973_736.0)), "{estimate}");
 }
 
 #[test]

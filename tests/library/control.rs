@@ -61,6 +61,23 @@ fn an_estimate_that_runs_every_task_is_exact() {
 }
 
 #[test]
+fn a_cancelled_estimate_is_an_error_unless_what_it_has_is_asked_for() {
+    let board = Board::new(24).unwrap();
+    let cancelled_after_a_task = || {
+        let cancel = Cancel::new();
+        Counter::new().method(Method::Dfs).cancel_with(cancel.clone()).on_progress(move |progress| {
+            if progress.done > 0 {
+                cancel.cancel();
+            }
+        })
+    };
+    assert!(matches!(cancelled_after_a_task().estimate(&board, Duration::MAX), Err(Error::Cancelled)));
+    let estimate = cancelled_after_a_task().estimate_until_cancelled(&board, Duration::MAX).unwrap();
+    assert!(estimate.interrupted && estimate.sampled_tasks > 0, "{estimate:?}");
+    assert!(estimate.core_seconds_low < estimate.core_seconds && estimate.core_seconds < estimate.core_seconds_high);
+}
+
+#[test]
 fn a_short_estimate_scales_its_sample_up() {
     let estimate = Counter::new().seed(1).estimate(&Board::new(21).unwrap(), Duration::from_millis(100)).unwrap();
     assert!(8 <= estimate.sampled_tasks && estimate.sampled_tasks < estimate.tasks);

@@ -75,7 +75,8 @@ impl Cluster {
 impl Advice {
     pub fn fields(&self) -> [(&'static str, String); 4] {
         let Self { shards, job_cores, .. } = *self;
-        let (job, memory) = (human::seconds(self.job_seconds), self.job_memory_bytes >> 20);
+        let job = human::seconds(self.job_seconds);
+        let memory = self.job_memory_bytes >> 20;
         // The cap leaves the system a tenth of the job's memory besides, as `examples/slurm.sh` does.
         let reserved = (10 * (memory + SCHEDULER_MIB)).div_ceil(9);
         [

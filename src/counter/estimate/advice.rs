@@ -55,7 +55,8 @@ impl Estimate {
     /// ends within `time_limit`. Unless `job_cores` is given, a job has one core, or as many more as it takes to stay
     /// within 1000 jobs.
     pub fn advise(&self, cores: usize, job_cores: Option<usize>, time_limit: Option<Duration>) -> Result<Advice> {
-        let (limit, most) = (time_limit.map_or(f64::INFINITY, |limit| limit.as_secs_f64()), cores.min(MAX_THREADS));
+        let limit = time_limit.map_or(f64::INFINITY, |limit| limit.as_secs_f64());
+        let most = cores.min(MAX_THREADS);
         let mut advice = match job_cores.unwrap_or(1) {
             job_cores if (1..=most).contains(&job_cores) => self.divide(cores, job_cores, limit),
             job_cores => {
@@ -74,21 +75,23 @@ impl Estimate {
     /// lost with its shard costs little.
     pub fn small_shards(&self, machine_cores: usize) -> u32 {
         let cores = machine_cores.max(1);
-        let seconds = self.core_seconds / cores as f64;
+        let seconds = self.saved_core_seconds / cores as f64;
         let shard_seconds = (seconds / SMALL_SHARDS).clamp(SMALL_SHARD_SECONDS.0, SMALL_SHARD_SECONDS.1);
         let most = self.saved_tasks / LEAST_TASKS_A_CORE / (cores / self.method.threads_per_task().min(cores)) as u64;
         ((seconds / shard_seconds).round() as u64).min(most).clamp(1, MOST_SMALL_SHARDS) as u32
     }
 
     fn divide(&self, cores: usize, job_cores: usize, limit: f64) -> Advice {
-        let (at_once, most) = ((cores / job_cores) as u64, self.saved_tasks.clamp(1, MOST_SHARDS));
+        let at_once = (cores / job_cores) as u64;
+        let most = self.saved_tasks.clamp(1, MOST_SHARDS);
         let fits = |shards: u64| self.longest_job(shards, job_cores) <= limit;
         let needed = least(most, fits);
         // Whole rounds of jobs leave no core idle.
-        let worthwhile = (self.core_seconds / job_cores as f64 / SHORTEST_JOB) as u64;
+        let worthwhile = (self.saved_core_seconds / job_cores as f64 / SHORTEST_JOB) as u64;
         let shards = needed.unwrap_or(1).next_multiple_of(at_once).min(worthwhile).clamp(needed.unwrap_or(1), most);
         let helpers = self.method.threads_per_task().min(job_cores) as f64;
-        let job_seconds = (self.core_seconds / (shards as f64 * job_cores as f64)).max(self.mean_task() / helpers);
+        let job_seconds =
+            (self.saved_core_seconds / (shards as f64 * job_cores as f64)).max(self.mean_task() / helpers);
         let worker_bytes = (u64::from(TASK_MARGIN) * self.worker_bytes).max(self.method.least_bytes() as u64);
         Advice {
             shards: shards as u32,
@@ -101,12 +104,13 @@ impl Estimate {
     }
 
     fn mean_task(&self) -> f64 {
-        self.core_seconds / self.saved_tasks.max(1) as f64
+        self.saved_core_seconds / self.saved_tasks.max(1) as f64
     }
 
     /// The seconds within which the unluckiest of `shards` jobs should end.
     fn longest_job(&self, shards: u64, job_cores: usize) -> f64 {
-        let (work, task) = (self.core_seconds / shards as f64, f64::from(TASK_MARGIN) * self.longest_task_seconds);
+        let work = self.saved_core_seconds / shards as f64;
+        let task = f64::from(TASK_MARGIN) * self.longest_task_seconds;
         // A shard is a random draw of tasks, so the variance of its work is at most that work times the longest task.
         let unlucky_work = work + 3.0 * (work * self.longest_task_seconds).sqrt();
         let tasks_a_core = self.saved_tasks.div_ceil(shards * job_cores as u64);
@@ -134,9 +138,10 @@ mod tests {
     /// A run of `core_hours` in a million tasks, of which the longest is three times the mean.
     fn estimate(core_hours: f64) -> Estimate {
         let small = Counter::new().method(Method::Join).estimate(&Board::new(6).unwrap(), HOUR).unwrap();
-        let (core_seconds, saved_tasks) = (3600.0 * core_hours, 1_000_000);
-        let longest_task_seconds = 3.0 * core_seconds / saved_tasks as f64;
-        Estimate { core_seconds, longest_task_seconds, saved_tasks, worker_bytes: 50 << 20, ..small }
+        let saved_core_seconds = 3600.0 * core_hours;
+        let saved_tasks = 1_000_000;
+        let longest_task_seconds = 3.0 * saved_core_seconds / saved_tasks as f64;
+        Estimate { saved_core_seconds, longest_task_seconds, saved_tasks, worker_bytes: 50 << 20, ..small }
     }
 
     #[test]

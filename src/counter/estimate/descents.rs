@@ -32,12 +32,14 @@ fn descend(board: &Board, random: &mut Random) -> f64 {
     // The rows with no queen yet, and their free squares.
     let mut rows = [(0, 0); MAX_SIZE];
     rows.iter_mut().zip(board.rows().iter().copied().enumerate()).for_each(|(slot, row)| *slot = row);
-    let (mut rows, mut product) = (&mut rows[..board.size()], 1.0);
+    let mut rows = &mut rows[..board.size()];
+    let mut product = 1.0;
     while let Some((choices, tightest)) = rows.iter().map(|(_, free)| free.count_ones()).zip(0..).min() {
         rows.swap(0, tightest);
         let (row, free) = rows[0];
         let Some(column) = bits::members(free).nth(random.below(choices.max(1) as usize)) else { return 0.0 };
-        (rows, product) = (&mut rows[1..], product * f64::from(choices));
+        rows = &mut rows[1..];
+        product *= f64::from(choices);
         let queen = 1u32 << column;
         for (other, free) in rows.iter_mut() {
             let distance = other.abs_diff(row);

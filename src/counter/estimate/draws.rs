@@ -21,13 +21,16 @@ impl Draws {
     }
 
     pub(super) fn at(&self, mut draw: u64) -> u64 {
-        let (mut start, mut len, mut key) = (0, self.len, self.key);
+        let mut start = 0;
+        let mut len = self.len;
+        let mut key = self.key;
         while len > 1 {
             let lower = len.div_ceil(2);
             // The last draw of an odd range has no partner, and goes to the larger half.
             let is_upper = draw / 2 < len - lower && (draw ^ key) & 1 == 1;
             (start, len) = if is_upper { (start + lower, len - lower) } else { (start, lower) };
-            (draw, key) = (draw / 2, mix(key.wrapping_add(1 + u64::from(is_upper))));
+            draw /= 2;
+            key = mix(key.wrapping_add(1 + u64::from(is_upper)));
         }
         (start + self.turn) % self.len
     }

@@ -1,5 +1,14 @@
 //! From the counts of some tasks to the count of all.
 
+/// The fewest draws that say anything about their spread. They run even if the time is up.
+pub(super) const LEAST_SAMPLE: u64 = 8;
+
+/// Student's t at 97.5%: the standard errors on each side of a 95% interval. The series is within 2% from three
+/// degrees of `freedom`.
+pub(super) fn students_t(freedom: f64) -> f64 {
+    1.96 + 2.372 / freedom + 2.823 / freedom.powi(2) + 2.556 / freedom.powi(3)
+}
+
 /// The counts of tasks drawn without replacement.
 #[derive(Default)]
 pub(super) struct Sample {
@@ -33,9 +42,14 @@ impl Sample {
     /// The standard deviation of one count, times Student's t at 97.5%.
     pub(super) fn margin_of_one(&self) -> f64 {
         let freedom = (self.len as f64 - 1.0).max(1.0);
-        let variance = (self.sum_of_squares - self.len as f64 * self.mean().powi(2)).max(0.0) / freedom;
-        // The series is within 2% from three degrees of freedom.
-        (1.96 + 2.372 / freedom + 2.823 / freedom.powi(2) + 2.556 / freedom.powi(3)) * variance.sqrt()
+        // A single count shows no spread, so that is taken to be as large as the count.
+        let squares = if self.len > 1 {
+            self.sum_of_squares - self.len as f64 * self.mean().powi(2)
+        } else {
+            self.sum_of_squares
+        };
+        let variance = squares.max(0.0) / freedom;
+        students_t(freedom) * variance.sqrt()
     }
 
     /// The low end of a 95% interval for the sum over all `tasks`, the expected sum, and the high end.
@@ -43,7 +57,8 @@ impl Sample {
         if self.len >= tasks {
             return [self.sum; 3];
         }
-        let (len, unseen) = (self.len as f64, (tasks - self.len) as f64);
+        let len = self.len as f64;
+        let unseen = (tasks - self.len) as f64;
         let margin = self.margin_of_one() * (unseen * tasks as f64 / len).sqrt();
         // A sample that saw nothing leaves room for solutions in three tasks out of `len` (the rule of three).
         self.with_unseen(self.mean() * unseen, if self.sum == 0 { 3.0 * unseen / len } else { margin })
@@ -65,8 +80,8 @@ impl Sample {
 
 #[cfg(test)]
 mod tests {
+    use super::super::draws::Draws;
     use super::*;
-    use crate::counter::estimate::Draws;
     use crate::plan::{Plan, Recipe, Worker};
     use crate::runner::Order;
     use crate::{Board, Cancel, Kernel, Symmetry};

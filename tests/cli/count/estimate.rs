@@ -11,6 +11,38 @@ fn the_longest_task_lies_between_the_mean_and_the_whole() {
 }
 
 #[test]
+fn the_core_time_lies_within_its_interval() {
+    for args in [
+        "0",
+        "8 --place a1,a2",
+        "13",
+        "20 --seconds 0.01",
+        "20 --method dfs --shard 0/5000 --split-rows 6 --seconds 0.01",
+    ] {
+        let estimate = run(&format!("estimate {args} --format json")).json();
+        let times =
+            ["core_seconds_low", "core_seconds", "core_seconds_high"].map(|name| estimate[name].as_f64().unwrap());
+        assert!(times.is_sorted() && (times[1] == 0.0 || 0.0 < times[0] && times[0] < times[2]), "{estimate}");
+        assert_eq!(estimate["interrupted"], false);
+    }
+    let text = run("estimate 8").result();
+    assert!(text.lines().any(|line| line.starts_with("core time") && line.contains("(likely ")), "{text}");
+}
+
+#[test]
+fn an_estimate_of_bundles_speaks_of_the_tasks_that_shards_would_count() {
+    let tasks = run("16 --method colour --format json").json()["tasks"].clone();
+    for (options, is_bundled) in [("--cores 1", true), ("--shard 0/1", false)] {
+        let estimate = run(&format!("estimate 16 --method colour {options} --seconds 1000 --format json")).json();
+        assert!(estimate["tasks"] == tasks && estimate["sampled_tasks"] == tasks, "{estimate}");
+        assert_eq!(estimate["solutions_low"], "14772512");
+        let seconds = |name: &str| estimate[name].as_f64().unwrap();
+        assert_eq!(seconds("saved_core_seconds") > seconds("core_seconds"), is_bundled, "{estimate}");
+        assert!(!is_bundled || seconds("job_seconds") == seconds("saved_core_seconds"), "{estimate}");
+    }
+}
+
+#[test]
 fn the_advised_options_run_a_shard() {
     let text = run("estimate 13 --method join --cores 8 --job-cores 2 --time-limit 1h").result();
     let options = text.lines().find_map(|line| line.strip_prefix("job options")).unwrap();
@@ -36,8 +68,9 @@ fn a_limit_shorter_than_a_task_is_a_warning_and_new_columns_go_last() {
     assert!(outcome.err.contains("ask for a longer limit"), "{outcome:?}");
     let heading = "n,solutions,solutions_low,solutions_high,core_seconds,wall_seconds,peak_bytes,method,kernel,threads,\
                    tasks,sampled_tasks,shard,longest_task_seconds,cores,time_limit_seconds,shards,job_cores,\
-                   job_memory_bytes,job_seconds,run_seconds,fits_time_limit,small_shards\n";
-    assert!(outcome.out.starts_with(heading) && outcome.out.ends_with(",false,1\n"), "{outcome:?}");
+                   job_memory_bytes,job_seconds,run_seconds,fits_time_limit,small_shards,\
+                   core_seconds_low,core_seconds_high,interrupted,saved_core_seconds\n";
+    assert!(outcome.out.starts_with(heading) && outcome.out.contains(",false,1,"), "{outcome:?}");
 }
 
 #[test]

@@ -150,9 +150,18 @@ impl Plan {
 
     /// The number of cells in all the tasks.
     pub(crate) fn cells(&self) -> f64 {
-        let cells =
-            |&(_, b): &(u64, Set)| [A, C, D].map(|place| self.beside(place, b).len() as f64).iter().product::<f64>();
-        self.firsts.iter().map(cells).sum()
+        self.firsts.iter().map(|&(_, b)| self.cells_beside(b)).sum()
+    }
+
+    fn cells_beside(&self, b: Set) -> f64 {
+        [A, C, D].map(|place| self.beside(place, b).len() as f64).iter().product()
+    }
+
+    /// For each bundle, a number to which its time is roughly proportional.
+    pub(crate) fn bundle_sizes(&self) -> Vec<f64> {
+        /// The cells of a larger bundle share more work. This is fitted to the times of all bundles of n=22.
+        const GROWTH: f64 = 0.8;
+        self.firsts.iter().map(|&(_, b)| self.cells_beside(b).powf(GROWTH)).collect()
     }
 
     /// The first task of each *bundle*: all the tasks of one set b, which share more when they are counted together.
