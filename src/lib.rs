@@ -16,6 +16,7 @@ mod checks;
 mod counter;
 mod error;
 mod escape;
+mod estimate;
 #[doc(hidden)]
 pub mod files;
 mod list;
@@ -35,8 +36,9 @@ pub use board::{Board, MAX_SIZE, Mark, Square};
 pub use cancel::Cancel;
 pub use checkpoint::{COMMIT, DamagedFile, Dropped, SavedFile, SavedRun, ShardState, ShardStatus, Stretch, Subtotal};
 pub use checks::{Agreement, Check, Count, PlannedChecks, Turn};
-pub use counter::{Advice, Counter, Estimate};
+pub use counter::Counter;
 pub use error::{Error, FileFault, Result};
+pub use estimate::{Advice, Estimate};
 pub use list::{Solution, Solutions, find};
 pub use machine::{MAX_THREADS, Machine, Pinning};
 #[cfg(feature = "bench-internals")]

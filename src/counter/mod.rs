@@ -3,7 +3,6 @@
 mod checks;
 mod copies;
 mod count;
-mod estimate;
 mod listing;
 
 use std::fmt;
@@ -11,10 +10,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use estimate::Estimator;
-pub use estimate::{Advice, Estimate};
-
 use crate::checks::Checks;
+use crate::estimate::{Estimate, Estimator};
 use crate::plan::{Plan, Recipe, Request};
 use crate::verify::Audit;
 use crate::workers::Resources;
