@@ -15,7 +15,9 @@ fn pinning_stays_within_the_affinity_mask() {
     }
     let text = on_last("scale 8 --pin Spread").result();
     assert!(
-        text.contains("pinned spread") && text.contains("CPUs\n") && text.contains(&format!(" {last}\n")),
+        text.replace('\n', " ").contains("pinned spread")
+            && text.contains("CPUs\n")
+            && text.contains(&format!(" {last}\n")),
         "{text}"
     );
     on_last("scale 8 --pin spread -t 2").fails(2, "may use only 1");
