@@ -15,7 +15,7 @@ impl Counter {
         if self.shard.is_some_and(|shard| shard != Shard::WHOLE) {
             self.resources.warn("a listing has no shards, so the solutions of the whole board are listed");
         }
-        if self.checkpoint.is_some() {
+        if self.paths.checkpoint.is_some() {
             self.resources.warn("a listing cannot be saved or resumed, so the checkpoint is not used");
         }
         let backend = self.resources.kernel.and_then(|kernel| kernel.backend().ok()).unwrap_or_else(list::best_backend);

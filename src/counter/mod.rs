@@ -4,16 +4,17 @@ mod checks;
 mod copies;
 mod count;
 mod listing;
+mod verify;
 
 use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::checkpoint::Paths;
 use crate::checks::Checks;
 use crate::estimate::{Estimate, Estimator};
 use crate::plan::{Plan, Recipe, Request};
-use crate::verify::Audit;
 use crate::workers::Resources;
 use crate::{Board, Cancel, Error, Kernel, Method, Pinning, Progress, Result, Shard, Symmetry};
 
@@ -34,15 +35,14 @@ use crate::{Board, Cancel, Error, Kernel, Method, Pinning, Progress, Result, Sha
 #[derive(Clone, Default)]
 #[must_use]
 pub struct Counter {
-    pub(crate) resources: Resources,
-    pub(crate) request: Request,
+    resources: Resources,
+    request: Request,
     shard: Option<Shard>,
-    checkpoint: Option<PathBuf>,
-    skip: Vec<PathBuf>,
-    pub(crate) audit: Audit,
+    paths: Paths,
+    verify: crate::verify::Settings,
     checks: Checks,
     timeline: bool,
-    pub(crate) seed: Option<u64>,
+    seed: Option<u64>,
 }
 
 impl Counter {
@@ -105,9 +105,9 @@ impl Counter {
     }
 
     /// Saves progress in this file, and resumes from it if it exists. If it is damaged, a copy is kept beside it, and
-    /// the tasks that it has lost are counted again.
+    /// the tasks that it has lost are counted again. One of an older format is upgraded before work is added to it.
     pub fn checkpoint(mut self, path: impl Into<PathBuf>) -> Self {
-        self.checkpoint = Some(path.into());
+        self.paths.checkpoint = Some(path.into());
         self.request.is_long_run = true;
         self
     }
@@ -117,8 +117,8 @@ impl Counter {
     /// but the subtotal of one shard of several does not, since a saved batch may reach into other shards. A folder
     /// stands for the `*.ckpt` in it, without the count's own [`checkpoint`](Self::checkpoint).
     pub fn skip(mut self, paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
-        self.skip = paths.into_iter().map(Into::into).collect();
-        self.request.is_long_run |= !self.skip.is_empty();
+        self.paths.skip = paths.into_iter().map(Into::into).collect();
+        self.request.is_long_run |= !self.paths.skip.is_empty();
         self
     }
 
@@ -201,7 +201,7 @@ impl Counter {
         self.request.plan(board, self.resources.thread_count()?)
     }
 
-    pub(crate) fn sample_seed(&self) -> u64 {
+    fn sample_seed(&self) -> u64 {
         use std::hash::{BuildHasher, RandomState};
         self.seed.unwrap_or_else(|| RandomState::new().hash_one(()))
     }

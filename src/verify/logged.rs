@@ -1,14 +1,15 @@
 //! What the logs of earlier verifications say about a run, with nothing counted again.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::findings::{Difference, wrong_batches_caught};
 use super::log::{Logged, Population};
 use super::sample::{self, Sample};
-use crate::{Counter, Method, Result, SavedRun, Shard, Stretch};
+use crate::checkpoint::Warn;
+use crate::{Method, Result, SavedRun, Shard, Stretch};
 
-/// What [`Counter::verified`] found.
+/// What [`Counter::verified`](crate::Counter::verified) found.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct LoggedVerification {
@@ -55,41 +56,60 @@ impl LoggedVerification {
     }
 }
 
-impl Counter {
-    /// Compares `saved` with the recounts in the [logs](Self::verify_log) at `paths`, which must be of the same files.
-    pub fn verified(&self, saved: &SavedRun, paths: &[impl AsRef<Path>]) -> Result<LoggedVerification> {
-        let (population, mut digests) = (Population::of(saved), HashSet::new());
-        let mut all: Vec<Logged> =
-            paths.iter().map(|path| Logged::read(path.as_ref(), &population)).collect::<Result<_>>()?;
-        all.retain(|logged| digests.insert(logged.sha256.clone()));
-        let (len, mut drawn) = (all.iter().map(Logged::draws).max().unwrap_or(0), HashMap::new());
-
-        let (mut checked, mut differences, mut logs) = (HashSet::new(), Vec::new(), Vec::new());
-        // For each seed and number of shards, the fair batches and the cells of each shard.
-        let mut samples: BTreeMap<(u64, u32), BTreeMap<u32, (usize, u64)>> = BTreeMap::new();
-        for logged in all {
-            let Logged { seed, share, .. } = logged;
-            let drawn = drawn.entry(seed).or_insert_with(|| sample::draw(saved, population.len, len, seed));
-            let mut sample = Sample::new(drawn, share);
-            logged.replay(|recounted| sample.resume(recounted), &|message| self.resources.warn(message));
-            checked.extend(sample.finished().map(|batch| batch.rank));
-            differences.extend(sample.differences());
-            let most = samples.entry((seed, share.count)).or_default().entry(share.index).or_default();
-            *most = (sample.fair_batches().max(most.0), sample.cells.max(most.1));
-            let Logged { path, sha256, format, method, stretches, .. } = logged;
-            let checked_batches = sample.finished().count();
-            logs.push(VerifyLog { path, sha256, format, seed, shard: share, method, checked_batches, stretches });
-        }
-        let add_up = |shards: &BTreeMap<u32, (usize, u64)>| {
-            shards.values().fold((0, 0), |sum, &(fair, cells)| (sum.0 + fair, cells.saturating_add(sum.1)))
-        };
-        Ok(LoggedVerification {
-            saved_batches: population.len,
-            checked_batches: checked.len(),
-            checked_cells: samples.values().map(|shards| add_up(shards).1).max().unwrap_or(0),
-            differences,
-            logs,
-            fair_batches: samples.values().map(|shards| add_up(shards).0).max().unwrap_or(0),
-        })
+/// Compares `saved` with the recounts in the logs at `paths`, which must be of the same files.
+pub(crate) fn compare_with_logs(
+    saved: &SavedRun,
+    paths: &[impl AsRef<Path>],
+    warn: Warn,
+) -> Result<LoggedVerification> {
+    let population = Population::of(saved);
+    let mut all: Vec<Logged> =
+        paths.iter().map(|path| Logged::read(path.as_ref(), &population)).collect::<Result<_>>()?;
+    let mut digests = HashSet::new();
+    all.retain(|logged| digests.insert(logged.sha256.clone()));
+    let mut by_seed: BTreeMap<u64, Vec<(usize, Logged)>> = BTreeMap::new();
+    for (number, logged) in all.into_iter().enumerate() {
+        by_seed.entry(logged.seed).or_default().push((number, logged));
     }
+
+    let mut checked = HashSet::new();
+    // By the order in which the logs were named.
+    let mut logs = BTreeMap::new();
+    let mut differences = BTreeMap::new();
+    // For each seed and number of shards, the most that any log has of each shard.
+    let mut samples: BTreeMap<(u64, u32), BTreeMap<u32, Reach>> = BTreeMap::new();
+    for (seed, of_seed) in by_seed {
+        // Only one sample is in memory at a time, and no more of it than its own logs need.
+        let draws = of_seed.iter().map(|(_, logged)| logged.draws()).max().unwrap_or(0);
+        let drawn = sample::draw(saved, population.len, draws, seed);
+        for (number, logged) in of_seed {
+            let mut sample = Sample::new(&drawn, logged.share);
+            logged.replay(|recounted| sample.resume(recounted), warn);
+            checked.extend(sample.finished().map(|batch| batch.rank));
+            differences.insert(number, sample.differences());
+            let Logged { path, sha256, format, method, stretches, share: shard, .. } = logged;
+            let most = samples.entry((seed, shard.count)).or_default().entry(shard.index).or_default();
+            most.fair_batches = most.fair_batches.max(sample.fair_batches());
+            most.cells = most.cells.max(sample.cells);
+            let checked_batches = sample.finished().count();
+            logs.insert(number, VerifyLog { path, sha256, format, seed, shard, method, checked_batches, stretches });
+        }
+    }
+    let cells = |shards: &BTreeMap<u32, Reach>| shards.values().map(|it| it.cells).fold(0, u64::saturating_add);
+    let fair_batches = |shards: &BTreeMap<u32, Reach>| shards.values().map(|it| it.fair_batches).sum();
+    Ok(LoggedVerification {
+        saved_batches: population.len,
+        checked_batches: checked.len(),
+        checked_cells: samples.values().map(cells).max().unwrap_or(0),
+        differences: differences.into_values().flatten().collect(),
+        logs: logs.into_values().collect(),
+        fair_batches: samples.values().map(fair_batches).max().unwrap_or(0),
+    })
+}
+
+/// How far one shard of a sample has come.
+#[derive(Default)]
+struct Reach {
+    fair_batches: usize,
+    cells: u64,
 }

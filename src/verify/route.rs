@@ -1,7 +1,9 @@
 //! The method and the kernels of a recount, and what a person should know about them.
 
+use super::Verifier;
+use super::sample::Batch;
 use crate::checkpoint::Kernels;
-use crate::{Counter, Error, Kernel, Method, Result, SavedRun};
+use crate::{Error, Kernel, Method, Result};
 
 /// The cells of each task of the colour split that the second route counts, unless the caller says otherwise.
 const CELLS: usize = 8;
@@ -9,28 +11,56 @@ const CELLS: usize = 8;
 /// The most cells of one task. Each costs a little for every strip of the task.
 const MAX_CELLS: usize = 10_000;
 
-impl Counter {
-    /// The method of the recount, and the cells of each task that are checked beside it.
-    pub(super) fn route(&self, saved: &SavedRun) -> Result<(Method, usize)> {
-        let (own, cells) = (saved.method(), self.audit.cells.unwrap_or(CELLS));
+#[derive(Clone, Copy)]
+pub(super) struct Route {
+    pub(super) method: Method,
+    /// The cells of each task that are checked beside the recount.
+    pub(super) cells: usize,
+    /// Whether the search places one queen at a time, with no vectors. `dfs` does so in a task of another method.
+    pub(super) is_plain: bool,
+}
+
+impl Verifier<'_> {
+    pub(super) fn route(&self) -> Result<Route> {
+        let own = self.saved.method();
+        let cells = self.settings.cells.unwrap_or(CELLS);
         if cells > MAX_CELLS {
             return Err(Error::Invalid(format!("{cells} cells of each task are too many; choose 0 to {MAX_CELLS}")));
         }
-        let mut method = self.request.asked_method()?.unwrap_or(own);
-        if method != own && own != Method::Dfs && method != Method::Dfs {
+        let mut method = self.method.unwrap_or(own);
+        let is_plain = own != Method::Dfs && method != own;
+        if is_plain && let Some(kernel) = self.resources.kernel.filter(|&kernel| kernel != Kernel::Scalar) {
+            let cause =
+                format!("another method recounts a run of {own} by a plain search, which has no {kernel} kernel");
+            return Err(Error::Invalid(format!("{cause}; leave out --kernel or --method")));
+        }
+        if is_plain && method != Method::Dfs {
             self.resources.warn(&format!("{method} cannot count a task of {own}, so the recount is by dfs"));
             method = Method::Dfs;
         }
-        Ok((method, if (own, method) == (Method::Colour, Method::Colour) { cells } else { 0 }))
+        let has_cells = own == Method::Colour && method == Method::Colour;
+        Ok(Route { method, cells: if has_cells { cells } else { 0 }, is_plain })
     }
 
-    pub(super) fn kernel_other_than(&self, used: Kernels) -> Kernel {
+    /// The kernel that will recount each of `batches`.
+    pub(super) fn kernels(&self, route: Route, batches: &[Batch]) -> Vec<Kernel> {
+        if route.is_plain {
+            return vec![Kernel::Scalar; batches.len()];
+        }
+        let kernels = Vec::from_iter(batches.iter().map(|batch| self.kernel_other_than(batch.saved.kernels)));
+        let left = batches.iter().zip(&kernels).filter(|(batch, _)| !batch.is_finished());
+        let pairs = Vec::from_iter(left.map(|(batch, &kernel)| (batch.saved.kernels, kernel)));
+        self.warn_of_kernels(self.saved.method(), route.method, &pairs);
+        kernels
+    }
+
+    fn kernel_other_than(&self, used: Kernels) -> Kernel {
         let other = || Kernel::usable().into_iter().rfind(|&kernel| !used.contains(kernel));
         self.resources.kernel.or_else(other).unwrap_or_else(Kernel::best)
     }
 
     /// `pairs` has the kernels that counted each batch, and the one that will recount it.
-    pub(super) fn warn_of_kernels(&self, own: Method, method: Method, pairs: &[(Kernels, Kernel)]) {
+    fn warn_of_kernels(&self, own: Method, method: Method, pairs: &[(Kernels, Kernel)]) {
         let code = |kernel: Kernel| if method == Method::Colour { kernel.in_colour_split() } else { kernel };
         if let Some(sameness) = same_code(pairs, code).filter(|_| method == own) {
             self.resources.warn(&format!("{sameness}; another --kernel or --method is a better check"));

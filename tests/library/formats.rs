@@ -4,6 +4,7 @@ mod damage;
 mod division;
 mod numbering;
 mod slides;
+mod upgrades;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -37,13 +38,31 @@ fn sample(name: &str) -> PathBuf {
 fn header_in(format: u32, text: &str) -> String {
     let (run, _) = text.lines().nth(1).unwrap().rsplit_once(' ').unwrap();
     let mut run = run.to_owned();
-    if format == 1 {
+    if format == 1 && run.contains("block=") {
         let numbers: Vec<u64> = run.rsplit(['=', ' ', '/']).filter_map(|word| word.parse().ok()).take(4).collect();
         let [_, shards, index, tasks] = numbers[..] else { panic!("{run}") };
         let batch = tasks.saturating_sub(index).div_ceil(shards).div_ceil(4096).max(1);
         run = format!("{} batch={batch}", run.rsplit_once(' ').unwrap().0);
     }
     format!("nqueens checkpoint {format}\n{run} {:08x}\n", crc32fast::hash(run.as_bytes()))
+}
+
+/// The whole lines of `text` as an earlier release would have written them. For format 1, its records must already be
+/// cut as they were then.
+fn with_format(format: u32, text: &str) -> String {
+    let mut file = header_in(format, text);
+    let run = file.lines().nth(1).unwrap().rsplit_once(' ').unwrap().0.to_owned();
+    for line in text.split_inclusive('\n').skip(2).filter(|line| line.ends_with('\n')) {
+        let mut fields = Vec::from_iter(line.rsplit_once(' ').unwrap().0.split(' '));
+        match fields[0] {
+            "work" if format < 2 => continue,
+            "done" if format < 3 => fields.truncate(4),
+            _ => {}
+        }
+        let line = fields.join(" ");
+        file += &format!("{line} {:08x}\n", crc32fast::hash(format!("{run}{line}").as_bytes()));
+    }
+    file
 }
 
 /// Resumes a copy of `bytes`. Returns the outcome, and the bytes of the copy afterwards.
@@ -106,19 +125,6 @@ fn stored_samples_of_both_formats_merge_and_verify_together() {
     assert_eq!((Counter::new().merge(&saved).unwrap().unwrap().solutions, saved.tasks_repeated()), (14_200, 0));
     let found = Counter::new().verify(&saved, usize::MAX).unwrap();
     assert!(found.checked_batches == 252 && found.differences.is_empty());
-}
-
-/// So the release that began it can still go on with it. That holds under a header from a newer file, too.
-#[test]
-fn a_file_of_format_1_stays_one_and_is_only_added_to() {
-    let (old, board) = (fs::read_to_string(sample("dfs-8.ckpt")).unwrap(), Board::new(8).unwrap());
-    let new_header = header_in(2, &fs::read_to_string(stored(2, "dfs-8.ckpt")).unwrap());
-    for before in [old.clone(), new_header + &old[old.find("done").unwrap()..]] {
-        let (count, after) = resume(&Counter::new(), &board, before.as_bytes());
-        assert_eq!(count.map(|count| (count.solutions, count.resumed_tasks)).unwrap(), (92, 8));
-        assert!(after.starts_with(before.as_bytes()) && !String::from_utf8_lossy(&after).contains("work"));
-        assert_eq!(resume(&Counter::new(), &board, &after).0.unwrap().resumed_tasks, 17);
-    }
 }
 
 #[test]

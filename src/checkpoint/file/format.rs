@@ -5,9 +5,10 @@ use std::fs::File;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use super::header::{Header, MAGIC, NEWEST_FORMAT, damaged_header, other_version};
+use super::header::{Cut, Header, KIND, damaged_header};
 use super::ledger::{Kernels, Ledger, Reconciler, Record};
 use crate::checkpoint::text::lines::{Lines, Seal, Summary, field, named, range};
+use crate::checkpoint::text::preamble::{Preamble, other_version};
 use crate::checkpoint::text::stretch::{Stretch, Stretches, WorkLines};
 use crate::sums::Sums;
 use crate::{FileFault, Kernel, Method, Result};
@@ -40,7 +41,8 @@ pub(crate) fn parse_record(text: &str) -> Option<Record> {
     static NAMES: LazyLock<Vec<(Kernel, String)>> =
         LazyLock::new(|| Kernel::ALL.into_iter().map(|kernel| (kernel, kernel.to_string())).collect());
     let mut fields = text.split(' ');
-    let (steps, solutions) = (range(fields.next()?)?, fields.next()?.parse().ok()?);
+    let steps = range(fields.next()?)?;
+    let solutions = fields.next()?.parse().ok()?;
     // A kernel that this release does not know cannot be chosen for a recount either, so it may be left out.
     let kernels = fields.next()?.split('+').filter_map(|name| NAMES.iter().find(|(_, known)| known == name));
     let kernels = kernels.fold(Kernels::default(), |kernels, &(kernel, _)| kernels.union(Kernels::of(kernel)));
@@ -48,16 +50,17 @@ pub(crate) fn parse_record(text: &str) -> Option<Record> {
     (solutions < MAX_SUBTOTAL && fields.next().is_none()).then_some(Record { steps, sums, kernels })
 }
 
-/// A whole file.
+/// A whole file, in today's format whatever `header` was read in.
 pub(crate) fn text(header: &Header, stretches: &Stretches, ledger: &Ledger) -> String {
-    header.text() + &body(header, &stretches.clone().into_vec(), ledger)
+    let header = header.upgraded();
+    header.text() + &body(&header, &stretches.clone().into_vec(), ledger)
 }
 
-/// The lines that follow the header. Format 1 has no place for the stretches.
+/// The lines that follow the header.
 pub(crate) fn body(header: &Header, stretches: &[Stretch], ledger: &Ledger) -> String {
-    let (seal, stretches) = (header.seal(), stretches.iter().filter(|_| header.format > 1).map(Stretch::line));
+    let seal = header.seal();
     let records = ledger.records().map(|record| format!("done {}", record_text(record)));
-    stretches.chain(records).map(|line| seal.close(&line)).collect()
+    stretches.iter().map(Stretch::line).chain(records).map(|line| seal.close(&line)).collect()
 }
 
 /// Reads `file`, which was opened at `path`, to its end. Gives nothing if it stops within its header, as when a process
@@ -69,30 +72,16 @@ pub(crate) fn read(path: &Path, file: &File) -> Result<Option<Contents>> {
 
 fn read_header(lines: &mut Lines) -> Result<Option<Header>> {
     let path = lines.path;
-    let Some(first) = lines.next()? else { return Ok(None) };
-    if !first.is_ended && MAGIC.as_bytes().starts_with(first.text) {
-        return Ok(None);
-    }
-    let Some(format) = first.text.strip_prefix(MAGIC.as_bytes()) else {
-        // A crash leaves zeros, and a bad disk or wire changes a byte here and there.
-        let strange = first.text.iter().zip(MAGIC.bytes()).filter(|&(&found, byte)| found != 0 && found != byte);
-        if 4 * strange.count() <= first.text.len().min(MAGIC.len()) {
-            return Err(damaged_header(path));
+    let (format, run) = match KIND.read(lines)? {
+        Preamble::Sound { format, line } => (format, line),
+        Preamble::Cut => return Ok(None),
+        Preamble::Damaged => return Err(damaged_header(path)),
+        Preamble::Foreign => {
+            let cause = format!("this is not a checkpoint, which is UTF-8 text that starts with \"{}\"", KIND.magic);
+            return Err(FileFault::Foreign.at(path, format!("{cause}; name another file")));
         }
-        let cause = format!("this is not a checkpoint, which is UTF-8 text that starts with \"{MAGIC}\"");
-        return Err(FileFault::Foreign.at(path, format!("{cause}; name another file")));
     };
-    let format = match String::from_utf8_lossy(format).trim().parse() {
-        Ok(format @ 1..=NEWEST_FORMAT) => format,
-        Ok(format) if format > NEWEST_FORMAT => return Err(other_version(path, "format", format, NEWEST_FORMAT)),
-        _ => return Err(damaged_header(path)),
-    };
-    let Some(second) = lines.next()? else { return Ok(None) };
-    let Some(run) = Seal::default().open(second.text) else {
-        let is_cut = second.text.iter().zip(b"run n=").all(|(found, expected)| found == expected)
-            && !second.text.windows(4).any(|word| word == b"done");
-        return if is_cut && !second.is_ended { Ok(None) } else { Err(damaged_header(path)) };
-    };
+    let run = run.as_str();
     // A later release may have other methods, and other fields for a later plan.
     match (field(run, "method").map(|name| (name, named(Method::ALL, name))), field(run, "plan").map(str::parse)) {
         (Some((name, None)), _) => {
@@ -106,29 +95,79 @@ fn read_header(lines: &mut Lines) -> Result<Option<Header>> {
 }
 
 /// Takes what is sound under `header` from the remaining `lines`.
-pub(crate) fn read_body(mut header: Header, lines: Lines) -> Result<Contents> {
-    let (mut seal, mut reconciler) = (header.seal(), Reconciler::new(header.batches()));
-    let mut older = Some(Header { format: 1, ..header.clone() }).map(|older| (older.seal(), older));
-    let (mut work, mut good_lines, mut disputed) = (WorkLines::default(), 0, BTreeSet::new());
-    let mut summary = lines.finish(|line| {
-        // Records of format 1 may stand under a newer header, which has replaced a damaged one.
-        if let Some((its_seal, older)) = older.take_if(|(seal, _)| good_lines == 0 && seal.open(line).is_some()) {
-            (seal, reconciler, header) = (its_seal, Reconciler::new(older.batches()), older);
-        }
-        let (text, batches) = (seal.open(line).unwrap_or_default(), header.batches());
-        let record = text.strip_prefix("done ").and_then(parse_record).filter(|Record { steps, .. }| {
-            steps.end <= header.steps() && batches.of(steps.start) == batches.of(steps.end - 1)
-        });
-        disputed.extend(record.iter().filter(|record| !reconciler.agrees(record)).map(|it| batches.of(it.steps.start)));
-        let is_good = record.is_some() || header.format > 1 && work.take(text);
-        good_lines += usize::from(is_good);
-        is_good
-    })?;
-    let (mut ledger, is_contradictory) = (reconciler.ledger, !disputed.is_empty());
+pub(crate) fn read_body(header: Header, lines: Lines) -> Result<Contents> {
+    let mut body = Body::under(header);
+    let mut summary = lines.finish(|line| body.take(line))?;
+    let Body { header, reconciler, work, sound_lines, disputed, least_format, .. } = body;
+    let mut ledger = reconciler.ledger;
+    let is_contradictory = !disputed.is_empty();
     if is_contradictory {
         // Nothing says which of the lines is right.
         ledger.retain(|record| !disputed.contains(&header.batches().of(record.steps.start)));
         summary.damage = Some("a line contradicts an earlier line".to_owned());
+    } else if least_format > header.format {
+        // The first line has no checksum and the others have, so they are kept whole.
+        summary
+            .damage
+            .get_or_insert(format!("the first line says format {}, but later lines are newer", header.format));
     }
-    Ok(Contents { header, ledger, stretches: work.into_stretches(), lines: good_lines, summary, is_contradictory })
+    Ok(Contents { header, ledger, stretches: work.into_stretches(), lines: sound_lines, summary, is_contradictory })
+}
+
+/// What the lines after the header have given so far.
+struct Body {
+    header: Header,
+    seal: Seal,
+    reconciler: Reconciler,
+    work: WorkLines,
+    sound_lines: usize,
+    /// The batches in which records contradict each other.
+    disputed: BTreeSet<u64>,
+    /// The earliest format that has all these kinds of lines.
+    least_format: u32,
+    /// Records of format 1 may stand under a newer header, which has replaced a damaged one. This is theirs.
+    older: Option<(Seal, Header)>,
+}
+
+impl Body {
+    fn under(header: Header) -> Self {
+        let older = Header { format: 1, cut: Cut::Steps, ..header.clone() };
+        Self {
+            seal: header.seal(),
+            reconciler: Reconciler::new(header.batches()),
+            work: WorkLines::default(),
+            sound_lines: 0,
+            disputed: BTreeSet::new(),
+            least_format: 1,
+            older: (header.cut != Cut::Steps).then(|| (older.seal(), older)),
+            header,
+        }
+    }
+
+    /// False if `line` is not sound.
+    fn take(&mut self, line: &[u8]) -> bool {
+        if self.sound_lines == 0
+            && let Some((_, older)) = self.older.take_if(|(seal, _)| seal.open(line).is_some())
+        {
+            *self = Self::under(older);
+        }
+        let text = self.seal.open(line).unwrap_or_default();
+        let batches = self.header.batches();
+        let is_in_one_batch = |Record { steps, .. }: &Record| {
+            steps.end <= self.header.steps() && batches.of(steps.start) == batches.of(steps.end - 1)
+        };
+        let least_format = match text.strip_prefix("done ").and_then(parse_record).filter(is_in_one_batch) {
+            Some(record) => {
+                if !self.reconciler.agrees(&record) {
+                    self.disputed.insert(batches.of(record.steps.start));
+                }
+                if record.sums.slide.is_some() { 3 } else { 1 }
+            }
+            None if self.work.take(text) => 2,
+            None => return false,
+        };
+        self.least_format = self.least_format.max(least_format);
+        self.sound_lines += 1;
+        true
+    }
 }

@@ -5,14 +5,13 @@ use std::path::Path;
 
 use super::ledger::Batches;
 use crate::checkpoint::text::lines::{Seal, field, named};
+use crate::checkpoint::text::preamble::{Kind, other_version};
 use crate::error::shown;
 use crate::plan::{Plan, Recipe, choose};
 use crate::{Board, Error, FileFault, MAX_SPLIT_ROWS, Method, Result, Shard, Square, Symmetry};
 
-pub(crate) const MAGIC: &str = "nqueens checkpoint";
-
-/// The format of a new file. A file keeps its format, so that the release that began it can still go on with it.
-pub(crate) const NEWEST_FORMAT: u32 = 3;
+pub(crate) const KIND: Kind =
+    Kind { magic: "nqueens checkpoint", format: 3, second_line: "run n=", result_line: "done" };
 
 /// The most batches in a shard. More would make a batch quicker to recheck, and the file longer. Part of the format.
 pub(crate) const BATCHES: u64 = 4096;
@@ -24,9 +23,21 @@ const MAX_TASKS: u64 = 1 << 62;
 pub(crate) const MEND: &str =
     "repeat the count command that made it, which keeps what is sound and counts the rest again";
 
+/// Where the batches of a shard begin.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Cut {
+    /// At the same positions in every shard, so that runs with different shards can be compared.
+    Positions,
+    /// At multiples of some number of the shard's own steps, as in format 1. A subtotal cannot be divided, so a file
+    /// keeps this cut when it is upgraded.
+    Steps,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Header {
+    /// The format that it was read in.
     pub(crate) format: u32,
+    pub(crate) cut: Cut,
     pub(crate) board: Board,
     pub(crate) recipe: Recipe,
     /// The version of the method's numbering of tasks.
@@ -38,9 +49,10 @@ pub(crate) struct Header {
 
 impl Header {
     pub(crate) fn new(board: &Board, plan: &Plan, shard: Shard) -> Self {
-        let (recipe, board) = (plan.recipe(), board.clone());
+        let recipe = plan.recipe();
+        let board = board.clone();
         let plan_version = recipe.method().plan_version();
-        Self { format: NEWEST_FORMAT, board, recipe, plan_version, tasks: plan.len(), shard }
+        Self { format: KIND.format, cut: Cut::Positions, board, recipe, plan_version, tasks: plan.len(), shard }
     }
 
     /// The tasks of the shard.
@@ -48,9 +60,11 @@ impl Header {
         self.shard.len(self.tasks)
     }
 
-    /// Whether its records can hold slide sums.
-    pub(crate) fn keeps_slide_sums(&self) -> bool {
-        self.format >= 3
+    /// The header of the same file in today's format, with the same batches.
+    pub(crate) fn upgraded(&self) -> Self {
+        // The two cuts are the same in a whole run, and where each batch is one task.
+        let cuts_agree = self.shard == Shard::WHOLE || self.block() <= self.shard.count.into();
+        Self { format: KIND.format, cut: if cuts_agree { Cut::Positions } else { self.cut }, ..self.clone() }
     }
 
     /// The positions in a block.
@@ -58,17 +72,16 @@ impl Header {
         self.tasks.div_ceil(BATCHES).max(1)
     }
 
-    /// From format 2, every shard is cut at the same positions, so that runs with different shards can be compared.
     pub(crate) fn batches(&self) -> Batches {
-        match self.format {
-            1 => Batches { shard: Shard::WHOLE, width: self.steps().div_ceil(BATCHES).max(1) },
-            _ => Batches { shard: self.shard, width: self.block() },
+        match self.cut {
+            Cut::Steps => Batches { shard: Shard::WHOLE, width: self.steps().div_ceil(BATCHES).max(1) },
+            Cut::Positions => Batches { shard: self.shard, width: self.block() },
         }
     }
 
-    /// The first two lines of a file.
+    /// The first two lines of a file in today's format.
     pub(crate) fn text(&self) -> String {
-        format!("{MAGIC} {}\n{}", self.format, Seal::default().close(&self.line()))
+        KIND.preamble(&self.line())
     }
 
     pub(crate) fn seal(&self) -> Seal {
@@ -87,7 +100,7 @@ impl Header {
     }
 
     fn line(&self) -> String {
-        let unit = if self.format == 1 { "batch" } else { "block" };
+        let unit = if self.cut == Cut::Steps { "batch" } else { "block" };
         format!("run {} shard={} {unit}={}", self.definition(), self.shard, self.batches().width)
     }
 
@@ -107,8 +120,14 @@ impl Header {
                 symmetry: named([Symmetry::None, Symmetry::Mirror, Symmetry::Full], field(line, "symmetry")?)?,
             },
         };
+        let cut = match format {
+            1 => Cut::Steps,
+            3.. if field(line, "batch").is_some() => Cut::Steps,
+            _ => Cut::Positions,
+        };
         let header = Self {
             format,
+            cut,
             board,
             recipe,
             plan_version: field(line, "plan")?.parse().ok().filter(|&version| version > 0)?,
@@ -121,7 +140,8 @@ impl Header {
     /// The plan that the records of the file at `path` number. When a method gets a new plan version, this is where
     /// its earlier ones must still be made.
     pub(crate) fn plan(&self, path: &Path) -> Result<Plan> {
-        let (found, known) = (self.plan_version, self.recipe.method().plan_version());
+        let found = self.plan_version;
+        let known = self.recipe.method().plan_version();
         if found != known {
             return Err(other_version(path, "plan", found, known));
         }
@@ -146,7 +166,8 @@ impl Header {
                 (header.format, method == default, Method::ALL.iter().position(|&known| known == method))
             };
             let (first, first_path) = if age(self) < age(other) { (self, path) } else { (other, other_path) };
-            let (method, first_path) = (first.recipe.method(), shown(first_path));
+            let method = first.recipe.method();
+            let first_path = shown(first_path);
             format!("to finish the run of {first_path}, pass --method {method} to its other shards, with new files")
         } else {
             "name the files of one run only".to_owned()
@@ -217,10 +238,4 @@ impl fmt::Display for Header {
 
 pub(crate) fn damaged_header(path: &Path) -> Error {
     FileFault::Damaged.at(path, format!("the header is damaged; {MEND}"))
-}
-
-pub(crate) fn other_version(path: &Path, what: &str, found: u32, known: u32) -> Error {
-    let (age, remedy) =
-        if found > known { ("newer", "upgrade nqueens") } else { ("older", "use the release that began the run") };
-    FileFault::Version.at(path, format!("its {what} is version {found}, {age} than this program's {known}; {remedy}"))
 }

@@ -1,11 +1,12 @@
 //! Taking what is damaged out of a checkpoint. The file as it was is always kept beside it.
 //!
-//! Every line's checksum covers the run's definition. So one sound line shows whose file it is, even with no header.
+//! Every line's checksum covers the run's definition. So one sound line shows which run it is of, even with no header.
+//! It does not show that the file is a checkpoint, since notes and archives may hold such lines too.
 
 use std::path::PathBuf;
 
 use super::format::{self, Contents, NOUN};
-use super::header::{Header, MAGIC, NEWEST_FORMAT};
+use super::header::{Header, KIND};
 use crate::checkpoint::Warn;
 use crate::checkpoint::disk::Held;
 use crate::checkpoint::text::lines::{Lines, Seal};
@@ -15,9 +16,8 @@ use crate::{Error, FileFault, Result};
 /// The word in the name of the copy of a damaged file.
 pub(crate) const DAMAGED: &str = "damaged";
 
-/// The `run` line starts within this many bytes. A file that has one further on, such as an archive, only contains a
-/// checkpoint.
-const RUN_LINE_START: u64 = 2 * MAGIC.len() as u64;
+/// The most bytes that a first line takes: with its format, a byte order mark and CRLF.
+const FIRST_LINE_BYTES: u64 = KIND.magic.len() as u64 + 7;
 
 /// As [`format::read`], but a file whose header is damaged is read too if it can be told to be a checkpoint. `wanted`
 /// is the header to try if its own `run` line is lost.
@@ -30,36 +30,74 @@ pub(crate) fn read(held: &Held, wanted: &Header) -> Result<Option<Contents>> {
         }
         outcome => return outcome,
     };
-    let (mut lines, mut own, mut is_blank) = (Lines::new(path, NOUN, file()?)?, None, true);
-    while let Some(line) = lines.next()? {
-        is_blank &= line.is_zeros;
-        if let Some(run) = Seal::default().open(line.text) {
-            own = [NEWEST_FORMAT, 1].into_iter().find_map(|format| Header::parse(format, run));
-            if own.is_none() || line.start > RUN_LINE_START {
-                return Err(refusal);
-            }
-            break;
-        }
-    }
-    let is_known = own.is_some() || is_blank;
-    let mut contents = format::read_body(own.unwrap_or_else(|| wanted.clone()), Lines::new(path, NOUN, file()?)?)?;
+    let scan = Scan::of(Lines::new(path, NOUN, file()?)?)?;
+    let header = scan.run_line.as_ref().map_or(wanted, |(header, _)| header);
+    let mut contents = format::read_body(header.clone(), Lines::new(path, NOUN, file()?)?)?;
     contents.summary.damage = Some("the header is damaged".to_owned());
-    match fault {
-        _ if is_known || contents.lines > 0 => Ok(Some(contents)),
-        FileFault::Foreign => Err(refusal),
-        _ => Err(fault.at(
-            path,
-            format!(
-                "the header is damaged, and no line shows the file to be of this run ({wanted}); repeat the options \
-                 that began it, with its --method, or move it away to start afresh"
-            ),
-        )),
+    let starts_like_one = fault == FileFault::Damaged;
+    if scan.shows_a_checkpoint(starts_like_one, contents.lines) {
+        Ok(Some(contents))
+    } else if starts_like_one {
+        let cause = format!("the header is damaged, and no line shows the file to be of this run ({wanted})");
+        let remedy = "repeat the options that began it, with its --method, or move it away to start afresh";
+        Err(fault.at(path, format!("{cause}; {remedy}")))
+    } else {
+        Err(refusal)
+    }
+}
+
+/// What a file with no sound header is made of.
+#[derive(Default)]
+struct Scan {
+    lines: usize,
+    has_other_than_zeros: bool,
+    has_sound_first_line: bool,
+    /// Whether a person might have written the first line.
+    starts_with_text: bool,
+    /// The first sound `run` line, and the offset of its first byte.
+    run_line: Option<(Header, u64)>,
+}
+
+impl Scan {
+    fn of(mut lines: Lines) -> Result<Self> {
+        let mut scan = Self::default();
+        while let Some(line) = lines.next()? {
+            if scan.lines == 0 {
+                scan.has_sound_first_line = KIND.format_in(line.text).is_some();
+                scan.starts_with_text =
+                    !line.text.iter().any(|&byte| byte < b' ' && byte != b'\t') && str::from_utf8(line.text).is_ok();
+            }
+            scan.lines += 1;
+            scan.has_other_than_zeros |= !line.is_zeros;
+            if scan.run_line.is_none() {
+                let header = Seal::default().open(line.text).and_then(|run| Header::parse(KIND.format, run));
+                scan.run_line = header.map(|header| (header, line.start));
+            }
+        }
+        Ok(scan)
+    }
+
+    /// `sound_lines` is the number of sound lines other than the header's.
+    fn shows_a_checkpoint(&self, starts_like_one: bool, sound_lines: usize) -> bool {
+        // A file that starts in some other way and has a header further on, such as an archive, only contains one.
+        if !self.has_sound_first_line && self.run_line.as_ref().is_some_and(|&(_, start)| start > FIRST_LINE_BYTES) {
+            return false;
+        }
+        let sound_lines = sound_lines + usize::from(self.run_line.is_some());
+        if starts_like_one {
+            return sound_lines > 0 || !self.has_other_than_zeros;
+        }
+        let other_lines = self.lines.saturating_sub(sound_lines);
+        let may_be_notes = self.starts_with_text && other_lines > 0 && self.run_line.is_none();
+        sound_lines > other_lines && !may_be_notes
     }
 }
 
 /// Leaves a damaged file with only its sound `contents`, and says so.
 pub(crate) fn rewrite(held: &mut Held, contents: &mut Contents, warn: Warn) -> Result<()> {
-    let (copy, kept) = (copy_and_replace(held, DAMAGED, contents, warn)?, contents.ledger.tasks_done());
+    let copy = copy_and_replace(held, DAMAGED, contents, warn)?;
+    contents.header = contents.header.upgraded();
+    let kept = contents.ledger.tasks_done();
     let damage = contents.summary.damage.take().unwrap_or_default();
     let saved = contents.stretches.clone().into_vec().iter().fold(0, |sum, stretch| stretch.tasks.saturating_add(sum));
     // The work lines may be damaged too, and they count a task that was done twice as two.
@@ -67,7 +105,9 @@ pub(crate) fn rewrite(held: &mut Held, contents: &mut Contents, warn: Warn) -> R
         0 => "any that were lost".to_owned(),
         lost => format!("about {} lost, which", tasks(lost)),
     };
-    let (path, copy, kept) = (shown(&held.path), shown(&copy), tasks(kept));
+    let path = shown(&held.path);
+    let copy = shown(&copy);
+    let kept = tasks(kept);
     warn(&format!("{path}: {damage}; {kept} kept, and {lost} will be counted again; the damaged file is now {copy}"));
     contents.lines = contents.ledger.records().len() + contents.stretches.len();
     Ok(())

@@ -55,7 +55,12 @@ impl Checkpoint {
 
     /// Resumes the file at `path` if `check` accepts its header, or starts one with the header `wanted`. A damaged file of
     /// this run is mended. A file that is refused is left as it was.
-    pub(crate) fn open(path: &Path, wanted: Header, check: impl Fn(&Header) -> Result<()>, warn: Warn) -> Result<Self> {
+    pub(crate) fn open(
+        path: &Path,
+        wanted: Header,
+        check: impl FnOnce(&Header) -> Result<()>,
+        warn: Warn,
+    ) -> Result<Self> {
         let (mut held, refusal, mut contents) = match Held::open(path, NOUN, warn) {
             Ok(held) => {
                 let contents = mend::read(&held, &wanted)?;
@@ -70,7 +75,9 @@ impl Checkpoint {
             }
             Err(error) => return Err(error),
         };
-        contents.iter().try_for_each(|contents| check(&contents.header))?;
+        if let Some(contents) = &contents {
+            check(&contents.header)?;
+        }
         if let Some(held) = &mut held {
             match &mut contents {
                 Some(contents) if contents.summary.damage.is_some() => mend::rewrite(held, contents, warn)?,
@@ -103,14 +110,27 @@ impl Checkpoint {
         })
     }
 
-    /// Begins a stretch of work. Fails if it could not be saved.
-    pub(crate) fn begin(&mut self, kernel: Kernel) -> Result<()> {
+    /// Begins a stretch of work. Fails if it could not be saved. A file of an older format is upgraded only now, so a
+    /// finished one keeps the bytes that a report vouches for.
+    pub(crate) fn begin(&mut self, kernel: Kernel, warn: Warn) -> Result<()> {
+        self.refusal.take().map_or(Ok(()), Err)?;
+        let upgraded = self.header.upgraded();
+        if let Some(held) = self.held.as_mut().filter(|_| upgraded != self.header) {
+            let text = format::text(&upgraded, &self.stretches, &self.saved);
+            held.replace(&text, warn).map_err(|cause| Error::unwritable(&self.path, NOUN, cause))?;
+            warn(&format!(
+                "{}: it has been upgraded to format {}, with all its work",
+                shown(&self.path),
+                upgraded.format
+            ));
+            self.header = upgraded;
+            self.lines = self.saved.records().len() + self.stretches.len();
+        }
         self.stretch = Some(Stretch::begin(kernel));
-        self.refusal.take().map_or(Ok(()), Err)
+        Ok(())
     }
 
-    pub(crate) fn add(&mut self, mut record: Record, core_time: Duration) {
-        record.sums.slide = record.sums.slide.filter(|_| self.header.keeps_slide_sums());
+    pub(crate) fn add(&mut self, record: Record, core_time: Duration) {
         if let Some(stretch) = &mut self.stretch {
             stretch.tasks += record.len();
             stretch.core_time += core_time;
@@ -140,7 +160,8 @@ impl Checkpoint {
         if !held.is_untouched() {
             self.restore(&mut held, warn).map_err(|cause| self.rescue(&cause))?;
         }
-        (self.held, self.last_save) = (Some(held), Instant::now());
+        self.held = Some(held);
+        self.last_save = Instant::now();
         Ok(())
     }
 
@@ -229,7 +250,7 @@ mod tests {
         assert!(header.tasks > 65_000_000);
         let open = || Checkpoint::open(&path, header.clone(), |_| Ok(()), &|_| {});
         let mut checkpoint = open().unwrap();
-        checkpoint.begin(Kernel::Scalar).unwrap();
+        checkpoint.begin(Kernel::Scalar, &|_| {}).unwrap();
         // Even tasks and then odd ones, so that no save can join two of its own.
         for steps in (0..10).flat_map(|round| [0, 1].map(|first| (4000 * round + first..4000 * (round + 1)).step_by(2)))
         {

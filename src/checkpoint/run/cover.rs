@@ -110,6 +110,7 @@ mod tests {
     use std::path::Path;
 
     use super::*;
+    use crate::checkpoint::file::header::Cut;
     use crate::checkpoint::{Header, Kernels, Ledger, Record};
     use crate::plan::Recipe;
     use crate::random::{Random, mix};
@@ -128,11 +129,12 @@ mod tests {
 
     fn with_values(format: u32, shard: Shard, value: impl Fn(u64) -> Option<Sums>) -> SavedFile {
         let board = Board::new(20).unwrap();
-        let header = Header { format, board, recipe: Recipe::Join, plan_version: 1, tasks: TASKS, shard };
+        let cut = if format == 1 { Cut::Steps } else { Cut::Positions };
+        let header = Header { format, cut, board, recipe: Recipe::Join, plan_version: 1, tasks: TASKS, shard };
         let mut ledger = Ledger::new(header.batches());
         for step in 0..header.steps() {
             if let Some(mut sums) = value(shard.position(step)) {
-                sums.slide = sums.slide.filter(|_| header.keeps_slide_sums());
+                sums.slide = sums.slide.filter(|_| format >= 3);
                 ledger.add(Record { steps: step..step + 1, sums, kernels: Kernels::default() });
             }
         }

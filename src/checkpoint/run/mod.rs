@@ -12,6 +12,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::io::ErrorKind;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::checkpoint::Warn;
 use crate::checkpoint::file::Checkpoint;
@@ -33,7 +34,7 @@ pub use status::{ShardState, ShardStatus};
 /// [`merge`](crate::Counter::merge) adds them up, and [`verify`](crate::Counter::verify) rechecks them.
 #[derive(Debug)]
 pub struct SavedRun {
-    pub(crate) plan: Plan,
+    pub(crate) plan: Arc<Plan>,
     /// Never empty.
     files: Vec<SavedFile>,
     /// For each shard count and index, the numbers of its files. Of files with the same bytes, only the first is here.
@@ -85,8 +86,11 @@ impl SavedRun {
 
     /// Gives nothing if no file has a header yet. `bears` says which faults of a single file are only noted.
     fn read(paths: &[PathBuf], bears: fn(FileFault) -> bool, cancel: &Cancel) -> Result<Option<Self>> {
-        let (mut files, mut by_shard) = (Vec::<SavedFile>::new(), BTreeMap::<_, Vec<usize>>::new());
-        let (mut digests, mut copies, mut faults) = (HashSet::new(), Vec::new(), Vec::new());
+        let mut files = Vec::<SavedFile>::new();
+        let mut by_shard = BTreeMap::<_, Vec<usize>>::new();
+        let mut digests = HashSet::new();
+        let mut copies = Vec::new();
+        let mut faults = Vec::new();
         for (path, read) in paths.iter().zip(folder::read_all(paths, cancel)?) {
             let (file, fault) = match read {
                 Ok(Some((file, fault))) => (Some(file), fault),
@@ -114,7 +118,7 @@ impl SavedRun {
         let Some(first) = files.first() else {
             return faults.pop().map_or(Ok(None), |(fault, file)| Err(fault.at(&file.path, file.cause)));
         };
-        let plan = first.header.plan(&first.path)?;
+        let plan = Arc::new(first.header.plan(&first.path)?);
         let of_shard = |numbers: &Vec<usize>| Vec::from_iter(numbers.iter().map(|&number| &files[number]));
         by_shard.values().filter(|numbers| numbers.len() > 1).try_for_each(|numbers| compare(&of_shard(numbers)))?;
         let mut cover = Cover::new(&Vec::from_iter(by_shard.values().flat_map(of_shard)))?;

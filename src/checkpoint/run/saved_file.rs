@@ -107,7 +107,12 @@ impl SavedFile {
         self.tasks_done
     }
 
-    /// The sum over those tasks.
+    /// How many of those have no recorded time, as when they were first saved in format 1.
+    pub fn untimed_tasks(&self) -> u64 {
+        self.stretches.iter().fold(self.tasks_done, |left, stretch| left.saturating_sub(stretch.tasks))
+    }
+
+    /// The sum over the tasks that it holds.
     pub fn subtotal(&self) -> u128 {
         self.records().map(|record| record.sums.solutions).sum()
     }

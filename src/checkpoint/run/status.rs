@@ -82,16 +82,9 @@ impl SavedRun {
         statuses
     }
 
-    /// Whether the run has slide sums for all that is done, and will have them for the rest. It will not if a file of an
-    /// older format is resumed.
+    /// Whether the run has slide sums for all that is done. The rest gets them in any file.
     pub(crate) fn has_slide_sums(&self) -> bool {
-        let is_old = |file: &SavedFile| !file.header.keeps_slide_sums();
-        let will_resume_old = |status: &ShardStatus| {
-            status.state == ShardState::Partial && !status.files.is_empty() && status.files.iter().copied().all(is_old)
-        };
-        self.plan.has_slide_sums()
-            && self.sums().slide.is_some()
-            && !(self.files().iter().any(is_old) && self.shard_statuses().iter().any(will_resume_old))
+        self.plan.has_slide_sums() && self.sums().slide.is_some()
     }
 
     fn done_by_shard(&self, count: u32) -> Vec<u64> {
@@ -119,8 +112,17 @@ impl SavedRun {
     /// The CPU time of the tasks left, if they are like those that were timed. Tasks come in a scrambled order, so they
     /// are. Nothing if none was timed.
     pub fn core_time_left(&self) -> Option<Duration> {
-        let (spent, left) = (self.core_time()?, self.tasks() - self.tasks_done());
+        let left = self.tasks() - self.tasks_done();
+        if left == 0 {
+            return self.core_time().map(|_| Duration::ZERO);
+        }
+        Duration::try_from_secs_f64(self.core_seconds_per_task()? * left as f64).ok()
+    }
+
+    /// The mean CPU time of the tasks that were timed, if any was.
+    pub(crate) fn core_seconds_per_task(&self) -> Option<f64> {
+        let spent = self.core_time()?.as_secs_f64();
         let timed: f64 = self.stretches().iter().map(|stretch| stretch.tasks as f64).sum();
-        Duration::try_from_secs_f64(if left == 0 { 0.0 } else { spent.as_secs_f64() * left as f64 / timed }).ok()
+        (timed > 0.0).then(|| spent / timed)
     }
 }

@@ -15,17 +15,18 @@ use crate::checkpoint::disk::Held;
 use crate::checkpoint::file::PAUSES;
 use crate::checkpoint::text::lines::{MAX_BYTES, Seal};
 use crate::checkpoint::text::stretch::{self, Stretch};
+use crate::error::shown;
 use crate::files::{are_one_file, refuse_checkpoint_name};
 use crate::{Error, FileFault, Kernel, Method, Result, Shard};
 
-/// The time between two `work` lines. A log is never rewritten, and one such line is as long as four recounts.
+/// The time between two `work` lines. They are never thinned out, and one such line is as long as four recounts.
 const WORK_PAUSE: Duration = Duration::from_secs(60);
 
 /// A log that this process holds and adds to.
 pub(crate) struct Log {
     held: Held,
-    /// A log keeps its format, so that the release that began it can still go on with it.
-    format: u32,
+    /// The text to put in its place before anything is added, if it is of an older format.
+    upgrade: Option<String>,
     seal: Seal,
     stretch: Option<Stretch>,
     opened: Instant,
@@ -51,7 +52,8 @@ impl Log {
         if !std::fs::metadata(path).is_ok_and(|metadata| metadata.len() > 0) {
             refuse_checkpoint_name(path, NOUN)?;
         }
-        let (mut held, unreadable) = (Held::open(path, NOUN, warn)?, |cause| Error::unreadable(path, NOUN, cause));
+        let mut held = Held::open(path, NOUN, warn)?;
+        let unreadable = |cause| Error::unreadable(path, NOUN, cause);
         let logged = match Logged::parse(path, held.rewound().map_err(unreadable)?, population)? {
             Some(logged) => {
                 check(&logged, method, share, seed)?;
@@ -60,17 +62,31 @@ impl Log {
             }
             None => {
                 let logged = Logged::new(path, method, share, seed.unwrap_or(new_seed));
-                held.restart(&logged.header(population), warn).map_err(|cause| Error::unwritable(path, NOUN, cause))?;
+                held.restart(&logged.text(population), warn).map_err(|cause| Error::unwritable(path, NOUN, cause))?;
                 logged
             }
         };
-        let (format, seal, now) = (logged.format, Seal::under(&logged.sample_line(population)), Instant::now());
-        Ok((Self { held, format, seal, stretch: None, opened: now, last_save: now, last_work_line: None }, logged))
+        let log = Self {
+            held,
+            upgrade: logged.is_of_older_format().then(|| logged.text(population)),
+            seal: logged.seal(population),
+            stretch: None,
+            opened: Instant::now(),
+            last_save: Instant::now(),
+            last_work_line: None,
+        };
+        Ok((log, logged))
     }
 
-    /// Begins a stretch of work.
-    pub(crate) fn begin(&mut self, kernel: Kernel) {
-        self.stretch = (self.format > 1).then(|| Stretch::begin(kernel));
+    /// Begins a stretch of work. A log of an older format is upgraded only now, so a finished one keeps the bytes that
+    /// a report vouches for.
+    pub(crate) fn begin(&mut self, kernel: Kernel, warn: Warn) -> Result<()> {
+        if let Some(text) = self.upgrade.take() {
+            self.held.replace(&text, warn).map_err(|cause| Error::unwritable(&self.held.path, NOUN, cause))?;
+            warn(&format!("{}: it has been upgraded to today's format, with all its recounts", shown(&self.held.path)));
+        }
+        self.stretch = Some(Stretch::begin(kernel));
+        Ok(())
     }
 
     /// Takes note of the cost of one task.
@@ -87,7 +103,7 @@ impl Log {
     }
 
     pub(crate) fn save(&mut self, recounts: impl Iterator<Item = Recounted>, warn: Warn) -> Result<()> {
-        let text: String = recounts.map(|recounted| self.seal.close(&recounted.line(self.format))).collect();
+        let text: String = recounts.map(|recounted| self.seal.close(&recounted.line())).collect();
         let is_work_due = !text.is_empty() && self.last_work_line.is_none_or(|time| time.elapsed() >= WORK_PAUSE);
         let work = if is_work_due { self.work_line() } else { String::new() };
         self.append(&(work + &text), warn)

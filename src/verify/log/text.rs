@@ -7,15 +7,14 @@ use sha2::{Digest, Sha256};
 
 use crate::checkpoint::Warn;
 use crate::checkpoint::file::format::{parse_record, record_text};
-use crate::checkpoint::file::header::other_version;
 use crate::checkpoint::file::ledger::Record;
 use crate::checkpoint::text::lines::{End, Lines, Seal, field, hex, named};
+use crate::checkpoint::text::preamble::{Kind, Preamble};
 use crate::checkpoint::text::stretch::WorkLines;
 use crate::error::shown;
 use crate::{Error, FileFault, Method, Result, SavedRun, Shard, Stretch};
 
-const MAGIC: &str = "nqueens verify log ";
-const NEWEST_FORMAT: u32 = 2;
+const KIND: Kind = Kind { magic: "nqueens verify log", format: 2, second_line: "sample n=", result_line: "recount " };
 pub(super) const NOUN: &str = "log";
 
 /// The batches that a sample is drawn from.
@@ -28,7 +27,8 @@ pub(crate) struct Population<'a> {
 
 impl<'a> Population<'a> {
     pub(crate) fn of(run: &'a SavedRun) -> Self {
-        let (mut hasher, mut len) = (Sha256::new(), 0);
+        let mut hasher = Sha256::new();
+        let mut len = 0;
         for (file, Record { steps, .. }) in run.batches() {
             hasher.update(format!("{} {steps:?}\n", file.shard()));
             len += 1;
@@ -48,16 +48,16 @@ pub(crate) struct Recounted {
 }
 
 impl Recounted {
-    pub(super) fn line(mut self, format: u32) -> String {
-        self.record.sums.slide = self.record.sums.slide.filter(|_| format > 1);
-        let cells = if format > 1 && self.cells > 0 { format!(" cells={}", self.cells) } else { String::new() };
+    pub(super) fn line(&self) -> String {
+        let cells = if self.cells > 0 { format!(" cells={}", self.cells) } else { String::new() };
         format!("recount {} {} {}{cells}", self.draw, self.shard, record_text(&self.record))
     }
 
     fn parse(text: &str) -> Option<Self> {
         let (text, cells) = text.split_once(" cells=").unwrap_or((text, "0"));
         let mut fields = text.strip_prefix("recount ")?.splitn(3, ' ');
-        let (draw, shard) = (fields.next()?.parse().ok()?, fields.next()?.parse().ok()?);
+        let draw = fields.next()?.parse().ok()?;
+        let shard = fields.next()?.parse().ok()?;
         Some(Self { draw, shard, cells: cells.parse().ok()?, record: parse_record(fields.next()?)? })
     }
 }
@@ -79,9 +79,18 @@ pub(crate) struct Logged {
 impl Logged {
     /// One that holds nothing yet.
     pub(super) fn new(path: &Path, method: Method, share: Shard, seed: u64) -> Self {
-        let (path, stretches, sha256, end) = (path.to_owned(), Vec::new(), String::new(), End::default());
-        let (format, recounts) = (NEWEST_FORMAT, Vec::new());
-        Self { path, format, method, share, seed, stretches, sha256, end, recounts, damage: None }
+        Self {
+            path: path.to_owned(),
+            format: KIND.format,
+            method,
+            share,
+            seed,
+            stretches: Vec::new(),
+            sha256: String::new(),
+            end: End::default(),
+            recounts: Vec::new(),
+            damage: None,
+        }
     }
 
     /// Takes no lock, and changes nothing.
@@ -95,48 +104,55 @@ impl Logged {
     pub(super) fn parse(path: &Path, file: &File, population: &Population) -> Result<Option<Self>> {
         let damaged = || FileFault::Damaged.at(path, "the log's header is damaged; name a new log");
         let mut lines = Lines::new(path, NOUN, file)?;
-        let Some(first) = lines.next()?.filter(|line| line.is_ended || !MAGIC.as_bytes().starts_with(line.text)) else {
-            return Ok(None);
+        let (format, sample) = match KIND.read(&mut lines)? {
+            Preamble::Sound { format, line } => (format, line),
+            Preamble::Cut => return Ok(None),
+            Preamble::Damaged => return Err(damaged()),
+            Preamble::Foreign => return Err(foreign(path)),
         };
-        let format = first.text.strip_prefix(MAGIC.as_bytes()).and_then(|text| str::from_utf8(text).ok()?.parse().ok());
-        let format = match format {
-            Some(format @ 1..=NEWEST_FORMAT) => format,
-            Some(format @ 1..) => return Err(other_version(path, "format", format, NEWEST_FORMAT)),
-            _ => return Err(foreign(path)),
-        };
-        let Some(second) = lines.next()? else { return Ok(None) };
-        let Some(sample) = Seal::default().open(second.text) else {
-            return if second.is_ended { Err(damaged()) } else { Ok(None) };
-        };
+        let sample = sample.as_str();
         check(path, sample, population)?;
         let settings = || {
             let share = field(sample, "shard").map_or(Some(Shard::WHOLE), |shard| shard.parse().ok())?;
-            let (method, seed) = (named(Method::ALL, field(sample, "recount")?)?, field(sample, "seed")?.parse().ok()?);
+            let method = named(Method::ALL, field(sample, "recount")?)?;
+            let seed = field(sample, "seed")?.parse().ok()?;
             Some(Self { format, ..Self::new(path, method, share, seed) })
         };
-        let mut logged = settings().filter(|logged| logged.sample_line(population) == sample).ok_or_else(damaged)?;
-        let (seal, mut work) = (Seal::under(sample), WorkLines::default());
+        // A log of format 1 is always of a whole sample, and does not say so.
+        let in_full = if format == 1 { format!("{sample} shard={}", Shard::WHOLE) } else { sample.to_owned() };
+        let mut logged = settings().filter(|logged| logged.sample_line(population) == in_full).ok_or_else(damaged)?;
+        let seal = Seal::under(sample);
+        let mut work = WorkLines::default();
         let summary = lines.finish(|line| {
             let text = seal.open(line).unwrap_or_default();
             Recounted::parse(text).map(|recounted| logged.recounts.push(recounted)).is_some() || work.take(text)
         })?;
-        let (stretches, sha256) = (work.into_stretches().into_vec(), hex(&summary.sha256));
+        let stretches = work.into_stretches().into_vec();
+        let sha256 = hex(&summary.sha256);
         Ok(Some(Self { stretches, sha256, end: summary.end, damage: summary.damage, ..logged }))
     }
 
-    pub(super) fn sample_line(&self, population: &Population) -> String {
+    /// The second line, as today's format has it.
+    fn sample_line(&self, population: &Population) -> String {
         let Self { method, seed, share, .. } = self;
-        let share = if self.format > 1 { format!(" shard={share}") } else { String::new() };
-        format!(
-            "sample {} batches={} recount={method} seed={seed}{share}",
-            population.run.definition(),
-            population.digest
-        )
+        let run = population.run.definition();
+        format!("sample {run} batches={} recount={method} seed={seed} shard={share}", population.digest)
     }
 
-    /// The first two lines.
-    pub(super) fn header(&self, population: &Population) -> String {
-        format!("{MAGIC}{}\n{}", self.format, Seal::default().close(&self.sample_line(population)))
+    /// What closes the lines of [`text`](Self::text), and any that are added to it.
+    pub(super) fn seal(&self, population: &Population) -> Seal {
+        Seal::under(&self.sample_line(population))
+    }
+
+    pub(super) fn is_of_older_format(&self) -> bool {
+        self.format < KIND.format
+    }
+
+    /// The whole log, in today's format.
+    pub(super) fn text(&self, population: &Population) -> String {
+        let seal = self.seal(population);
+        let lines = self.stretches.iter().map(Stretch::line).chain(self.recounts.iter().map(Recounted::line));
+        KIND.preamble(&self.sample_line(population)) + &String::from_iter(lines.map(|line| seal.close(&line)))
     }
 
     /// The size of the least sample that has all its recounts.

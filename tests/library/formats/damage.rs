@@ -5,7 +5,7 @@ use std::path::Path;
 
 use nqueens::{Board, Counter, Error, FileFault, Method, SavedRun, Shard, Square};
 
-use super::{Dice, FORMATS, METHODS, header_in, stored};
+use super::{Dice, FORMATS, METHODS, stored, with_format};
 use crate::textbook;
 
 /// A board with no published total and no symmetry, so that nothing but the files' own checks can catch a wrong count.
@@ -25,8 +25,7 @@ struct SmallRun {
 impl SmallRun {
     fn new(format: u32) -> Self {
         let (counter, (board, total)) = (Counter::new().split_rows(1).threads(1), blocked(7));
-        let header = header_in(format, str::from_utf8(&super::resume(&counter, &board, b"").1).unwrap());
-        let bytes = super::resume(&counter, &board, header.as_bytes()).1;
+        let bytes = with_format(format, str::from_utf8(&super::resume(&counter, &board, b"").1).unwrap()).into_bytes();
         Self { counter, board, total, bytes }
     }
 
@@ -69,6 +68,27 @@ fn a_flipped_bit_costs_at_most_two_records() {
         }
         // The others tear the last line, or change nothing that matters.
         assert!(copies > 2 * run.bytes.len() - 10, "{copies}");
+    }
+}
+
+#[test]
+fn lines_that_have_changed_places_cost_nothing() {
+    for run in FORMATS.map(SmallRun::new) {
+        for (one, other) in [(0, 1), (1, 2), (1, 5), (2, 4)] {
+            let mut lines = Vec::from_iter(run.bytes.split_inclusive(|&byte| byte == b'\n'));
+            lines.swap(one, other);
+            assert_eq!(run.resume(&lines.concat()).unwrap().0, 0, "lines {one} and {other}");
+        }
+    }
+}
+
+#[test]
+fn a_header_that_is_overwritten_or_deleted_costs_nothing() {
+    let run = SmallRun::new(3);
+    let lines = Vec::from_iter(run.bytes.split_inclusive(|&byte| byte == b'\n'));
+    let noise = [&[0xA7, 0x03].repeat(30), &run.bytes[60..]].concat();
+    for bytes in [noise, lines[1..].concat(), lines[2..].concat()] {
+        assert_eq!(run.resume(&bytes).unwrap(), (0, true));
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use nqueens::{Board, Check, Counter, Method, SavedRun, Shard, Square};
 
-use super::{header_in, resume, stored};
+use super::{resume, stored, with_format};
 
 fn colour(index: u32, count: u32) -> Counter {
     Counter::new().method(Method::Colour).shard(Shard::new(index, count).unwrap())
@@ -56,7 +56,7 @@ fn a_run_with_an_older_file_in_it_says_that_it_had_no_slide_check() {
         let (folder, board, said) = (tempfile::tempdir().unwrap(), Board::new(12).unwrap(), Arc::new(Mutex::new(0)));
         let [old, new] = ["old.ckpt", "new.ckpt"].map(|name| folder.path().join(name));
         let text = String::from_utf8(resume(&colour(0, 2), &board, b"").1).unwrap();
-        fs::write(&old, header_in(format, &text)).unwrap();
+        fs::write(&old, with_format(format, &text[..text.trim_end().rfind('\n').unwrap() + 1])).unwrap();
         colour(1, 2).checkpoint(&new).count(&board).unwrap();
         let planned = Counter::new().planned_checks_of(&SavedRun::open(&[&folder]).unwrap());
         colour(0, 2).checkpoint(&old).count(&board).unwrap();
@@ -89,7 +89,7 @@ fn stored_samples_of_format_3_resume_and_pass_the_slide_check() {
 }
 
 #[test]
-fn stored_logs_open_and_go_on_in_their_own_format() {
+fn stored_logs_open_and_go_on_in_the_newest_format() {
     for (format, checkpoint, shard, cells) in
         [(1, 2, Shard::new(0, 1).unwrap(), 0), (2, 3, Shard::new(1, 2).unwrap(), 40)]
     {
@@ -103,8 +103,8 @@ fn stored_logs_open_and_go_on_in_their_own_format() {
         fs::copy(&log, &file).unwrap();
         let found = Counter::new().verify_log(file.path()).seed(1).verify_shard(shard).verify(&saved, 14).unwrap();
         assert!(found.resumed_batches == 5 && found.checked_batches > 5 && found.differences.is_empty());
-        let text = fs::read_to_string(&file).unwrap();
-        assert!(text.starts_with(&fs::read_to_string(&log).unwrap()));
-        assert_eq!(text.lines().skip(2).all(|line| line.split(' ').count() == 7), format == 1);
+        let after = Counter::new().verified(&saved, &[&file]).unwrap();
+        assert_eq!((after.logs[0].format, after.checked_batches), (2, found.checked_batches));
+        assert_eq!(after.logs[0].stretches.len(), format as usize);
     }
 }
