@@ -3,9 +3,19 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::io::{Write, stderr};
 use std::sync::Once;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-const OUT_OF_MEMORY: &str =
+const OUT_OF_MEMORY: &str = "error: out of memory; raise the limit (ulimit -v and -d), or use a machine with more\n";
+
+const OUT_OF_MEMORY_UNDER_CAP: &str =
     "error: out of memory; set a lower cap with --memory, use fewer threads, or raise the limit (ulimit -v and -d)\n";
+
+static HAS_CAP: AtomicBool = AtomicBool::new(false);
+
+/// Says that the command at hand takes `--memory`, so that the message may advise it.
+pub fn advise_cap() {
+    HAS_CAP.store(true, Relaxed);
+}
 
 pub struct Allocator;
 
@@ -41,7 +51,8 @@ fn or_exit(block: *mut u8) -> *mut u8 {
 #[cold]
 fn exit() -> ! {
     static SAID: Once = Once::new();
-    SAID.call_once(|| drop(stderr().write_all(OUT_OF_MEMORY.as_bytes())));
+    let message = if HAS_CAP.load(Relaxed) { OUT_OF_MEMORY_UNDER_CAP } else { OUT_OF_MEMORY };
+    SAID.call_once(|| drop(stderr().write_all(message.as_bytes())));
     signal_hook::low_level::exit(1)
 }
 

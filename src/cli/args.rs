@@ -61,6 +61,7 @@ pub fn with<T>(counter: Counter, setting: impl FnOnce(Counter, T) -> Counter, va
 
 impl Hardware {
     pub fn apply(&self, counter: Counter) -> Counter {
+        crate::allocator::advise_cap();
         with(with(counter, Counter::kernel, self.kernel), Counter::memory, self.memory)
     }
 }

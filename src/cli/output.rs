@@ -1,6 +1,6 @@
 //! Standard output: the result and nothing else.
 
-use std::io::{Write, stdout};
+use std::io::{self, BufWriter, Write, stdout};
 
 use anyhow::{Context, Result};
 use serde::Serialize;
@@ -13,6 +13,12 @@ pub const CANNOT_WRITE: &str = "cannot write the result; check the file or devic
 pub fn print(bytes: impl AsRef<[u8]>) -> Result<()> {
     let mut out = stdout().lock();
     out.write_all(bytes.as_ref()).and_then(|()| out.flush()).context(CANNOT_WRITE)
+}
+
+/// For a result that is too long to hold in memory.
+pub fn stream(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let mut out = BufWriter::new(stdout().lock());
+    write(&mut out).and_then(|()| out.flush()).context(CANNOT_WRITE)
 }
 
 /// One JSON object on one line.

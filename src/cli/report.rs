@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use clap::Args;
-use nqueens::{Agreement, Board, Count, Counter, Shard};
+use nqueens::{Agreement, Board, Check, Count, Counter, Shard};
 use serde_json::{Value, json};
 
 use super::args::with;
@@ -39,6 +39,18 @@ pub fn claim(count: &Count) -> Option<u128> {
 /// As checkpoints have it.
 pub fn slide_sum(sum: u64) -> String {
     format!("{sum:016x}")
+}
+
+/// What a total that has passed `check` is known to obey. The slide sums come last, so "it" is always the total.
+fn in_words(check: Check) -> String {
+    match check {
+        Check::Even => "it is even".to_owned(),
+        Check::MultipleOfFour => "4 divides it".to_owned(),
+        Check::PublishedHalfTurn => "it agrees modulo 8 with the published number of half-turn solutions".to_owned(),
+        Check::HalfTurn { modulus, .. } => format!("it agrees modulo {modulus} with a search for half-turn solutions"),
+        Check::Slide => "the checksums of all its tasks (the slide sums) cancel".to_owned(),
+        other => format!("it obeys the rule {other}"),
+    }
 }
 
 pub struct Report<'a> {
@@ -93,7 +105,8 @@ impl Report<'_> {
             None if count.complete => "no published total to check against",
             None => "a subtotal, to be merged with the other shards",
         };
-        let checks = (!count.checks.is_empty()).then(|| format!("; passed {}", human::names(&count.checks).join(", ")));
+        let checks = Vec::from_iter(count.checks.iter().map(|&check| in_words(check)));
+        let checks = (!checks.is_empty()).then(|| format!("; checked that {}", checks.join(", that ")));
         let turns = count.half_turn.zip(count.quarter_turn).map(|(half, quarter)| {
             format!(
                 "; of {} solutions, a half turn leaves {half} unchanged and a quarter turn {quarter}",
@@ -206,8 +219,9 @@ mod tests {
     fn the_summary_names_the_claim_the_checks_and_the_turns() {
         let (board, count) = huge();
         let summary = Report { board: &board, count: &count, shard: None }.summary();
-        let expected = "90.0 days; agrees with the claimed total; passed even, multiple-of-4, \
-                        published-half-turn-mod-8, half-turn-mod-8; of 28898919943828158328 solutions, \
+        let expected = "90.0 days; agrees with the claimed total; checked that it is even, that 4 divides it, \
+                        that it agrees modulo 8 with the published number of half-turn solutions, \
+                        that it agrees modulo 8 with a search for half-turn solutions; of 28898919943828158328 solutions, \
                         a half turn leaves 3600075088 unchanged and a quarter turn 43776";
         assert!(summary.ends_with(expected), "{summary}");
     }

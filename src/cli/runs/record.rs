@@ -146,8 +146,8 @@ impl Record {
             let (start, end) = (subtotal.positions.start, subtotal.positions.end);
             Some(SubtotalRow { start, end, solutions: subtotal.solutions.to_string(), running_total: sum.to_string() })
         });
-        let untimed = saved.files().iter().filter(|file| file.format() == 1);
-        let untimed: BTreeMap<String, u64> = untimed.map(|file| (file.sha256(), file.tasks_done())).collect();
+        let untimed: BTreeMap<String, u64> =
+            saved.files().iter().map(|file| (file.sha256(), file.untimed_tasks())).collect();
         Self {
             report: "nqueens report 1",
             n: saved.board().size(),

@@ -29,41 +29,36 @@ pub fn tangle(saved: &SavedRun) -> Option<String> {
 }
 
 /// Lines for a shell, which may run one after another or side by side.
-pub struct Commands {
-    /// Those that finish the run.
-    pub all: Vec<String>,
+pub struct Commands<'a> {
+    /// Those that finish the run. There may be a million, so they are made one at a time.
+    pub all: Box<dyn Iterator<Item = String> + 'a>,
     /// One to begin with.
     pub next: Option<String>,
 }
 
-/// `named` are the paths that `saved` was read from. `unfinished` are its unfinished shards, the most pressing first.
-pub fn commands(saved: &SavedRun, named: &[PathBuf], unfinished: &[u32]) -> Commands {
+/// `named` are the paths that `saved` was read from. `rising` are its unfinished shards, and `pressing` is the one of
+/// them to begin with.
+pub fn commands<'a>(saved: &'a SavedRun, named: &[PathBuf], rising: &'a [u32], pressing: Option<u32>) -> Commands<'a> {
     let shards = saved.shards();
     let run = format!("nqueens count {}", saved.arguments().join(" "));
-    let count = |index: u32, shards: u32, path: &Path| {
-        let shard = if shards > 1 { format!(" --shard {index}/{shards}") } else { String::new() };
-        format!("{run}{shard} --checkpoint {}", quoted(path))
-    };
     let flagged: HashSet<&Path> = saved.damaged_files().iter().map(|file| &*file.path).collect();
     let damaged = saved.files().iter().filter(|file| flagged.contains(file.path()));
-    let mend = |file: &SavedFile| count(file.shard().index(), file.shard().count(), file.path());
-    let mut rising = unfinished.to_vec();
-    rising.sort_unstable();
+    let mend = |file: &SavedFile| count(&run, file.shard().index(), file.shard().count(), file.path());
 
     if !needs_skip(saved) {
+        let mends = Vec::from_iter(damaged.map(mend));
         let own = fullest_files(saved);
         let pattern = Pattern::of(saved.files());
-        let path = |index: u32| match (own.get(&index), &pattern) {
+        let path = move |index: u32| match (own.get(&index), &pattern) {
             (Some(file), _) => file.path().to_owned(),
             (None, Some(pattern)) => pattern.path(index),
             (None, None) => saved.files()[0].path().with_file_name(format!("shard-{index}-of-{shards}.ckpt")),
         };
-        let resume = |&index: &u32| count(index, shards, &path(index));
-        let mends = Vec::from_iter(damaged.map(mend));
-        let next = mends.first().cloned().or_else(|| unfinished.first().map(resume));
-        let mut seen = HashSet::new();
-        let all = mends.into_iter().chain(rising.iter().map(resume)).filter(|line| seen.insert(line.clone()));
-        return Commands { all: all.collect(), next };
+        let resume = move |index: u32| count(&run, index, shards, &path(index));
+        let next = mends.first().cloned().or_else(|| pressing.map(&resume));
+        let mended: HashSet<String> = mends.iter().cloned().collect();
+        let others = rising.iter().copied().map(resume).filter(move |line| !mended.contains(line));
+        return Commands { all: Box::new(mends.into_iter().chain(others)), next };
     }
 
     // A folder takes in the new files as they come. Where tasks are tangled, every shard must skip the very same ones.
@@ -75,9 +70,9 @@ pub fn commands(saved: &SavedRun, named: &[PathBuf], unfinished: &[u32]) -> Comm
     };
     // What is left may depend on what these count, so they come by themselves.
     let mends = Vec::from_iter(damaged.map(|file| format!("{} --skip {}", mend(file), skip(Some(file.path())))));
-    if !mends.is_empty() || rising.is_empty() {
-        return Commands { next: mends.first().cloned(), all: mends };
-    }
+    let Some(pressing) = pressing.filter(|_| mends.is_empty()) else {
+        return Commands { next: mends.first().cloned(), all: Box::new(mends.into_iter()) };
+    };
     let beside = |name: String| saved.files()[0].path().with_file_name(name);
     let rest = |round: u32, index: u32| beside(format!("rest{round}-{index}-of-{shards}.ckpt"));
     let round = (1..).find(|&round| rising.iter().all(|&index| !rest(round, index).exists())).unwrap_or(0);
@@ -85,9 +80,16 @@ pub fn commands(saved: &SavedRun, named: &[PathBuf], unfinished: &[u32]) -> Comm
     let stem = quoted(&beside(format!("rest{round}")));
     let skip = skip(None);
     let command = format!("{run} --shard $i/{shards} --checkpoint {stem}-$i-of-{shards}.ckpt --skip {skip}");
-    let all = format!("for i in {}; do {command} || break; done", human::names(&rising).join(" "));
-    let first = format!("{} --skip {skip}", count(unfinished[0], shards, &rest(round, unfinished[0])));
-    Commands { next: Some(if is_tangled { all.clone() } else { first }), all: vec![all] }
+    let indices = String::from_iter(rising.iter().map(|index| format!(" {index}")));
+    let all = format!("for i in{indices}; do {command} || break; done");
+    let first = format!("{} --skip {skip}", count(&run, pressing, shards, &rest(round, pressing)));
+    Commands { next: Some(if is_tangled { all.clone() } else { first }), all: Box::new([all].into_iter()) }
+}
+
+/// The command `run`, for shard `index` of `shards` with the checkpoint at `path`.
+fn count(run: &str, index: u32, shards: u32, path: &Path) -> String {
+    let shard = if shards > 1 { format!(" --shard {index}/{shards}") } else { String::new() };
+    format!("{run}{shard} --checkpoint {}", quoted(path))
 }
 
 /// How the files of a run are named after their shards, as in `q20-007.ckpt`.

@@ -1,6 +1,6 @@
 //! The status for a person, on one screen unless all of it is asked for.
 
-use std::fmt::Write;
+use std::io::{self, Write};
 use std::time::{Duration, SystemTime};
 
 use nqueens::{SavedRun, ShardState, ShardStatus};
@@ -20,22 +20,29 @@ const COMMAND_WIDTH: usize = 320;
 /// The end of a run is given as a date if it is nearer than this many seconds, which is a century.
 const HORIZON: f64 = 3.2e9;
 
-pub struct Page<'a> {
+pub struct Page<'a, 'b> {
     pub(super) saved: &'a SavedRun,
-    pub(super) status: &'a Status,
+    pub(super) status: &'a Status<'b>,
     pub(super) shards: &'a [ShardStatus<'a>],
     /// The silence after which a shard counts as stalled.
     pub(super) patience: Duration,
     pub(super) all: bool,
 }
 
-impl Page<'_> {
-    pub fn text(&self) -> String {
+impl Page<'_, '_> {
+    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         let fields = self.progress().into_iter().chain(self.trouble());
         let summary = String::from_iter(fields.map(|(label, value)| format!("{label:10}  {value}\n"))) + &self.advice();
         // The table has a heading and a blank line. The summary comes last, where it stays in sight.
         let fits = self.shards.len() + 2 + summary.lines().count() <= SCREEN_LINES;
-        if self.all || fits { table(self.shards) + &summary } else { summary }
+        if self.all || fits {
+            write_table(self.shards, out)?;
+        }
+        out.write_all(summary.as_bytes())?;
+        if self.all {
+            self.status.resubmit.0.borrow_mut().try_for_each(|command| writeln!(out, "{command}"))?;
+        }
+        Ok(())
     }
 
     fn progress(&self) -> Vec<(&str, String)> {
@@ -52,7 +59,7 @@ impl Page<'_> {
             ("core time", self.core_time()),
         ];
         if !status.checks_left_out.is_empty() {
-            fields.insert(2, ("", "no slide check, since some files are of format 1 or 2".to_owned()));
+            fields.insert(2, ("", "no slide check, since some tasks were saved in format 1 or 2".to_owned()));
         }
         if let Some((pace, left)) = status.tasks_per_hour.zip(status.seconds_left) {
             let end =
@@ -72,7 +79,7 @@ impl Page<'_> {
         let left = left.map_or(String::new(), |left| format!(", about {} left", human::seconds(left)));
         let untimed = match status.untimed_files {
             0 => String::new(),
-            files => format!(" (without {} of format 1)", human::plural(files, "file")),
+            files => format!(" (without the untimed tasks of {})", human::plural(files, "file")),
         };
         format!("{} spent{untimed}{left}", human::seconds(spent))
     }
@@ -109,7 +116,7 @@ impl Page<'_> {
             Some(_) if status.complete => {
                 "\nThe run is complete. `nqueens merge` with the same files gives the total.\n".to_owned()
             }
-            Some(_) if self.all => format!("\nTo finish what is not still running:\n{}\n", status.resubmit.join("\n")),
+            Some(_) if self.all => "\nTo finish what is not still running:\n".to_owned(),
             Some(next) if next.len() > COMMAND_WIDTH => "\nThe next command is long; --all shows it.\n".to_owned(),
             Some(next) => {
                 format!("\nNext, unless it is still running (--all lists every shard and command):\n{next}\n")
@@ -128,23 +135,25 @@ impl Page<'_> {
     }
 }
 
-fn table(shards: &[ShardStatus]) -> String {
+/// Each row is made twice, for its width and to be written, since there may be a million.
+fn write_table(shards: &[ShardStatus], out: &mut dyn Write) -> io::Result<()> {
     let when = |time: SystemTime| {
         let age = time.elapsed().unwrap_or_default().max(Duration::from_secs(1));
         format!("{} ({} ago)", date(time), human::seconds(age.as_secs_f64()))
     };
-    let mut rows = vec![["shard", "state", "tasks done", "last saved", "files"].map(str::to_owned)];
-    rows.extend(shards.iter().map(|status| {
+    let row = |status: &ShardStatus| {
         let files = Vec::from_iter(status.files.iter().map(|file| shown(file.path()))).join(" ");
-        let (done, when) = (format!("{}/{}", status.tasks_done, status.tasks), last_saved(status).map(when));
-        [status.shard.to_string(), status.state.to_string(), done, when.unwrap_or_default(), files]
-    }));
+        let done = format!("{}/{}", status.tasks_done, status.tasks);
+        let when = last_saved(status).map(when).unwrap_or_default();
+        [status.shard.to_string(), status.state.to_string(), done, when, files]
+    };
+    let heading = ["shard", "state", "tasks done", "last saved", "files"];
+    let rows = || [heading.map(str::to_owned)].into_iter().chain(shards.iter().map(row));
     let [one, two, three, four] =
-        [0, 1, 2, 3].map(|column| rows.iter().map(|row| row[column].len()).max().unwrap_or(0));
-    let mut text = String::new();
-    for [shard, state, done, when, files] in &rows {
+        rows().fold([0; 4], |widths, row| std::array::from_fn(|column| row[column].len().max(widths[column])));
+    for [shard, state, done, when, files] in rows() {
         let line = format!("{shard:>one$}  {state:two$}  {done:>three$}  {when:four$}  {files}");
-        let _ = writeln!(text, "{}", line.trim_end());
+        writeln!(out, "{}", line.trim_end())?;
     }
-    text + "\n"
+    writeln!(out)
 }
