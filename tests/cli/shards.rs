@@ -3,7 +3,9 @@
 mod division;
 mod files;
 mod folders;
+mod limits;
 mod mending;
+mod ownership;
 mod referee;
 mod slurm;
 
@@ -206,6 +208,20 @@ fn verify_takes_a_kernel_that_had_no_part_in_the_count() {
         (&found["checked_batches"], &found["kernels"][0]),
         (&5.into(), &kernels[kernels.len().saturating_sub(2)].to_string().into())
     );
+}
+
+#[test]
+fn verify_takes_the_kernel_that_was_named_or_refuses() {
+    let folder = shards("9 --method colour", 1);
+    for kernel in nqueens::Kernel::usable() {
+        let found = run_in(&folder, &format!("verify 0 --kernel {kernel} --format json")).json();
+        assert_eq!(found["kernels"], serde_json::json!([kernel.to_string()]));
+        let plain = run_in(&folder, &format!("verify 0 --method dfs --kernel {kernel}"));
+        match kernel {
+            nqueens::Kernel::Scalar => assert!(plain.result().contains("by dfs with scalar")),
+            _ => plain.fails(2, "leave out --kernel or --method"),
+        }
+    }
 }
 
 /// A recount would put the forged subtotal right.

@@ -1,0 +1,183 @@
+//! The one rule for files, on each writer: only what is its own is replaced, and a stream is written as a stream.
+#![cfg(unix)]
+
+use std::fs;
+use std::os::unix::fs::{PermissionsExt, symlink};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+use super::{contents, forge, read, run_folder, shards, shell, write};
+use crate::run_in;
+
+fn mode(folder: &TempDir, name: &str) -> u32 {
+    fs::metadata(folder.path().join(name)).unwrap().permissions().mode() & 0o777
+}
+
+fn set_mode(folder: &TempDir, name: &str, mode: u32) {
+    fs::set_permissions(folder.path().join(name), fs::Permissions::from_mode(mode)).unwrap();
+}
+
+fn damage(folder: &TempDir, name: &str) {
+    write(folder, name, &read(folder, name).replacen("done", "dome", 1));
+}
+
+#[test]
+fn a_report_to_a_stream_goes_between_the_other_lines() {
+    let folder = shards("8", 1);
+    for script in [
+        "echo before > job; nqueens merge 0 --report /dev/stdout >> job; echo after >> job",
+        "{ echo before; nqueens merge 0 --report /dev/stdout; echo after; } > job",
+        "{ echo before; nqueens merge 0 --report /dev/fd/3 3>&1; echo after; } > job",
+        "{ echo before; nqueens merge 0 --report /dev/stdout; echo after; } | cat > job",
+        "{ echo before; nqueens merge 0 --report job; echo after; } > job",
+    ] {
+        shell(&folder, script).result();
+        let job = read(&folder, "job");
+        let report = job.strip_prefix("before\n").and_then(|rest| rest.strip_suffix("92\nafter\n")).expect(script);
+        assert_eq!(serde_json::from_str::<Value>(report).unwrap()["solutions"], "92");
+    }
+    shell(&folder, "mkfifo pipe; cat pipe > piped & nqueens merge 0 --report pipe; wait").result();
+    assert!(read(&folder, "piped").contains("nqueens report"));
+}
+
+#[test]
+fn a_stream_cannot_be_a_checkpoint_or_a_log() {
+    let folder = shards("8", 1);
+    for command in ["8 --checkpoint", "verify 0 --log"] {
+        shell(&folder, &format!("nqueens {command} /dev/stdout >> job")).fails(1, "not a regular file");
+        assert_eq!(read(&folder, "job"), "");
+    }
+}
+
+#[test]
+fn a_report_replaces_only_an_empty_file_or_an_earlier_report() {
+    let folder = shards("8", 1);
+    write(&folder, "out", "");
+    run_in(&folder, "merge 0 --report out").result();
+    run_in(&folder, "merge 0 --report out --unique").result();
+    let report = read(&folder, "out");
+    assert!(report.contains("\"unique\": \"12\""));
+
+    let damaged_checkpoint = read(&folder, "0").replacen('n', "X", 1);
+    for text in ["my notes\n", "{\"report\": \"sales\"}", &damaged_checkpoint, &format!("{report}my notes\n")] {
+        write(&folder, "other", text);
+        run_in(&folder, "merge 0 --report other").fails(2, "other than an earlier report");
+        assert_eq!(read(&folder, "other"), text);
+    }
+}
+
+#[test]
+fn links_and_modes_are_kept() {
+    let folder = shards("8", 1);
+    let commands = [("report", "merge 0 --report"), ("checkpoint", "8 --checkpoint"), ("log", "verify 0 --log")];
+    for (name, command) in commands {
+        let link = folder.path().join(format!("to-{name}"));
+        symlink(name, &link).unwrap();
+        run_in(&folder, &format!("{command} to-{name}")).result();
+        assert!(read(&folder, name).contains("nqueens"), "{name}");
+        for kept_mode in [0o600, 0o666] {
+            set_mode(&folder, name, kept_mode);
+            damage(&folder, name);
+            run_in(&folder, &format!("{command} to-{name}")).result();
+            assert!(link.is_symlink() && mode(&folder, name) == kept_mode, "{name}");
+        }
+    }
+    assert_eq!(mode(&folder, "to-checkpoint.damaged-1"), 0o600);
+}
+
+#[test]
+fn no_file_beside_a_checkpoint_is_written_or_deleted() {
+    let folder = shards("8", 1);
+    write(&folder, "0.damaged-1", "mine");
+    write(&folder, "notes", "mine");
+    for name in ["0.rewriting", "0.dropped-1"] {
+        symlink("notes", folder.path().join(name)).unwrap();
+    }
+    let mut before = contents(&folder);
+    before.remove(&folder.path().join("0"));
+
+    damage(&folder, "0");
+    run_in(&folder, "8 --checkpoint 0").result();
+    forge(&folder, "0", "0");
+    assert_eq!(run_in(&folder, "verify 0 --sample all --drop").status, Some(1));
+
+    let mut after = contents(&folder);
+    for made in ["0", "0.damaged-2", "0.dropped-2"] {
+        after.remove(&folder.path().join(made)).expect(made);
+    }
+    assert_eq!(after, before);
+}
+
+#[test]
+fn notes_that_quote_a_run_are_not_its_checkpoint() {
+    let folder = shards("8", 1);
+    let whole = read(&folder, "0");
+    let record = whole.lines().find(|line| line.starts_with("done")).unwrap();
+    for notes in [
+        format!("my notes\n{record}\n"),
+        format!("{record}\nis the first record"),
+        format!("nqueens\n{record}\n"),
+        format!("nqueens checkpoint notes\n{record}\n"),
+        format!("my notes\n{}", &whole[whole.find("done").unwrap()..]),
+        format!("my notes\n{whole}"),
+    ] {
+        write(&folder, "notes", &notes);
+        run_in(&folder, "8 --checkpoint notes").fails(1, "not a checkpoint");
+        assert_eq!((read(&folder, "notes"), contents(&folder).len()), (notes, 2));
+    }
+}
+
+#[test]
+fn only_a_checkpoint_gets_the_name_of_one() {
+    let folder = run_folder("8", 1);
+    for command in ["merge run --report run/r.ckpt", "verify run --log run/v.CKPT"] {
+        run_in(&folder, command).fails(2, "ends in .ckpt");
+    }
+    assert_eq!(fs::read_dir(folder.path().join("run")).unwrap().count(), 1);
+}
+
+#[test]
+fn a_checkpoint_that_was_deleted_is_not_made_again_by_a_drop() {
+    let folder = shards("8", 1);
+    forge(&folder, "0", "0");
+    let path = folder.path().join("0");
+    let saved = nqueens::SavedRun::open(&[&path]).unwrap();
+    let found = nqueens::Counter::new().verify(&saved, usize::MAX).unwrap();
+    fs::remove_file(&path).unwrap();
+    assert!(saved.drop_batches(&found.differences).is_err() && !path.exists());
+}
+
+/// A seccomp filter on the child process stands in for a network mount that refuses `chmod`.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_checkpoint_is_mended_where_modes_cannot_be_changed() {
+    use std::os::unix::process::CommandExt;
+
+    use libc::{BPF_ABS, BPF_JEQ, BPF_JMP, BPF_LD, BPF_RET, BPF_W, sock_filter};
+
+    let instruction = |code: u32, k: u32, jf: u8| sock_filter { code: code as u16, jt: 0, jf, k };
+    let mut filter = [
+        instruction(BPF_LD | BPF_W | BPF_ABS, 0, 0),
+        instruction(BPF_JMP | BPF_JEQ, libc::SYS_fchmod as u32, 1),
+        instruction(BPF_RET, libc::SECCOMP_RET_ERRNO | libc::EPERM as u32, 0),
+        instruction(BPF_RET, libc::SECCOMP_RET_ALLOW, 0),
+    ];
+    let refuse_chmod = move || {
+        let program = libc::sock_fprog { len: filter.len() as u16, filter: filter.as_mut_ptr() };
+        // SAFETY: the calls take numbers, and a pointer to a program that outlives them.
+        let has_failed = unsafe {
+            libc::prctl(libc::PR_SET_NO_NEW_PRIVS, 1usize, 0usize, 0usize, 0usize) != 0
+                || libc::prctl(libc::PR_SET_SECCOMP, libc::SECCOMP_MODE_FILTER as usize, &raw const program) != 0
+        };
+        if has_failed { Err(std::io::Error::last_os_error()) } else { Ok(()) }
+    };
+    let folder = shards("8", 1);
+    damage(&folder, "0");
+    set_mode(&folder, "0", 0o600);
+    let mut command = crate::command("8 --checkpoint 0");
+    // SAFETY: between fork and exec this only makes system calls.
+    unsafe { command.pre_exec(refuse_chmod) };
+    assert_eq!(crate::Outcome::of(command.current_dir(&folder)).result(), "92\n");
+    assert_eq!((contents(&folder).len(), mode(&folder, "0")), (2, 0o600));
+}
