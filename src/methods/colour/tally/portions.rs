@@ -7,13 +7,13 @@
 
 use super::columns::Columns;
 
-/// The heads that all levels at their fullest may hold together: 6 MiB. Few levels are that full, and the first ones
+/// The heads that all levels at their fullest may hold together: 5 MiB. Few levels are that full, and the first ones
 /// are seldom read.
-const BASE_HEADS: usize = 768 << 10;
+const BASE_HEADS: usize = 640 << 10;
 
 /// They may hold this many more for each of their lists. More saves time on a core that has a large cache to itself,
 /// and costs memory traffic.
-const HEADS_PER_LIST: usize = 80;
+const HEADS_PER_LIST: usize = 88;
 
 /// The roots that are taken while nothing is known.
 const FIRST_ROOTS: usize = 256;

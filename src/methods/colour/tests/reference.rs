@@ -9,7 +9,7 @@ use super::*;
 use crate::Shard;
 
 /// Shards of a million, so that each has few tasks. The smaller boards have tasks in the first few thousand only.
-const SHARDS: [u32; 4] = [0, 101, 2501, 5001];
+const SHARDS: [u32; 4] = [0, 101, 1501, 2501];
 
 fn build(program: &Path) {
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/reference.rs");
@@ -29,7 +29,7 @@ fn sampled_tasks_of_large_boards_have_the_sets_of_the_reference() {
     let folder = tempfile::tempdir().unwrap();
     let program = folder.path().join("reference");
     build(&program);
-    for size in 24..=32 {
+    for size in 19..=32 {
         let plan = open(size);
         // From n=31 one shard has 40 tasks or more.
         for &index in &SHARDS[..if size < 31 { SHARDS.len() } else { 1 }] {
