@@ -82,7 +82,8 @@ pub fn run(args: &CountArgs, counter: Counter, console: Console) -> Result<()> {
 fn count_symmetric(args: &CountArgs, boards: &[Board], turn: Turn, counter: Counter, console: Console) -> Result<()> {
     let name = TURNS[usize::from(turn == Turn::Quarter)].0;
     for (index, board) in boards.iter().enumerate() {
-        let (n, started) = (board.size(), Instant::now());
+        let n = board.size();
+        let started = Instant::now();
         let solutions = Meter::new(console).attach(counter.clone()).count_symmetric(board, turn)?.to_string();
         let record =
             json!({"n": n, "solutions": solutions, "symmetric": name, "seconds": started.elapsed().as_secs_f64()});
@@ -98,7 +99,9 @@ fn count_symmetric(args: &CountArgs, boards: &[Board], turn: Turn, counter: Coun
 }
 
 fn count_with_progress(counter: Counter, board: &Board, args: &CountArgs, console: Console) -> Result<Count> {
-    let (meter, hint, has_checkpoint) = (Meter::new(console), Once::new(), args.checkpoint.is_some());
+    let meter = Meter::new(console);
+    let hint = Once::new();
+    let has_checkpoint = args.checkpoint.is_some();
     let last = Arc::new(Mutex::new(None));
     let latest = Arc::clone(&last);
     let counter = meter.attach(counter).on_progress(move |progress| {

@@ -74,7 +74,8 @@ impl Report<'_> {
 
     /// Says what a person must not miss.
     pub fn warn(&self, console: Console) {
-        let (size, total) = (self.board.size(), self.count.solutions);
+        let size = self.board.size();
+        let total = self.count.solutions;
         match claim(self.count) {
             Some(claimed) if claimed == total => {
                 console.note(format_args!("n={size} agrees with the total that others have claimed"));
@@ -91,7 +92,8 @@ impl Report<'_> {
     pub fn summary(&self) -> String {
         let count = self.count;
         let split = count.split_rows.map_or(String::new(), |rows| format!(" ({} split)", human::plural(rows, "row")));
-        let (threads, time) = (human::plural(count.threads, "thread"), human::seconds(count.elapsed.as_secs_f64()));
+        let threads = human::plural(count.threads, "thread");
+        let time = human::seconds(count.elapsed.as_secs_f64());
         format!("{}{split}, {} kernel, {threads}, {time}; {}", count.method, count.kernel, self.check())
     }
 
@@ -123,7 +125,8 @@ impl Report<'_> {
 
     /// A line of JSON or CSV. Counts are strings, since JavaScript and jq round numbers past 2^53.
     fn record(&self, format: Format) -> Value {
-        let (count, text) = (self.count, |number: Option<u128>| number.map(|number| number.to_string()));
+        let count = self.count;
+        let text = |number: Option<u128>| number.map(|number| number.to_string());
         let list =
             |items: Vec<String>, sign| if format == Format::Csv { json!(items.join(sign)) } else { json!(items) };
         let rows = self.board.to_string().lines().map(str::to_owned).collect();
@@ -167,7 +170,8 @@ impl Report<'_> {
             Agreement::DiffersFromClaim { .. } => "CLAIM-DIFFERS",
             _ => "-",
         };
-        let (digits, text) = (largest.max(18) - 9, |number: Option<u128>| number.map(|number| number.to_string()));
+        let digits = largest.max(18) - 9;
+        let text = |number: Option<u128>| number.map(|number| number.to_string());
         let columns = [
             ("n", 2, Some(self.board.size().to_string())),
             (&counted, digits, text(Some(count.solutions))),

@@ -99,7 +99,8 @@ impl<'a> Sample<'a> {
 
     /// Takes in a recount of tasks of batch `number`.
     pub(super) fn add(&mut self, number: usize, record: Record, cells: u64, will_log: bool) {
-        let (draw, shard) = (self.share.position(number as u64), self.batches[number].file.shard());
+        let draw = self.share.position(number as u64);
+        let shard = self.batches[number].file.shard();
         let recounted = Recounted { draw, shard, cells, record };
         assert!(self.resume(&recounted), "a task was dealt out twice");
         self.unlogged.extend(will_log.then_some(recounted));

@@ -29,8 +29,10 @@ fn where_locks_keep_readers_out_the_file_itself_is_never_locked() {
 
 #[test]
 fn a_file_system_that_cannot_sync_gets_one_warning_and_a_failing_one_an_error() {
-    let (file, warnings) = (tempfile::NamedTempFile::new().unwrap(), Cell::new(0));
-    let (mut held, warn) = (Held::open(file.path(), "", &|_| {}).unwrap(), |_: &str| warnings.update(|n| n + 1));
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let warnings = Cell::new(0);
+    let mut held = Held::open(file.path(), "", &|_| {}).unwrap();
+    let warn = |_: &str| warnings.update(|n| n + 1);
     #[cfg(unix)]
     assert!(held.excuse(Err(rustix::io::Errno::OPNOTSUPP.into()), &warn).is_ok());
     assert!(held.excuse(Err(io::ErrorKind::Unsupported.into()), &warn).is_ok());
@@ -43,7 +45,8 @@ fn a_file_system_that_cannot_sync_gets_one_warning_and_a_failing_one_an_error() 
 #[test]
 fn beside_a_stand_in_nothing_is_open_at_a_rename_and_the_path_keeps_the_work() {
     for failures in [0, 1] {
-        let (folder, renames) = (tempfile::tempdir().unwrap(), Cell::new(0));
+        let folder = tempfile::tempdir().unwrap();
+        let renames = Cell::new(0);
         let path = folder.path().join("run");
         let mut held = Held::open_with(&path, "", &|_| {}, writable, |_| true, || {}).unwrap();
         let rename = |from: &Path, to: &Path| {

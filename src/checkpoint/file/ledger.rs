@@ -199,7 +199,8 @@ mod tests {
 
     #[test]
     fn tasks_in_any_order_join_into_batches_and_sums_pass_64_bits() {
-        let (mut ledger, big) = (Ledger::new(TENS), u128::from(u64::MAX));
+        let mut ledger = Ledger::new(TENS);
+        let big = u128::from(u64::MAX);
         for step in (0..25).map(|position| Order::new(25, 7).at(position)).filter(|&step| step != 13) {
             ledger.add(record(step..step + 1, big));
         }

@@ -244,9 +244,10 @@ mod tests {
 
     #[test]
     fn a_huge_run_saved_task_by_task_stays_small_and_locked() {
-        let (folder, board) = (tempfile::tempdir().unwrap(), Board::new(32).unwrap());
-        let (path, header) =
-            (folder.path().join("run"), Header::new(&board, &Plan::new(&board, Recipe::Join), Shard::WHOLE));
+        let folder = tempfile::tempdir().unwrap();
+        let board = Board::new(32).unwrap();
+        let path = folder.path().join("run");
+        let header = Header::new(&board, &Plan::new(&board, Recipe::Join), Shard::WHOLE);
         assert!(header.tasks > 65_000_000);
         let open = || Checkpoint::open(&path, header.clone(), |_| Ok(()), &|_| {});
         let mut checkpoint = open().unwrap();

@@ -41,13 +41,15 @@ pub(super) struct Cover {
 impl Cover {
     /// `files` are of one run, and there is at least one. Fails if they contradict each other.
     pub(super) fn new(files: &[&SavedFile]) -> Result<Self> {
-        let (mut done, mut repeated) = (Positions::default(), Positions::default());
+        let mut done = Positions::default();
+        let mut repeated = Positions::default();
         for position in files.iter().flat_map(|file| Piece::all(file)).flat_map(|piece| piece.positions()) {
             if !done.insert(position) {
                 repeated.insert(position);
             }
         }
-        let (tasks, block) = (files[0].header.tasks, files[0].header.block());
+        let tasks = files[0].header.tasks;
+        let block = files[0].header.block();
         let sums = (0..tasks.div_ceil(block) as usize).map(|block| (Sums::ZERO, block)).collect();
         let mut cover = Self { done, repeated: repeated.clone(), tangled: 0, tasks, block, sums };
 
@@ -66,7 +68,9 @@ impl Cover {
         }
 
         let firsts = queues.iter_mut().enumerate().filter_map(|(at, queue)| Some(Reverse((queue.peek()?.first(), at))));
-        let (mut next, mut knot, mut reach): (BinaryHeap<_>, Vec<Piece>, _) = (firsts.collect(), Vec::new(), 0);
+        let mut next: BinaryHeap<_> = firsts.collect();
+        let mut knot: Vec<Piece> = Vec::new();
+        let mut reach = 0;
         while let Some(Reverse((_, at))) = next.pop() {
             knot.extend(queues[at].next().inspect(|piece| reach = piece.last().max(reach)));
             next.extend(queues[at].peek().map(|piece| Reverse((piece.first(), at))));
@@ -92,7 +96,10 @@ impl Cover {
 
     /// One for each block, or for several where a record of format 1 reaches across them.
     pub(super) fn subtotals(&self) -> Vec<Subtotal> {
-        let (mut subtotals, mut start, mut solutions, mut farthest) = (Vec::new(), 0, 0, 0);
+        let mut subtotals = Vec::new();
+        let mut start = 0;
+        let mut solutions = 0;
+        let mut farthest = 0;
         for (block, &(sum, reach)) in self.sums.iter().enumerate() {
             (solutions, farthest) = (solutions + sum.solutions, reach.max(farthest));
             if farthest == block {
@@ -157,7 +164,8 @@ mod tests {
 
     #[test]
     fn any_files_are_finished_by_one_round_that_skips_them_all() {
-        let (mut random, mut tangles) = (Random(12), 0);
+        let mut random = Random(12);
+        let mut tangles = 0;
         for round in 0..40 {
             let mut files = Vec::new();
             for _ in 0..2 + random.below(5) {
@@ -168,7 +176,8 @@ mod tests {
                 files
                     .push(file([1 + random.below(3) as u32, 3][round % 2], shard, |position| held.contains(&position)));
             }
-            let (before, count) = (cover(&files), 1 + random.below(5) as u32);
+            let before = cover(&files);
+            let count = 1 + random.below(5) as u32;
             tangles += u32::from(before.tangled > 0);
             files.extend((0..count).map(|index| file(3, (index, count), |position| !before.done.contains(position))));
             assert_eq!(cover(&files).done.len(), TASKS);

@@ -26,7 +26,8 @@ pub(super) fn expand(paths: &[impl AsRef<Path>]) -> Result<Vec<PathBuf>> {
 
 /// The same for the files that a count skips. Its `own` checkpoint may lie in a folder, but may not be named itself.
 pub(super) fn expand_without(paths: &[impl AsRef<Path>], own: Option<&Path>, warn: Warn) -> Result<Vec<PathBuf>> {
-    let (is_own, mut files) = (|path: &Path| own.is_some_and(|own| are_one_file(own, path)), Vec::new());
+    let is_own = |path: &Path| own.is_some_and(|own| are_one_file(own, path));
+    let mut files = Vec::new();
     for path in paths.iter().map(AsRef::as_ref) {
         if path.is_dir() {
             let found = checkpoints_in(path).map_err(|cause| Error::unreadable(path, "folder", cause))?;

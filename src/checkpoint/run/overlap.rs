@@ -159,7 +159,8 @@ impl<'a> Equation<'a> {
 fn eliminate(knot: &[Piece]) -> Result<Option<Sums>> {
     // Each task joins the goal when its first piece comes. Once the goal has no terms left, its sum is minus theirs.
     let mut goal = Some(Equation { factors: BTreeMap::new(), sum: 0, slide: Some(0), ..Equation::of(&knot[0]) });
-    let (mut pieces, mut entered) = (knot.iter().peekable(), Positions::default());
+    let mut pieces = knot.iter().peekable();
+    let mut entered = Positions::default();
     let mut work_left = MOST_WORK_PER_TERM * knot.iter().map(Piece::len).sum::<u64>();
     // By their first positions.
     let mut waiting: BTreeMap<u64, Vec<Equation>> = BTreeMap::new();
@@ -190,7 +191,8 @@ fn eliminate(knot: &[Piece]) -> Result<Option<Sums>> {
         goal = goal.filter(|goal| goal.first().is_none_or(|first| first > position));
     }
     let Some(goal) = goal.filter(|goal| goal.factors.is_empty()) else { return Ok(None) };
-    let (solutions, slide) = (u128::try_from(goal.sum.wrapping_neg()), goal.slide.map(u64::wrapping_neg));
+    let solutions = u128::try_from(goal.sum.wrapping_neg());
+    let slide = goal.slide.map(u64::wrapping_neg);
     solutions
         .map(|solutions| Some(Sums { solutions, slide }))
         .map_err(|_| disagreement(goal.piece.file, &goal.piece.steps, goal.other))
@@ -206,7 +208,8 @@ fn pick(knot: &[Piece]) -> (Sums, Positions) {
             let count = piece.file.shard().count;
             (count != first_count, Reverse(piece.len()), count, piece.first(), piece.sums.slide.is_none())
         });
-        let (mut sums, mut taken) = (Sums::ZERO, Positions::default());
+        let mut sums = Sums::ZERO;
+        let mut taken = Positions::default();
         for piece in pieces {
             if !piece.positions().any(|position| taken.contains(position)) {
                 taken.extend(piece.positions());

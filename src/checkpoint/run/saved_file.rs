@@ -50,7 +50,8 @@ impl SavedFile {
     }
 
     pub(super) fn new(path: &Path, header: Header, ledger: &Ledger) -> Self {
-        let (mut packed, mut end) = (Vec::new(), 0);
+        let mut packed = Vec::new();
+        let mut end = 0;
         for record in ledger.records() {
             let distance = record.steps.start - std::mem::replace(&mut end, record.steps.end);
             let flags = u128::from(record.kernels.0) << 1 | u128::from(record.sums.slide.is_some());
@@ -63,7 +64,9 @@ impl SavedFile {
             }
             packed.extend(record.sums.slide.into_iter().flat_map(u64::to_le_bytes));
         }
-        let (path, packed, tasks_done) = (path.to_owned(), packed.as_slice().into(), ledger.tasks_done());
+        let path = path.to_owned();
+        let packed = packed.as_slice().into();
+        let tasks_done = ledger.tasks_done();
         Self { path, header, packed, tasks_done, stretches: Vec::new(), digest: [0; 32], modified: None }
     }
 
@@ -74,11 +77,14 @@ impl SavedFile {
             *bytes = rest;
             Some(groups.iter().rfold(0, |number, &byte| number << 7 | u128::from(byte & 0x7F)))
         }
-        let (mut bytes, mut end) = (&*self.packed, 0);
+        let mut bytes = &*self.packed;
+        let mut end = 0;
         std::iter::from_fn(move || {
             let start = end + number(&mut bytes)? as u64;
             end = start + number(&mut bytes)? as u64;
-            let (solutions, flags, mut slide) = (number(&mut bytes)?, number(&mut bytes)?, None);
+            let solutions = number(&mut bytes)?;
+            let flags = number(&mut bytes)?;
+            let mut slide = None;
             if flags & 1 == 1 {
                 let (word, rest) = bytes.split_first_chunk()?;
                 (slide, bytes) = (Some(u64::from_le_bytes(*word)), rest);

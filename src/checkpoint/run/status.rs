@@ -67,7 +67,8 @@ impl SavedRun {
         let mut statuses = Vec::new();
         for &count in &counts {
             for (index, tasks_done) in (0..).zip(self.done_by_shard(count)) {
-                let (shard, files) = (Shard { index, count }, files.remove(&(count, index)).unwrap_or_default());
+                let shard = Shard { index, count };
+                let files = files.remove(&(count, index)).unwrap_or_default();
                 let tasks = shard.len(self.tasks());
                 let state = match tasks_done {
                     _ if tasks_done == tasks => ShardState::Done,

@@ -42,7 +42,8 @@ impl Seal {
     pub(crate) fn open<'a>(&self, line: &'a [u8]) -> Option<&'a str> {
         let (text, [b' ', digits @ ..]) = line.split_last_chunk::<9>()? else { return None };
         let is_hex = digits.iter().all(|digit| matches!(digit, b'0'..=b'9' | b'a'..=b'f'));
-        let (text, digits) = (str::from_utf8(text).ok()?, str::from_utf8(digits).ok()?);
+        let text = str::from_utf8(text).ok()?;
+        let digits = str::from_utf8(digits).ok()?;
         (is_hex && u32::from_str_radix(digits, 16) == Ok(self.checksum(text))).then_some(text)
     }
 }
@@ -129,7 +130,8 @@ impl<'a> Lines<'a> {
 
     /// Offers each remaining line to `take`. One that it refuses is torn if it lacks its line end, and otherwise damaged.
     pub(crate) fn finish(mut self, mut take: impl FnMut(&[u8]) -> bool) -> Result<Summary> {
-        let (mut torn_from, mut damaged) = (None, None);
+        let mut torn_from = None;
+        let mut damaged = None;
         while let Some(line) = self.next()? {
             match take(line.text) {
                 true => {}
@@ -137,7 +139,8 @@ impl<'a> Lines<'a> {
                 false => torn_from = Some(line.start),
             }
         }
-        let (len, is_open) = (self.offset, torn_from.is_none() && !b"\r\n".contains(&self.last_byte));
+        let len = self.offset;
+        let is_open = torn_from.is_none() && !b"\r\n".contains(&self.last_byte);
         Ok(Summary {
             end: End { len, intact_len: torn_from.unwrap_or(len), is_open },
             sha256: self.reader.into_inner().hasher.finalize().into(),
@@ -150,7 +153,8 @@ impl<'a> Lines<'a> {
 
     pub(crate) fn next(&mut self) -> Result<Option<Line<'_>>> {
         loop {
-            let (number, start) = (self.line_ends + 1, self.offset);
+            let number = self.line_ends + 1;
+            let start = self.offset;
             let is_ended = self.read_line().map_err(|cause| self.failure(cause))?;
             if start == 0 && self.text.starts_with("\u{feff}".as_bytes()) {
                 self.text.drain(.."\u{feff}".len());

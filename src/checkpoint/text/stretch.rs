@@ -57,7 +57,8 @@ impl Stretch {
     pub(crate) fn line(&self) -> String {
         let Self { id, version, kernel, cpu_model, tasks, .. } = self;
         let [started, saved] = [self.started, self.saved].map(humantime::format_rfc3339_seconds);
-        let (commit, micros) = (self.commit.as_deref().unwrap_or("unknown"), self.core_time.as_micros());
+        let commit = self.commit.as_deref().unwrap_or("unknown");
+        let micros = self.core_time.as_micros();
         format!(
             "work id={id:016x} started={started} saved={saved} tasks={tasks} core_us={micros} version={version} \
              commit={commit} kernel={kernel} cpu={cpu_model}"

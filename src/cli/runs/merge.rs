@@ -51,7 +51,9 @@ fn refuse_differences(verified: &LoggedVerification) -> Result<()> {
 
 /// What is missing, and what to do about it.
 fn gap(saved: &SavedRun) -> String {
-    let (done, tasks, shards) = (saved.tasks_done(), saved.tasks(), saved.shards());
+    let done = saved.tasks_done();
+    let tasks = saved.tasks();
+    let shards = saved.shards();
     let array = human::ranges(&saved.unfinished_shards());
     let remedy = match shards {
         _ if resubmit::needs_skip(saved) => format!(

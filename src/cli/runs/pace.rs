@@ -23,7 +23,8 @@ pub struct Stint {
 
 impl From<&Stretch> for Stint {
     fn from(stretch: &Stretch) -> Self {
-        let (started, saved) = (seconds(stretch.started), seconds(stretch.saved));
+        let started = seconds(stretch.started);
+        let saved = seconds(stretch.saved);
         Self { started, saved, tasks: stretch.tasks as f64, core_time: stretch.core_time.as_secs_f64() }
     }
 }
@@ -41,7 +42,8 @@ pub fn patience(stints: &[Stint]) -> Duration {
 /// The recent pace of all machines together, with the tasks of each stint spread evenly over it. Nothing if none has
 /// saved within `patience`.
 pub fn tasks_per_second(stints: &[Stint], now: SystemTime, patience: Duration) -> Option<f64> {
-    let (now, patience) = (seconds(now), patience.as_secs_f64());
+    let now = seconds(now);
+    let patience = patience.as_secs_f64();
     stints.iter().find(|stint| now - stint.saved <= patience)?;
     let recent = || stints.iter().filter(|stint| stint.saved > now - WINDOW * patience);
     let start = recent().map(|stint| stint.started).fold(now, f64::min).max(now - WINDOW * patience);

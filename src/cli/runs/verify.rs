@@ -28,7 +28,8 @@ pub fn run(args: &VerifyArgs, counter: Counter, console: Console) -> Result<()> 
         console.say(format_args!("interrupted; {sequel}"));
     }
     let found = found?;
-    let (checked, drawn) = (found.checked_batches, found.drawn_batches);
+    let checked = found.checked_batches;
+    let drawn = found.drawn_batches;
     if found.resumed_batches > 0 {
         console.note(format_args!("resumed: the log held {} of {drawn} batches", found.resumed_batches));
     }
@@ -53,7 +54,9 @@ pub fn run(args: &VerifyArgs, counter: Counter, console: Console) -> Result<()> 
         for Dropped { path, copy, tasks, .. } in
             dropped.with_context(|| format!("{verdict}, and not all were dropped"))?
         {
-            let (path, tasks, copy) = (shown(&path), human::plural(tasks, "task"), shown(&copy));
+            let path = shown(&path);
+            let tasks = human::plural(tasks, "task");
+            let copy = shown(&copy);
             console.note(format_args!("{path}: dropped {tasks}; the file as it was is {copy}"));
         }
         let remedy = match args.drop {
@@ -105,7 +108,9 @@ fn print_json(found: &Verification, dropped: &[Dropped], args: &VerifyArgs, size
 }
 
 fn print_text(found: &Verification) -> Result<()> {
-    let (all, checked, differing) = (found.saved_batches, found.checked_batches, found.differences.len());
+    let all = found.saved_batches;
+    let checked = found.checked_batches;
+    let differing = found.differences.len();
     if all == 0 {
         return output::print("these files have no tasks, so there is nothing to recount\n");
     }

@@ -85,13 +85,15 @@ impl Page<'_, '_> {
     }
 
     fn trouble(&self) -> Vec<(&str, String)> {
-        let (status, damaged) = (self.status, self.saved.damaged_files());
+        let status = self.status;
+        let damaged = self.saved.damaged_files();
         let mut fields = Vec::from_iter(resubmit::tangle(self.saved).map(|tangle| ("overlap", tangle)));
         if let Some(array) = status.array.as_ref().filter(|_| status.shard_count > 1) {
             fields.push(("unfinished", format!("--array={} of {} shards", self.cut(array), status.shard_count)));
         }
         if !status.stalled_shards.is_empty() {
-            let (count, list) = (status.stalled_shards.len(), self.cut(&status.stalled_shards.join(",")));
+            let count = status.stalled_shards.len();
+            let list = self.cut(&status.stalled_shards.join(","));
             fields.push(("stalled", format!("{count} with no save for {}: {list}", self.patience())));
         }
         let named = if self.all { damaged.len() } else { damaged.len().min(MOST_DAMAGED) };
