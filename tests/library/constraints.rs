@@ -32,7 +32,8 @@ fn check(size: usize, placed: &[Square], blocked: &[Square]) -> usize {
         !blocked.contains(&Square::new(row, column)) && !placed.iter().any(clashes)
     };
     let table: Vec<Vec<bool>> = (0..size).map(|row| (0..size).map(|column| allowed(row, column)).collect()).collect();
-    let (expected, mut board) = (textbook::solve(size, &|row, column| table[row][column]), Board::new(size).unwrap());
+    let expected = textbook::solve(size, &|row, column| table[row][column]);
+    let mut board = Board::new(size).unwrap();
     placed.iter().for_each(|&square| board.place(square).unwrap());
     blocked.iter().for_each(|&square| board.block(square).unwrap());
     for kernel in kernels() {
@@ -55,7 +56,8 @@ fn check(size: usize, placed: &[Square], blocked: &[Square]) -> usize {
 
 #[test]
 fn random_boards_agree_with_the_textbook() {
-    let (mut random, mut solvable) = (Random(1), 0);
+    let mut random = Random(1);
+    let mut solvable = 0;
     for round in 0..240 {
         let size = 1 + round % 12;
         let placed: Vec<Square> = (0..random.below(3)).map(|_| random.square(size)).collect();

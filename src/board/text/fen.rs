@@ -33,7 +33,8 @@ fn rows(word: &str) -> Reading<'_, Vec<Row<'_>>> {
 }
 
 fn row(at: &str) -> Reading<'_, Row<'_>> {
-    let (mut cells, mut rest) = (Vec::new(), at);
+    let mut cells = Vec::new();
+    let mut rest = at;
     while let Some(first) = chars(rest).next() {
         let digits = rest.len() - rest.trim_start_matches(|char: char| char.is_ascii_digit()).len();
         match rest[..digits].parse() {

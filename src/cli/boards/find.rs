@@ -36,7 +36,8 @@ pub fn run(args: &FindArgs, console: Console) -> Result<()> {
             write_large(columns, args.format).context(output::CANNOT_WRITE)
         }
         size => {
-            let (board, mut text) = (args.squares.board(size, console)?, Vec::new());
+            let board = args.squares.board(size, console)?;
+            let mut text = Vec::new();
             let pulse = Pulse::start(console);
             let solution = board.find();
             drop(pulse);
@@ -58,7 +59,8 @@ fn write_large(columns: impl ExactSizeIterator<Item = usize>, format: ListFormat
         ListFormat::Columns => ("", " ", "\n"),
         ListFormat::Json => ("[[\"", "\",\"", "\"]]\n"),
     };
-    let (mut out, size) = (BufWriter::with_capacity(1 << 16, io::stdout().lock()), columns.len());
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    let size = columns.len();
     for (row, column) in columns.enumerate() {
         out.write_all(if row == 0 { start } else { between }.as_bytes())?;
         if format == ListFormat::Columns {

@@ -12,8 +12,11 @@ use crate::cli::console::Console;
 use crate::cli::output;
 
 pub fn run(args: &ListArgs, counter: Counter, console: Console) -> Result<()> {
-    let (board, limit) = (args.board.get(console)?, args.limit.unwrap_or(usize::MAX));
-    let (mut listed, mut text, mut written) = (0, Vec::new(), Ok(()));
+    let board = args.board.get(console)?;
+    let limit = args.limit.unwrap_or(usize::MAX);
+    let mut listed = 0;
+    let mut text = Vec::new();
+    let mut written = Ok(());
     let pulse = Pulse::start(console);
     let write = |solutions: &[Solution]| {
         text.clear();
@@ -22,7 +25,8 @@ pub fn run(args: &ListArgs, counter: Counter, console: Console) -> Result<()> {
             listed += 1;
         }
         let mut shown = pulse.listed.lock().unwrap_or_else(PoisonError::into_inner);
-        (written, *shown) = (output::print(&text), listed);
+        written = output::print(&text);
+        *shown = listed;
         if written.is_err() || listed == limit { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
     if limit > 0 {
@@ -51,10 +55,12 @@ pub fn append(text: &mut Vec<u8>, solution: &Solution, format: ListFormat, is_fi
     match format {
         ListFormat::Board => {
             text.extend((!is_first).then_some(b'\n'));
-            let (start, width) = (text.len(), solution.columns().len() + 1);
+            let start = text.len();
+            let width = solution.columns().len() + 1;
             text.resize(start + width * (width - 1), b'.');
             for (row, &column) in text[start..].chunks_exact_mut(width).zip(solution.columns()) {
-                (row[usize::from(column)], row[width - 1]) = (b'Q', b'\n');
+                row[usize::from(column)] = b'Q';
+                row[width - 1] = b'\n';
             }
         }
         ListFormat::Columns => {

@@ -18,11 +18,15 @@ pub struct Pulse {
 
 impl Pulse {
     pub fn start(console: Console) -> Self {
-        let ((stop, stopped), listed, started) = (channel(), Arc::new(Mutex::new(0)), Instant::now());
-        let (shared, is_asked, is_watched) =
-            (Arc::clone(&listed), console.progress() == When::Always, stderr().is_terminal());
+        let (stop, stopped) = channel();
+        let listed = Arc::new(Mutex::new(0));
+        let started = Instant::now();
+        let shared = Arc::clone(&listed);
+        let is_asked = console.progress() == When::Always;
+        let is_watched = stderr().is_terminal();
         let beat = move || {
-            let (mut pause, mut before) = (Duration::from_secs(if is_asked || is_watched { 1 } else { 30 }), 0);
+            let mut pause = Duration::from_secs(if is_asked || is_watched { 1 } else { 30 });
+            let mut before = 0;
             while stopped.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
                 let Ok(listed) = shared.lock() else { return };
                 // To a person who is watching, boards that keep coming are sign enough.

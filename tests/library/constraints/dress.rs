@@ -34,7 +34,8 @@ fn dressed(rows: &[String], damage: Damage, random: &mut Random) -> (String, boo
     );
     let is_table = !between.trim_matches(' ').is_empty();
     let open = pick(random, &[".", "·", "-", "_", "0", if is_table { "" } else { "." }]);
-    let (queen, blocked) = (pick(random, &["Q", "q", "1", "♛"]), pick(random, &["x", "X", "#"]));
+    let queen = pick(random, &["Q", "q", "1", "♛"]);
+    let blocked = pick(random, &["x", "X", "#"]);
     let mark = |mark| {
         if mark == 'Q' {
             queen
@@ -50,7 +51,8 @@ fn dressed(rows: &[String], damage: Damage, random: &mut Random) -> (String, boo
     }
 
     // A label stands in a cell of its own, or before the row.
-    let (labels, gap) = (random.below(6), if is_table { between } else { " " });
+    let labels = random.below(6);
+    let gap = if is_table { between } else { " " };
     let label =
         |row: usize| [row, row + 1, size - row].get(labels).map_or(String::new(), |label| format!("{label}{gap}"));
     let line = |(row, cells): (usize, &Vec<&str>)| format!("{left}{}{}{right}", label(row), cells.join(between));

@@ -200,7 +200,8 @@ fn any_text_gives_a_message_or_a_board_that_reads_back() {
         ".", "Q", "x", "1", "0", "2", "-", ",", ",", "\n", "\n", "\n", "\t", " ", "/", "[", "]", "\"", "é", "..", "n",
         "|", "{", "#", "a",
     ];
-    let (mut random, mut boards) = (Random(7), 0);
+    let mut random = Random(7);
+    let mut boards = 0;
     for _ in 0..100_000 {
         let text: String = (0..random.below(12)).map(|_| pieces[random.below(pieces.len())]).collect();
         if let Some(board) = text.parse::<Board>().ok().filter(|board| board.size() > 0) {
@@ -223,7 +224,8 @@ fn a_board_prints_as_it_was_given_and_is_equal_by_its_open_squares() {
 
 #[test]
 fn a_board_from_a_checkpoint_shows_its_queens() {
-    let (folder, board) = (tempfile::tempdir().unwrap(), "Q.x..\n.....\n.x...\n.....\n.....".parse::<Board>().unwrap());
+    let folder = tempfile::tempdir().unwrap();
+    let board = "Q.x..\n.....\n.x...\n.....\n.....".parse::<Board>().unwrap();
     let path = folder.path().join("run.ckpt");
     Counter::new().checkpoint(&path).count(&board).unwrap();
     let saved = SavedRun::open(&[path]).unwrap();
