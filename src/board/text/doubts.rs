@@ -60,6 +60,18 @@ pub(super) fn check<'a>(text: &'a str, rows: &[Row<'a>], marks: &Marks) -> Readi
     }
 }
 
+/// Whether `rows` are too wide for a square by one column, which adds up the others.
+pub(super) fn ends_in_sums(rows: &[Row], marks: &Marks) -> bool {
+    let size = rows.len();
+    let adds_up = |row: &Row| row.cells.len() == size + 1 && is_sum(row.cells[size], &row.cells[..size], marks);
+    rows.iter().all(adds_up) && rows.iter().filter(|row| row.cells[size] == "1").count() > 1
+}
+
+/// Whether `sum` is the number of `cells` that are not open.
+fn is_sum(sum: &str, cells: &[&str], marks: &Marks) -> bool {
+    sum.parse() == Ok(cells.iter().filter(|cell| !marks.is_open(cell)).count())
+}
+
 /// Whether `text` is in a form that this program prints, where the marks always have their defaults.
 fn is_as_printed(text: &str, rows: &[Row]) -> bool {
     if !rows.iter().flat_map(|row| &row.cells).all(|&cell| matches!(cell, "." | "Q" | "x")) {
@@ -140,13 +152,10 @@ impl<'a, 'm> Written<'a, 'm> {
     fn sums(&self) -> Option<Doubt<'a>> {
         let last = self.size - 1;
         let cell = |row: usize, column: usize| &self.cells[row * self.size + column];
-        let adds_up = |line: Vec<&Cell>| {
-            let sum = line[..last].iter().filter(|cell| cell.meaning != Mark::Open).count();
-            line[last].text.parse() == Ok(sum)
-        };
+        let adds_up = |line: Vec<&str>| is_sum(line[last], &line[..last], self.marks);
         let are_sums = (0..last).all(|line| {
-            adds_up((0..=last).map(|column| cell(line, column)).collect())
-                && adds_up((0..=last).map(|row| cell(row, line)).collect())
+            adds_up((0..=last).map(|column| cell(line, column).text).collect())
+                && adds_up((0..=last).map(|row| cell(row, line).text).collect())
         });
         let has_queens = self.texts.contains(&"1") && self.meaning("1") == Some(Mark::Queen);
         let is_corner_alone = self.squares_of(&["1"]) == [Square::new(last, last)];

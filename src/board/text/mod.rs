@@ -126,6 +126,12 @@ fn read<'a>(text: &'a str, marks: &'a Marks) -> Reading<'a, Board> {
     let above = &lines[..lines.partition_point(ends_before)];
     let below = &lines[lines.partition_point(|line| offset(text, line.text) <= offset(text, found.last))..];
     let board = only_board(&found, above, below, marks).map_err(|fault| {
+        if doubts::ends_in_sums(&found.rows, marks) {
+            return Fault(
+                found.first,
+                "the last column is the sums of the rows; remove it, and any row of sums".into(),
+            );
+        }
         // If the other lines are a whole grid, that is the cause, whatever was found wrong with one of them.
         let is_board = |grid: &Found| grid.rows.len() > 1 && assemble(&grid.rows, marks).is_ok();
         let grid_in = |lines| grid::find(text, lines, marks).ok().filter(is_board);

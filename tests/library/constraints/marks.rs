@@ -160,6 +160,7 @@ fn a_refusal_names_the_true_cause() {
     let sums = "0,1,0,0,1\n0,0,0,1,1\n1,0,0,0,1\n0,0,1,0,1\n1,1,1,1,";
     for (text, cause) in [
         (sums, "the sums of the others"),
+        (&format!("{sums}4"), "the sums of the rows"),
         (",,,,\n,x,,,\n,,,,x\n,,,,\n,,x,,", "the first row and column are empty"),
         ("4\n,,,,\n,x,,,\n,,,x,\n,,,,\n,,x,,", "its edge is in doubt"),
         ("q = [2, 4, 1, 3];\n----------", "this list of columns has other text"),
