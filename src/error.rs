@@ -4,6 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 pub(crate) use crate::escape::shown;
+use crate::simd::kernel::{Kernel, Unusable};
 
 /// The result of a fallible call in this crate.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -93,7 +94,7 @@ pub enum Error {
         /// The task's number in its plan.
         task: u64,
         /// The kernel of the search.
-        kernel: crate::Kernel,
+        kernel: Kernel,
     },
 
     /// A worker panicked. The others were stopped, and any checkpoint holds the tasks that had finished.
@@ -107,6 +108,13 @@ pub enum Error {
     /// The run was stopped through its [`Cancel`](crate::Cancel) handle.
     #[error("cancelled")]
     Cancelled,
+}
+
+impl From<Unusable> for Error {
+    fn from(Unusable(kernel): Unusable) -> Self {
+        let usable: Vec<String> = Kernel::usable().iter().map(Kernel::to_string).collect();
+        Self::Invalid(format!("this CPU cannot run the {kernel} kernel; choose from {}", usable.join(", ")))
+    }
 }
 
 /// What is wrong with the file of an [`Error::Checkpoint`].

@@ -9,6 +9,7 @@
 //! placed queens and blocked squares, and [`Board::solutions`] iterates over its solutions. The library prints nothing
 //! and installs no signal handler. Turn the default `cli` feature off to leave out the command line's dependencies.
 
+mod bits;
 mod board;
 mod cancel;
 mod checkpoint;
@@ -31,7 +32,6 @@ mod sums;
 mod verify;
 mod workers;
 
-use board::bits;
 pub use board::{Board, MAX_SIZE, Mark, Square};
 pub use cancel::Cancel;
 pub use checkpoint::{COMMIT, DamagedFile, Dropped, SavedFile, SavedRun, ShardState, ShardStatus, Stretch, Subtotal};

@@ -2,7 +2,6 @@
 //!
 //! Placed queens, blocked squares, symmetry cuts and subtrees all only close squares, so one search serves them all.
 
-pub(crate) mod bits;
 mod print;
 mod square;
 mod text;
@@ -10,7 +9,7 @@ mod text;
 pub use square::Square;
 pub use text::Mark;
 
-use crate::{Error, Result};
+use crate::{Error, Result, bits};
 
 /// The largest board: a row fits one 32-bit mask.
 pub const MAX_SIZE: usize = 32;

@@ -6,7 +6,6 @@ use std::fmt;
 use crate::simd::neon::Neon;
 #[cfg(target_arch = "x86_64")]
 use crate::simd::{avx2::Avx2, avx512::Avx512};
-use crate::{Error, Result};
 
 /// The instruction set that a search runs on. Every kernel gives the same counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -36,12 +35,9 @@ impl Kernel {
         Self::usable().pop().unwrap_or(Self::Scalar)
     }
 
-    /// Its fastest build, or else what to tell a user whose CPU has none.
-    pub(crate) fn backend(self) -> Result<Backend> {
-        self.backends().next().ok_or_else(|| {
-            let usable: Vec<String> = Self::usable().iter().map(Self::to_string).collect();
-            Error::Invalid(format!("this CPU cannot run the {self} kernel; choose from {}", usable.join(", ")))
-        })
+    /// Its fastest build on this CPU.
+    pub(crate) fn backend(self) -> Result<Backend, Unusable> {
+        self.backends().next().ok_or(Unusable(self))
     }
 
     /// The kernel whose code this one runs in the colour split on this CPU.
@@ -79,6 +75,10 @@ impl fmt::Display for Kernel {
         })
     }
 }
+
+/// A kernel that this CPU cannot run.
+#[derive(Debug)]
+pub(crate) struct Unusable(pub(crate) Kernel);
 
 /// A build of a kernel, with the proof that this CPU can run it.
 #[derive(Clone, Copy, Debug)]

@@ -155,7 +155,7 @@ impl<'a> Verifier<'a> {
             warn(&forecast);
         }
         let kernels = self.kernels(route, &sample.batches);
-        let backends: Vec<_> = kernels.iter().map(|kernel| kernel.backend()).collect::<Result<_>>()?;
+        let backends: Vec<_> = kernels.iter().map(|kernel| kernel.backend()).collect::<Result<_, _>>()?;
         let first_left = sample.batches.iter().position(|batch| !batch.is_finished());
         if let Some((log, draw)) = log.as_mut().zip(first_left) {
             log.begin(kernels[draw], &warn)?;
