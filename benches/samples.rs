@@ -25,7 +25,8 @@ fn main() -> nqueens::Result<()> {
             let counter = Counter::new().method(Method::Colour).kernel(kernel).threads(1).timeline(true);
             let count = counter.shard(Shard::new(0, shards)?).count(&Board::new(size)?)?;
             let times = || count.timeline.iter().map(|task| task.duration);
-            let (longest, sum) = (times().max().unwrap_or_default(), times().sum::<Duration>());
+            let longest = times().max().unwrap_or_default();
+            let sum = times().sum::<Duration>();
             println!(
                 "{size}  {kernel:6}  {:5}  {:10.2} s  {:.0}",
                 count.tasks,

@@ -1,7 +1,8 @@
 //! The time and the memory of `nqueens status` on a folder of 10,000 checkpoints.
 //!
-//! `cargo bench --bench status` takes a run of n=28, or of the size after `--`. The files are made up, with true headers
-//! and checksums. They are as long as they can get, with a `work` line for every record, and one in ten is half done.
+//! `cargo bench --bench status` takes a run of n=28, or of the size after `--`. The files are made up, with true
+//! headers and checksums. They are as long as they can get, with a `work` line for every record, and one in ten is half
+//! done.
 
 use std::fmt::Write;
 use std::path::Path;
@@ -62,7 +63,8 @@ fn checkpoint(definition: &str, tasks: u64, index: u64) -> Result<String> {
     let mut text = format!("nqueens checkpoint 3\n{run} {:08x}\n", crc32fast::hash(run.as_bytes()));
     let steps = tasks.saturating_sub(index).div_ceil(SHARDS);
     for step in 0..if index.is_multiple_of(10) { steps / 2 } else { steps } {
-        let (done, noise) = (step + 1, (step * SHARDS + index + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15));
+        let done = step + 1;
+        let noise = (step * SHARDS + index + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15);
         let work = format!(
             "work id={index:016x} started=2026-01-01T00:00:00Z saved=2026-01-01T01:00:00Z tasks={done} \
              core_us={done}000000 version=0.1.0 commit={index:040x} kernel=avx512 cpu=AMD EPYC 9654 96-Core Processor"

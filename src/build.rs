@@ -1,5 +1,5 @@
-//! The build script. It finds the commit that is being built, for checkpoints and reports to name, and the digest in the
-//! name of the workload of `bench`.
+//! The build script. It finds the commit that is being built, for checkpoints and reports to name, and the digest in
+//! the name of the workload of `bench`.
 
 #[path = "cli/benchmarks/bench/digest.rs"]
 mod digest;

@@ -196,8 +196,8 @@ pub(crate) fn remove_if_empty(path: &Path) {
     }
 }
 
-/// Whether a folder that is named in place of its checkpoints stands for this file. As in a shell, hidden files are left
-/// out, such as those that macOS and rsync put beside others.
+/// Whether a folder that is named in place of its checkpoints stands for this file. As in a shell, hidden files are
+/// left out, such as those that macOS and rsync put beside others.
 pub(crate) fn has_checkpoint_name(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ckpt"))
         && path.file_name().is_some_and(|name| !name.as_encoded_bytes().starts_with(b"."))

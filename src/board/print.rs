@@ -4,7 +4,8 @@ use std::fmt;
 
 use crate::{Board, MAX_SIZE, Square, bits};
 
-/// Rows of `.`, `Q` for a placed queen and `x` for a blocked square, which parse to an equal board unless the size is 0.
+/// Rows of `.`, `Q` for a placed queen and `x` for a blocked square, which parse to an equal board unless the size is
+/// 0.
 ///
 /// A board from a checkpoint holds only its open squares. It shows a queen wherever a row has one square left and
 /// nothing open attacks it, and an `x` on each closed square that those queens do not attack.

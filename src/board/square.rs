@@ -21,7 +21,8 @@ impl Square {
     }
 
     /// Reads `ROW:COL`, `(ROW,COL)` or a chess square on a board of `size` rows. Letter case and spaces make no
-    /// difference. In chess notation a1 is the bottom left, the letters reach the first 26 columns, and a Q may go first.
+    /// difference. In chess notation a1 is the bottom left, the letters reach the first 26 columns, and a Q may go
+    /// first.
     ///
     /// ```
     /// use nqueens::Square;
@@ -58,7 +59,8 @@ impl Square {
 
     /// Whether queens on these two different squares attack each other.
     pub fn attacks(self, other: Self) -> bool {
-        let (down, across) = (self.row.abs_diff(other.row), self.column.abs_diff(other.column));
+        let down = self.row.abs_diff(other.row);
+        let across = self.column.abs_diff(other.column);
         self != other && (down == 0 || across == 0 || down == across)
     }
 

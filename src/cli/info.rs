@@ -7,7 +7,9 @@ use super::values::TextOrJson;
 use super::{human, output};
 
 pub fn run(format: TextOrJson) -> Result<()> {
-    let (machine, kernels, version) = (Machine::detect()?, human::names(&Kernel::usable()), env!("CARGO_PKG_VERSION"));
+    let machine = Machine::detect()?;
+    let kernels = human::names(&Kernel::usable());
+    let version = env!("CARGO_PKG_VERSION");
     let slow = if machine.slow_cpus > 0 { format!(" ({} on slow cores)", machine.slow_cpus) } else { String::new() };
     match format {
         TextOrJson::Json => output::json(&serde_json::json!({

@@ -62,7 +62,8 @@ impl Meter {
 
     /// `counter`, with its progress and its warnings shown here.
     pub fn attach(&self, counter: Counter) -> Counter {
-        let (progress, warnings) = (self.clone(), self.clone());
+        let progress = self.clone();
+        let warnings = self.clone();
         counter
             .on_progress(move |snapshot| progress.show_tasks(snapshot))
             .on_warning(move |message| warnings.warn(message))
@@ -86,7 +87,8 @@ impl Meter {
     }
 
     pub fn show(&self, share: f64, detail: &str, remaining: Option<Duration>) {
-        let (mut state, elapsed) = (self.state(), self.elapsed());
+        let mut state = self.state();
+        let elapsed = self.elapsed();
         if elapsed < state.due {
             return;
         }

@@ -98,7 +98,9 @@ pub struct Sizes {
 
 pub fn within(range: RangeInclusive<usize>) -> impl Fn(&str) -> Result<usize, String> + Clone {
     move |text| {
-        let (text, start, end) = (text.trim(), range.start(), range.end());
+        let text = text.trim();
+        let start = range.start();
+        let end = range.end();
         let number = text.parse().ok().filter(|number| range.contains(number));
         number.ok_or_else(|| format!("{text:?} is not a whole number from {start} to {end}"))
     }

@@ -113,9 +113,9 @@ impl Counter {
     }
 
     /// Leaves out of a [`count`](Self::count) the tasks that these checkpoints hold, and takes their method and split
-    /// where those are open. The tasks count among [`resumed_tasks`](crate::Count::resumed_tasks). The total of a whole run includes them,
-    /// but the subtotal of one shard of several does not, since a saved batch may reach into other shards. A folder
-    /// stands for the `*.ckpt` in it, without the count's own [`checkpoint`](Self::checkpoint).
+    /// where those are open. The tasks count among [`resumed_tasks`](crate::Count::resumed_tasks). The total of a whole
+    /// run includes them, but the subtotal of one shard of several does not, since a saved batch may reach into other
+    /// shards. A folder stands for the `*.ckpt` in it, without the count's own [`checkpoint`](Self::checkpoint).
     pub fn skip(mut self, paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
         self.paths.skip = paths.into_iter().map(Into::into).collect();
         self.request.is_long_run |= !self.paths.skip.is_empty();
@@ -129,15 +129,16 @@ impl Counter {
         self
     }
 
-    /// Whether to search for the solutions that a half turn leaves unchanged, for [`Check::HalfTurn`](crate::Check::HalfTurn). The default is
-    /// to search where their number is not published and the search is a small share of the run.
-    /// [`unique`](Self::unique) always searches.
+    /// Whether to search for the solutions that a half turn leaves unchanged, for
+    /// [`Check::HalfTurn`](crate::Check::HalfTurn). The default is to search where their number is not published and
+    /// the search is a small share of the run. [`unique`](Self::unique) always searches.
     pub fn half_turn_check(mut self, search: bool) -> Self {
         self.checks.half_turn = Some(search);
         self
     }
 
-    /// Keeps the time of every task in [`Count::timeline`](crate::Count::timeline), at 64 bytes a task outside the memory cap.
+    /// Keeps the time of every task in [`Count::timeline`](crate::Count::timeline), at 64 bytes a task outside the
+    /// memory cap.
     pub fn timeline(self, timeline: bool) -> Self {
         Self { timeline, ..self }
     }

@@ -120,7 +120,8 @@ impl Estimate {
 
 /// The least number from 1 to `most` that `fits`, given that all above it do.
 fn least(most: u64, fits: impl Fn(u64) -> bool) -> Option<u64> {
-    let (mut low, mut high) = (1, most);
+    let mut low = 1;
+    let mut high = most;
     while low < high {
         let middle = low.midpoint(high);
         (low, high) = if fits(middle) { (low, middle) } else { (middle + 1, high) };

@@ -1,9 +1,9 @@
 //! The number of solutions, from random descents of a search tree.
 //!
-//! A few dozen tasks say little about a total, since a few large ones hold much of it. A descent takes a microsecond: it
-//! places queens at random until it is stuck or done, and multiplies the numbers of squares that it could choose from.
-//! It reaches a solution with a chance of one in that product. So the product, or 0 if it is stuck, has the number of
-//! solutions as its mean (Knuth's estimator).
+//! A few dozen tasks say little about a total, since a few large ones hold much of it. A descent takes a microsecond:
+//! it places queens at random until it is stuck or done, and multiplies the numbers of squares that it could choose
+//! from. It reaches a solution with a chance of one in that product. So the product, or 0 if it is stuck, has the
+//! number of solutions as its mean (Knuth's estimator).
 //!
 //! That holds in any order of the rows. Taking the row with the fewest free squares gets stuck far less often than
 //! going from top to bottom, and so needs far fewer descents.

@@ -1,7 +1,8 @@
 //! Predicting a count, its time and its memory from random samples: of its tasks, and of descents of its search tree.
 //!
 //! `population` says what there is to draw, and `draws` in what order. `sampling` runs the draws until the time is up.
-//! `times` scales their times up to the whole run, and `solutions` predicts the count. `advice` divides the run into shards.
+//! `times` scales their times up to the whole run, and `solutions` predicts the count. `advice` divides the run into
+//! shards.
 
 mod advice;
 mod descents;
@@ -56,8 +57,8 @@ pub struct Estimate {
     /// The number of tasks that ran.
     pub sampled_tasks: u64,
     /// Whether the sample was cut short, which only
-    /// [`Counter::estimate_until_cancelled`](crate::Counter::estimate_until_cancelled) allows. The tasks that were under
-    /// way are then missing. They tend to be the long ones, so the times may be low.
+    /// [`Counter::estimate_until_cancelled`](crate::Counter::estimate_until_cancelled) allows. The tasks that were
+    /// under way are then missing. They tend to be the long ones, so the times may be low.
     pub interrupted: bool,
     /// The expected CPU time of a run with a checkpoint or shards. It is more than `core_seconds` where other runs
     /// count tasks in bundles, as [`Method::Colour`] does up to n=22.

@@ -88,9 +88,11 @@ mod tests {
 
     #[test]
     fn the_interval_holds_the_total_about_95_times_in_100() {
-        let (board, backend) = (Board::new(14).unwrap(), Kernel::best().backend().unwrap());
+        let board = Board::new(14).unwrap();
+        let backend = Kernel::best().backend().unwrap();
         for recipe in [Recipe::Join, Recipe::Dfs { rows: 4, symmetry: Symmetry::Full }] {
-            let (plan, mut worker) = (Plan::new(&board, recipe), Worker::new(64 << 20));
+            let plan = Plan::new(&board, recipe);
+            let mut worker = Worker::new(64 << 20);
             let count = |index| worker.count(&plan, index, recipe.method(), backend, &Cancel::new()).unwrap().solutions;
             let counts: Vec<u128> = (0..plan.len()).map(count).collect();
             let holds = |draw: &dyn Fn(u64) -> u64| {
@@ -127,7 +129,8 @@ mod tests {
 
     #[test]
     fn totals_pass_64_bits() {
-        let (mut light, mut heavy) = (Sample::default(), Sample::default());
+        let mut light = Sample::default();
+        let mut heavy = Sample::default();
         (0..100).for_each(|task| light.add((3 << 40) + (task % 2) * (2 << 40)));
         let [low, expected, high] = light.total_with_interval(1 << 23);
         assert!(expected == 1 << 65 && low.midpoint(high).abs_diff(expected) < 1 << 16);

@@ -1,8 +1,8 @@
 //! From the times of some tasks to the time of all.
 //!
 //! Each draw has a size, which is 1 where nothing is known of it. The sample gives the seconds for a unit of size, and
-//! the draws that did not run are taken to go at that rate (a ratio estimator). So a sample that happens to have too many
-//! large draws does no harm, and the margin comes only from how far their times stray from their sizes.
+//! the draws that did not run are taken to go at that rate (a ratio estimator). So a sample that happens to have too
+//! many large draws does no harm, and the margin comes only from how far their times stray from their sizes.
 
 use std::collections::HashMap;
 use std::ops::Range;

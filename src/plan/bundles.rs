@@ -13,8 +13,9 @@ pub(crate) struct Bundles {
 }
 
 impl Bundles {
-    /// About how many times as long the tasks of a bundle take one by one, as measured at n=18 and n=22.
-    pub(crate) const GAIN: f64 = 1.4;
+    /// About how many times as long the tasks of a bundle take one by one. It is more on small boards, and less at
+    /// n=22.
+    pub(crate) const GAIN: f64 = 1.2;
 
     /// Those that count `plan` fastest.
     pub(crate) fn fastest(plan: &Plan) -> Self {

@@ -63,7 +63,8 @@ impl Process {
     /// Returns the exit status and standard output.
     fn signal(mut self, name: &str) -> (Option<i32>, String) {
         self.send(name);
-        let (status, mut out) = (self.0.wait().unwrap(), String::new());
+        let status = self.0.wait().unwrap();
+        let mut out = String::new();
         self.0.stdout.take().unwrap().read_to_string(&mut out).unwrap();
         (status.code(), out)
     }
@@ -117,8 +118,11 @@ fn a_long_count_without_a_checkpoint_names_the_flag() {
 #[test]
 fn a_run_killed_at_many_points_resumes_to_the_published_total() {
     for (run, total) in [("18 --method join", "666090624"), ("17 --method dfs", "95815104")] {
-        let (folder, args) = (tempfile::tempdir().unwrap(), format!("{run} --checkpoint run --format json"));
-        let (path, mut saved, mut seed) = (folder.path().join("run"), 0, 1u64);
+        let folder = tempfile::tempdir().unwrap();
+        let args = format!("{run} --checkpoint run --format json");
+        let path = folder.path().join("run");
+        let mut saved = 0;
+        let mut seed = 1u64;
         for round in 0..20 {
             let process = Process::start(&folder, &format!("{args} --kernel scalar -t {}", 1 + round % 3));
             if round == 0 {
@@ -137,7 +141,8 @@ fn a_run_killed_at_many_points_resumes_to_the_published_total() {
 
 #[test]
 fn a_checkpoint_serves_one_process() {
-    let (folder, args) = (tempfile::tempdir().unwrap(), "22 -t 1 --checkpoint run");
+    let folder = tempfile::tempdir().unwrap();
+    let args = "22 -t 1 --checkpoint run";
     let _process = Process::start(&folder, args);
     wait_for_a_record(&folder.path().join("run"));
     run_in(&folder, args).fails(1, "another process");
@@ -149,7 +154,8 @@ fn a_signal_saves_what_was_finished() {
     let args = "22 --split-rows 6 -t 1 --checkpoint run --progress always";
     let interrupt = |name: &str, signal: i32| {
         let folder = tempfile::tempdir().unwrap();
-        let (mut process, path) = (Process::start(&folder, args), folder.path().join("run"));
+        let mut process = Process::start(&folder, args);
+        let path = folder.path().join("run");
         let finished = |line: String| line.split_once("%, ")?.1.split_once('/')?.0.parse::<u64>().ok();
         let lines = BufReader::new(process.0.stderr.as_mut().unwrap()).lines();
         let finished = lines.filter_map(|line| finished(line.unwrap())).find(|&done| done > tasks_saved(&path));
@@ -167,7 +173,8 @@ fn a_signal_saves_what_was_finished() {
 fn an_interrupt_says_what_was_saved_and_what_was_dropped() {
     let folder = tempfile::tempdir().unwrap();
     let args = "30 --split-rows 1 --symmetry none -t 1 --checkpoint run --progress always";
-    let (mut process, mut said) = (Process::start(&folder, args), String::new());
+    let mut process = Process::start(&folder, args);
+    let mut said = String::new();
     process.wait_for("progress:");
     process.send("TERM");
     process.0.stderr.take().unwrap().read_to_string(&mut said).unwrap();
@@ -251,7 +258,8 @@ fn an_estimate_on_a_busy_cpu_warns() {
 
 #[test]
 fn a_disk_that_fills_up_keeps_what_was_saved() {
-    let (folder, args) = (tempfile::tempdir().unwrap(), "14 --method join --checkpoint run --format json");
+    let folder = tempfile::tempdir().unwrap();
+    let args = "14 --method join --checkpoint run --format json";
     Outcome::of(in_shell(r#"ulimit -f 4; exec "$@""#, args).current_dir(&folder))
         .fails(1, "cannot write the checkpoint");
     assert!(fs::metadata(folder.path().join("run")).unwrap().len() <= 4096);

@@ -202,7 +202,8 @@ fn verify_counts_a_repeated_batch_once() {
 
 #[test]
 fn verify_takes_a_kernel_that_had_no_part_in_the_count() {
-    let (folder, kernels) = (shards("11", 1), nqueens::Kernel::usable());
+    let folder = shards("11", 1);
+    let kernels = nqueens::Kernel::usable();
     let found = run_in(&folder, "verify 0 --sample 5 --format json").json();
     assert_eq!(
         (&found["checked_batches"], &found["kernels"][0]),
@@ -227,7 +228,8 @@ fn verify_takes_the_kernel_that_was_named_or_refuses() {
 /// A recount would put the forged subtotal right.
 #[test]
 fn resuming_does_not_recount_saved_work() {
-    let (folder, run) = (shards("8 --place b4,d5 --method join", 1), "8 --place b4,d5 --checkpoint forged");
+    let folder = shards("8 --place b4,d5 --method join", 1);
+    let run = "8 --place b4,d5 --checkpoint forged";
     halve(&folder, "0");
     forge(&folder, "0", "forged");
     assert_eq!(run_in(&folder, run).result(), "10\n");

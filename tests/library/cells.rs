@@ -51,7 +51,8 @@ fn whole_cells_equal_the_product_of_their_colours() {
             rows.sort_by_key(|row| (2 * row).abs_diff(size));
             placements(&rows, &|row, column| open[row][column], &mut Vec::new())
         };
-        let (board, expected) = (board(size, is_open), colour(0) * colour(1));
+        let board = board(size, is_open);
+        let expected = colour(0) * colour(1);
         for kernel in kernels() {
             let count = Counter::new().kernel(kernel).method(Method::Colour).count(&board).unwrap();
             assert_eq!((count.solutions, count.tasks), (expected, 1), "n={size}, {kernel}");
@@ -69,7 +70,8 @@ fn thinned_cells_equal_the_textbook() {
         };
         let open: Vec<Vec<bool>> =
             (0..size).map(|row| (0..size).map(|column| is_open(row, column)).collect()).collect();
-        let (board, expected) = (board(size, is_open), textbook::solve(size, &|row, column| open[row][column]).len());
+        let board = board(size, is_open);
+        let expected = textbook::solve(size, &|row, column| open[row][column]).len();
         for kernel in kernels() {
             let count = Counter::new().kernel(kernel).method(Method::Colour).count(&board).unwrap();
             assert_eq!(count.solutions, expected as u128, "n={size}, {kernel}");

@@ -26,7 +26,8 @@ impl Random {
 fn check(size: usize, placed: &[Square], blocked: &[Square]) -> usize {
     let allowed = |row: usize, column: usize| {
         let clashes = |queen: &Square| {
-            let (down, across) = (queen.row.abs_diff(row), queen.column.abs_diff(column));
+            let down = queen.row.abs_diff(row);
+            let across = queen.column.abs_diff(column);
             (down == 0) != (across == 0) || down == across && down > 0
         };
         !blocked.contains(&Square::new(row, column)) && !placed.iter().any(clashes)

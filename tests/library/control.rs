@@ -14,7 +14,8 @@ fn progress_rises_to_the_total() {
     let record = Arc::clone(&seen);
     let counter =
         Counter::new().on_progress(move |progress| record.lock().unwrap().push((progress.done, progress.total)));
-    let (tasks, seen) = (counter.count(&Board::new(16).unwrap()).unwrap().tasks, seen.lock().unwrap());
+    let tasks = counter.count(&Board::new(16).unwrap()).unwrap().tasks;
+    let seen = seen.lock().unwrap();
     assert!(seen.is_sorted() && seen.last() == Some(&(tasks, tasks)), "{seen:?}");
 }
 
@@ -45,7 +46,8 @@ fn a_listing_is_cancelled() {
 
 #[test]
 fn the_least_cap_that_a_refusal_names_is_enough() {
-    let (board, counter) = (Board::new(16).unwrap(), Counter::new().method(Method::Join).threads(4));
+    let board = Board::new(16).unwrap();
+    let counter = Counter::new().method(Method::Join).threads(4);
     let refusal = counter.clone().memory((16 << 20) - 1).count(&board).unwrap_err().to_string();
     assert!(refusal.contains("16MiB"), "{refusal}");
     let count = counter.memory(16 << 20).count(&board).unwrap();
@@ -90,7 +92,8 @@ fn a_short_estimate_scales_its_sample_up() {
 #[test]
 fn each_thread_brings_a_whole_copy_of_the_work() {
     for size in [0, 3, 11] {
-        let (board, counter) = (Board::new(size).unwrap(), Counter::new().threads(3).timeline(true));
+        let board = Board::new(size).unwrap();
+        let counter = Counter::new().threads(3).timeline(true);
         let copies = counter.count_copies(&board).unwrap();
         assert_eq!(Vec::from_iter(copies.iter().map(|copy| copy.solutions)), [TOTALS[size]; 3]);
         assert!(copies.iter().all(|copy| copy.matches_published && copy.timeline.len() as u64 == copy.tasks));
@@ -104,7 +107,8 @@ fn each_thread_brings_a_whole_copy_of_the_work() {
 #[cfg(target_os = "linux")]
 #[test]
 fn pinning_takes_a_cpu_for_each_thread_or_refuses() {
-    let (board, counter) = (Board::new(10).unwrap(), Counter::new().pin(nqueens::Pinning::Spread).threads(1));
+    let board = Board::new(10).unwrap();
+    let counter = Counter::new().pin(nqueens::Pinning::Spread).threads(1);
     assert_eq!(Counter::new().pinned_cpus().unwrap(), None);
     assert_eq!(counter.pinned_cpus().unwrap().unwrap().len(), 1);
     assert_eq!(counter.count(&board).unwrap().solutions, TOTALS[10]);

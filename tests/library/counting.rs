@@ -72,7 +72,8 @@ fn unique_counts_match_the_published_ones() {
 
 #[test]
 fn settings_that_cannot_apply_are_refused() {
-    let (board, counter) = (Board::new(8).unwrap(), Counter::new);
+    let board = Board::new(8).unwrap();
+    let counter = Counter::new;
     let lacking = [Kernel::Neon, Kernel::Avx2].into_iter().find(|kernel| !kernels().contains(kernel)).unwrap();
     for refused in [
         counter().threads(4097),

@@ -107,11 +107,13 @@ fn stored_samples_of_format_2_resume_and_keep_their_stretches() {
         ("colour-15.ckpt", 2_279_184),
         ("colour-12-mirror.ckpt", 13_200),
     ] {
-        let (saved, file) = (SavedRun::open(&[stored(2, name)]).unwrap(), tempfile::NamedTempFile::new().unwrap());
+        let saved = SavedRun::open(&[stored(2, name)]).unwrap();
+        let file = tempfile::NamedTempFile::new().unwrap();
         fs::copy(stored(2, name), &file).unwrap();
         let count = Counter::new().checkpoint(file.path()).count(saved.board()).unwrap();
         assert!(count.solutions == total && 0 < count.resumed_tasks && count.resumed_tasks < count.tasks, "{name}");
-        let (before, after) = (saved.stretches(), SavedRun::open(&[&file]).unwrap().stretches());
+        let before = saved.stretches();
+        let after = SavedRun::open(&[&file]).unwrap().stretches();
         assert!(after.len() == 2 && after.contains(&before[0]) && before[0].version == "0.1.0", "{name}");
         assert!(after.iter().any(|stretch| stretch.tasks == count.tasks - count.resumed_tasks), "{name}");
     }
@@ -130,7 +132,8 @@ fn stored_samples_of_both_formats_merge_and_verify_together() {
 #[test]
 fn a_file_resumes_with_its_own_method_whatever_the_default_is() {
     for (size, method) in [8, 20].into_iter().flat_map(|size| METHODS.map(|method| (size, method))) {
-        let (board, counter) = (Board::new(size).unwrap(), Counter::new().shard(Shard::new(0, 100_000).unwrap()));
+        let board = Board::new(size).unwrap();
+        let counter = Counter::new().shard(Shard::new(0, 100_000).unwrap());
         let (first, bytes) = resume(&counter.clone().method(method), &board, b"");
         let again = resume(&counter, &board, &bytes).0.unwrap();
         assert_eq!((again.method, again.resumed_tasks), (method, first.unwrap().tasks));
@@ -160,7 +163,8 @@ fn a_stored_sample_with_long_and_partial_batches_resumes() {
 #[test]
 fn copies_from_other_systems_open() {
     for format in FORMATS {
-        let (text, board) = (fs::read_to_string(stored(format, "dfs-8.ckpt")).unwrap(), Board::new(8).unwrap());
+        let text = fs::read_to_string(stored(format, "dfs-8.ckpt")).unwrap();
+        let board = Board::new(8).unwrap();
         let records = text.matches("\ndone ").count() as u64;
         let copies = [
             text.replace('\n', "\r\n"),
@@ -179,7 +183,8 @@ fn copies_from_other_systems_open() {
 
 #[test]
 fn a_caller_can_tell_what_is_wrong_with_a_file() {
-    let (text, board) = (fs::read_to_string(stored(2, "dfs-8.ckpt")).unwrap(), Board::new(8).unwrap());
+    let text = fs::read_to_string(stored(2, "dfs-8.ckpt")).unwrap();
+    let board = Board::new(8).unwrap();
     for (text, expected) in [
         ("my notes".to_owned(), FileFault::Foreign),
         (header_in(2, &text.replace("plan=1", "plan=2")), FileFault::Version),
@@ -199,8 +204,10 @@ fn a_caller_can_tell_what_is_wrong_with_a_file() {
 
 #[test]
 fn refusals_name_their_cause() {
-    let (text, board) = (fs::read_to_string(sample("dfs-8.ckpt")).unwrap(), Board::new(8).unwrap());
-    let (counter, mut other_board) = (Counter::new, board.clone());
+    let text = fs::read_to_string(sample("dfs-8.ckpt")).unwrap();
+    let board = Board::new(8).unwrap();
+    let counter = Counter::new;
+    let mut other_board = board.clone();
     other_board.block(Square::new(3, 3)).unwrap();
     for (counter, board, text, cause) in [
         (counter(), &board, "my notes\n".to_owned(), "not a checkpoint"),
@@ -223,7 +230,8 @@ fn refusals_name_their_cause() {
 
 #[test]
 fn a_cap_is_judged_by_the_saved_method_and_a_refused_one_leaves_no_file() {
-    let (folder, board) = (tempfile::tempdir().unwrap(), Board::new(17).unwrap());
+    let folder = tempfile::tempdir().unwrap();
+    let board = Board::new(17).unwrap();
     let path = folder.path().join("run");
     let counter = Counter::new().shard(Shard::new(0, 500).unwrap()).checkpoint(&path).memory(10 << 20);
     assert!(matches!(counter.count(&board), Err(Error::Invalid(_))) && !path.exists());
@@ -233,7 +241,8 @@ fn a_cap_is_judged_by_the_saved_method_and_a_refused_one_leaves_no_file() {
 
 #[test]
 fn a_run_resumes_with_any_threads_kernel_and_cap() {
-    let (bytes, board) = (fs::read(sample("join-14.ckpt")).unwrap(), Board::new(14).unwrap());
+    let bytes = fs::read(sample("join-14.ckpt")).unwrap();
+    let board = Board::new(14).unwrap();
     for (kernel, threads) in kernels().into_iter().zip([1, 3, 8]) {
         let counter = Counter::new().kernel(kernel).threads(threads).memory(24 << 20);
         assert_eq!(resume(&counter, &board, &bytes).0.unwrap().solutions, 365_596);

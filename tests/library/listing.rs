@@ -57,7 +57,8 @@ fn a_listing_warns_that_it_has_no_shards_and_no_checkpoint() {
 #[test]
 fn listings_equal_the_textbook_solvers() {
     for size in 0..=10 {
-        let (board, expected) = (Board::new(size).unwrap(), textbook::solve(size, &|_, _| true));
+        let board = Board::new(size).unwrap();
+        let expected = textbook::solve(size, &|_, _| true);
         assert_eq!(board.solutions().map(|solution| solution.columns().to_vec()).collect::<Vec<_>>(), expected);
         assert_eq!(in_parallel(&Counter::new(), &board), expected);
         let least: Vec<Vec<u8>> =
@@ -86,7 +87,8 @@ fn first_solutions_match_the_published_ones() {
 
 #[test]
 fn a_reader_can_stop_an_endless_listing() {
-    let (board, mut first) = (Board::new(25).unwrap(), None);
+    let board = Board::new(25).unwrap();
+    let mut first = None;
     let read = |solutions: &[nqueens::Solution]| {
         assert!(first.replace(solutions[0]).is_none());
         ControlFlow::Break(())

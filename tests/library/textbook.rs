@@ -23,7 +23,8 @@ fn extend(size: usize, allowed: &dyn Fn(usize, usize) -> bool, queens: &mut Vec<
 
 /// The least of the eight rotations and reflections of a solution.
 pub fn least_image(solution: &[u8]) -> Vec<u8> {
-    let (mut image, mut images) = (solution.to_vec(), Vec::new());
+    let mut image = solution.to_vec();
+    let mut images = Vec::new();
     for _ in 0..4 {
         let rows_by_column =
             (0..image.len()).map(|column| image.iter().position(|&other| usize::from(other) == column).unwrap());

@@ -1,4 +1,5 @@
-//! A board as nested lists: `[".Q", ".."]`, a list for each row, either in a list of boards, or the `"board"` of an object.
+//! A board as nested lists: `[".Q", ".."]`, a list for each row, either in a list of boards, or the `"board"` of an
+//! object.
 //!
 //! A JSON library would not say where in the text a cell stood, and would refuse the single quotes that Python prints.
 

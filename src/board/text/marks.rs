@@ -130,7 +130,8 @@ impl Marks {
         if options.is_empty() { last } else { format!("{} or {last}", options.join(", ")) }
     }
 
-    /// The whole option, with the marks that are named already, so that it can take the place of the one that was given.
+    /// The whole option, with the marks that are named already, so that it can take the place of the one that was
+    /// given.
     fn option(&self, choice: &Choice) -> String {
         let added = choice.iter().map(|&(cell, meaning)| (if cell.is_empty() { EMPTY } else { cell }, meaning));
         let named = self.named.iter().map(|(name, meaning)| (name.as_str(), *meaning));

@@ -35,9 +35,10 @@ const INVISIBLE: [char; 3] = ['\u{feff}', '\u{fe0e}', '\u{fe0f}'];
 const RESULT_FIELDS: [&str; 3] = ["solutions", "complete", "method"];
 
 impl Board {
-    /// Reads one board: a grid such as `.Q..` and three lines of `....`, those rows in JSON, FEN such as `1Q2/4/4/4`, or
-    /// the columns of a solution. `.`, `-`, `_` or `0` is open, `Q` or `1` a queen, and `x` or `#` blocked. Text that has
-    /// no reading, or more than one, is an error that names the line and the column. `docs/boards.md` has the rule.
+    /// Reads one board: a grid such as `.Q..` and three lines of `....`, those rows in JSON, FEN such as `1Q2/4/4/4`,
+    /// or the columns of a solution. `.`, `-`, `_` or `0` is open, `Q` or `1` a queen, and `x` or `#` blocked. Text
+    /// that has no reading, or more than one, is an error that names the line and the column. `docs/boards.md` has the
+    /// rule.
     ///
     /// `star` is what `*` means; if it is open, `.` is blocked. [`str::parse`] gives none, and so refuses `*` squares.
     ///

@@ -157,7 +157,8 @@ impl Header {
 
     /// The error for the file at `path`, which has this header and is not of the same run as the one at `other_path`.
     pub(crate) fn clash(&self, path: &Path, other: &Self, other_path: &Path) -> Error {
-        let (here, there) = (self.beside(other), other.beside(self));
+        let here = self.beside(other);
+        let there = other.beside(self);
         let remedy = if self.board == other.board && self.recipe.method() != other.recipe.method() {
             // A shard that left the method open took today's default, so it is the other that began the run.
             let default = choose::fastest_method(&self.board);
@@ -178,7 +179,8 @@ impl Header {
 
     /// The error for the file at `path`, which has this header, where the settings ask for `wanted`.
     pub(crate) fn misfit(&self, path: &Path, wanted: &Self) -> Error {
-        let (here, there) = (self.beside(wanted), wanted.beside(self));
+        let here = self.beside(wanted);
+        let there = wanted.beside(self);
         let remedy = match self.recipe.method() {
             method if self.board == wanted.board && method != wanted.recipe.method() => {
                 format!("pass --method {method}")

@@ -53,8 +53,8 @@ impl Checkpoint {
     /// The most records that a run may set out to save, which at under 89 bytes each stay within the limit of a file.
     pub(crate) const MAX_RECORDS: usize = 750_000;
 
-    /// Resumes the file at `path` if `check` accepts its header, or starts one with the header `wanted`. A damaged file of
-    /// this run is mended. A file that is refused is left as it was.
+    /// Resumes the file at `path` if `check` accepts its header, or starts one with the header `wanted`. A damaged file
+    /// of this run is mended. A file that is refused is left as it was.
     pub(crate) fn open(
         path: &Path,
         wanted: Header,

@@ -19,7 +19,8 @@ pub struct SavedFile {
     pub(crate) path: PathBuf,
     pub(crate) header: Header,
     /// For each record, its distance from the one before, its length, its subtotal, and its kernels with a bit for a
-    /// slide sum, in groups of seven bits; then that sum. That is under 20 bytes, and a run may have millions of records.
+    /// slide sum, in groups of seven bits; then that sum. That is under 20 bytes, and a run may have millions of
+    /// records.
     packed: Box<[u8]>,
     tasks_done: u64,
     pub(super) stretches: Vec<Stretch>,

@@ -128,7 +128,8 @@ impl<'a> Lines<'a> {
         FileFault::TooLarge.at(self.path, format!("{cause}; name another file"))
     }
 
-    /// Offers each remaining line to `take`. One that it refuses is torn if it lacks its line end, and otherwise damaged.
+    /// Offers each remaining line to `take`. One that it refuses is torn if it lacks its line end, and otherwise
+    /// damaged.
     pub(crate) fn finish(mut self, mut take: impl FnMut(&[u8]) -> bool) -> Result<Summary> {
         let mut torn_from = None;
         let mut damaged = None;

@@ -25,7 +25,8 @@ pub struct Numbers(pub Vec<usize>);
 
 /// Numbers and ranges with both ends. A range may be written as in Rust, `4..=8`, or as for taskset, `4-8`.
 fn numbers(text: &str, range: RangeInclusive<usize>) -> Result<Numbers, String> {
-    let (number, mut numbers) = (within(range), BTreeSet::new());
+    let number = within(range);
+    let mut numbers = BTreeSet::new();
     // Spaces part numbers as commas do, but not around the dots of a range.
     let text = text.replace("..=", "..").split("..").map(str::trim).collect::<Vec<_>>().join("..");
     for item in text.split([',', ';']).flat_map(str::split_whitespace) {

@@ -49,7 +49,8 @@ fn pair_length(text: &str) -> Option<usize> {
 /// Takes what should be one square from the front of `text`. Spaces may stand inside it, as in `0 : 3` or `Q b4`.
 fn take_square<'a>(text: &mut &'a str) -> &'a str {
     let ends_at = |at: usize, char: char| {
-        let (before, after) = (text[..at].trim_end(), text[at..].trim_start());
+        let before = text[..at].trim_end();
+        let after = text[at..].trim_start();
         let is_unfinished = before.is_empty() || before.ends_with(|last: char| last == ':' || last.is_alphabetic());
         if char.is_whitespace() {
             !is_unfinished && !after.starts_with(':')
@@ -67,8 +68,10 @@ fn take_square<'a>(text: &mut &'a str) -> &'a str {
 
 /// The squares from `first` to `last`, along a row, a column or a whole diagonal.
 fn range(first: &str, last: &str, size: usize) -> Result<impl Iterator<Item = Square>> {
-    let (from, to) = (Square::parse(first, size)?, Square::parse(last, size)?);
-    let (down, across) = (from.row.abs_diff(to.row), from.column.abs_diff(to.column));
+    let from = Square::parse(first, size)?;
+    let to = Square::parse(last, size)?;
+    let down = from.row.abs_diff(to.row);
+    let across = from.column.abs_diff(to.column);
     let is_on_edge = |square: Square| [square.row, square.column].iter().any(|&line| line == 0 || line == size - 1);
     if down != 0 && across != 0 && !(down == across && is_on_edge(from) && is_on_edge(to)) {
         return Err(wrong_usage(format!(

@@ -143,7 +143,8 @@ impl Record {
         };
         let subtotals = saved.subtotals().into_iter().scan(0, |sum, subtotal| {
             *sum += subtotal.solutions;
-            let (start, end) = (subtotal.positions.start, subtotal.positions.end);
+            let start = subtotal.positions.start;
+            let end = subtotal.positions.end;
             Some(SubtotalRow { start, end, solutions: subtotal.solutions.to_string(), running_total: sum.to_string() })
         });
         let untimed: BTreeMap<String, u64> =

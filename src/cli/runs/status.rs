@@ -14,7 +14,8 @@ use super::{StatusArgs, date, resubmit, shell};
 use crate::cli::values::TextOrJson;
 use crate::cli::{human, output};
 
-/// A list with an item for each of up to a million shards. They are made as they are printed, so it can be printed once.
+/// A list with an item for each of up to a million shards. They are made as they are printed, so it can be printed
+/// once.
 struct Streamed<'a, T>(RefCell<Box<dyn Iterator<Item = T> + 'a>>);
 
 impl<T: Serialize> Serialize for Streamed<'_, T> {

@@ -90,7 +90,8 @@ fn a_check_that_is_asked_for_and_cannot_apply_is_a_warning() {
 #[test]
 fn a_total_that_breaks_a_rule_is_an_error() {
     // With the corners a8 and h1 blocked 84 solutions are left, and with b8 and g1 there are 76.
-    let (corners, beside) = ("fe,ff,ff,ff,ff,ff,ff,7f", "fd,ff,ff,ff,ff,ff,ff,bf");
+    let corners = "fe,ff,ff,ff,ff,ff,ff,7f";
+    let beside = "fd,ff,ff,ff,ff,ff,ff,bf";
     for (size, open, right, errors, count) in [
         (8, corners, 84, &[1, 2, 3][..], "8 --block a8,h1"),
         (8, beside, 76, &[1], "8 --block b8,g1"),
@@ -110,7 +111,8 @@ fn agreement_with_a_claim_is_reported_as_such() {
     for (size, claimed) in CLAIMS {
         let outcome = forged(size, "all", claimed, "merge run --format json");
         assert!(outcome.err.contains("agrees with the total that others have claimed"), "{outcome:?}");
-        let (record, total) = (outcome.json(), json!(claimed.to_string()));
+        let record = outcome.json();
+        let total = json!(claimed.to_string());
         assert!(record["solutions"] == total && record["claimed"] == total, "{record}");
         assert!(record["matches_claim"] == true && record["matches_published"].is_null(), "{record}");
         let csv = forged(size, "all", claimed, "merge run --format csv -q");

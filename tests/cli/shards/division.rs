@@ -36,7 +36,8 @@ fn a_killed_shard_is_divided_and_no_saved_task_is_counted_again() {
 fn status_tells_each_state_and_the_time_left() {
     let folder = shards("12 --method join", 4);
     halve(&folder, "1");
-    let (status, done) = (run_in(&folder, "status 0 1 3 --format json").json(), read(&folder, "1").lines().count() - 4);
+    let status = run_in(&folder, "status 0 1 3 --format json").json();
+    let done = read(&folder, "1").lines().count() - 4;
     let states = Vec::from_iter(status["shards"].as_array().unwrap().iter().map(|shard| &shard["state"]));
     assert_eq!(states, ["done", "partial", "absent", "done"]);
     assert!(status["n"] == 12 && status["complete"] == false && status["tasks"] == 252, "{status}");
@@ -69,7 +70,8 @@ fn status_reads_a_running_shard() {
 fn the_commands_that_status_gives_finish_the_run_whatever_the_files_are_called() {
     for method in METHODS {
         let run = format!("11 --place 0:1 --block 5:5,6:0 --method {method}");
-        let (folder, total) = (shards(&run, 3), run_in(&".", &run).result());
+        let folder = shards(&run, 3);
+        let total = run_in(&".", &run).result();
         let merge = || Outcome::of(in_shell(r#""$@" ./*"#, "merge").current_dir(&folder)).result();
         halve(&folder, "1");
         std::fs::rename(folder.path().join("1"), folder.path().join("it's $(x) \x1b[0m")).unwrap();

@@ -43,7 +43,8 @@ fn a_checkpoint_that_is_taken_away_is_written_again() {
 fn another_file_in_its_place_is_never_written_to_and_the_work_is_rescued() {
     for script in ["cp 0 run", "cp 0 b; mv b run", "echo notes > 0; cp 0 run"] {
         let folder = shards("10", 1);
-        let (mut running, mut message) = (Running::until(&folder, ENDLESS, "run", "done"), String::new());
+        let mut running = Running::until(&folder, ENDLESS, "run", "done");
+        let mut message = String::new();
         // The stop may fall between a look at the file and the write that follows it, unless saves have become rare.
         wait_until(|| read(&folder, "run").matches("\nwork ").count() > 2);
         meddle(&folder, &running, &format!("cp run before; {script}"));
@@ -95,7 +96,8 @@ fn a_read_only_file_gives_its_total_if_it_is_finished() {
 
 #[test]
 fn a_name_cannot_command_the_terminal() {
-    let (folder, name) = (shards("9", 2), "a\x1b[2J\x07\u{9b}b");
+    let folder = shards("9", 2);
+    let name = "a\x1b[2J\x07\u{9b}b";
     forge(&folder, "0", name);
     write(&folder, name, &(read(&folder, name) + "do"));
     run_in(&folder, "8 --checkpoint other").result();

@@ -9,7 +9,8 @@ use crate::run_in;
 #[test]
 fn a_report_has_the_total_the_files_the_cost_and_subtotals_that_any_shards_share() {
     let reports = [2, 3].map(|count| {
-        let (folder, files) = (shards("11 --method join --kernel scalar", count), &"0 1 2"[..2 * count - 1]);
+        let folder = shards("11 --method join --kernel scalar", count);
+        let files = &"0 1 2"[..2 * count - 1];
         assert_eq!(run_in(&folder, &format!("merge {files} --unique --report out")).result(), "341\n");
         let report: Value = serde_json::from_str(&read(&folder, "out")).unwrap();
         let digest: String = Sha256::digest(read(&folder, "1")).iter().map(|byte| format!("{byte:02x}")).collect();
@@ -79,7 +80,8 @@ fn a_log_cut_anywhere_resumes_and_a_difference_in_it_stays_one() {
 
 #[test]
 fn a_killed_or_timed_out_verification_goes_on_from_its_log() {
-    let (folder, verify) = (shards("18 --method join", 1), "verify 0 --log log --kernel scalar -t 1 --format json");
+    let folder = shards("18 --method join", 1);
+    let verify = "verify 0 --log log --kernel scalar -t 1 --format json";
     drop(Running::until(&folder, &format!("{verify} --sample 9999"), "log", "recount"));
     let timed = run_in(&folder, &format!("{verify} --sample 9999 --seconds 0.2")).json();
     let checked = timed["checked_batches"].as_u64().unwrap();
@@ -133,7 +135,8 @@ fn files_with_no_tasks_to_do_verify() {
 
 #[test]
 fn a_damaged_line_of_a_log_is_counted_again_and_the_cells_are_kept() {
-    let (folder, verify) = (shards("10 --method colour", 1), "verify 0 --sample 5 --log log --format json");
+    let folder = shards("10 --method colour", 1);
+    let verify = "verify 0 --sample 5 --log log --format json";
     assert_eq!(run_in(&folder, verify).json()["checked_cells"], 40);
     let log = read(&folder, "log");
     let last = log.lines().rfind(|line| line.starts_with("recount")).unwrap();
@@ -148,7 +151,8 @@ fn a_damaged_line_of_a_log_is_counted_again_and_the_cells_are_kept() {
 
 #[test]
 fn the_shards_of_a_verification_are_one_sample_in_the_report() {
-    let (folder, verify) = (shards("12 --method colour", 2), "verify 0 1 --sample 10 --seed 7 --format json");
+    let folder = shards("12 --method colour", 2);
+    let verify = "verify 0 1 --sample 10 --seed 7 --format json";
     let whole = run_in(&folder, &format!("{verify} --log whole --time-limit 90min")).json();
     for (index, batches) in [4, 3, 3].into_iter().enumerate() {
         let part = run_in(&folder, &format!("{verify} --shard {index}/3 --log v{index} --time-limit 12:00:00")).json();
@@ -189,7 +193,8 @@ fn the_tasks_of_a_copied_file_are_repeated() {
 
 #[test]
 fn a_recount_that_will_be_slow_names_the_option() {
-    let (folder, kernels) = (shards("10 --method colour", 1), nqueens::Kernel::usable());
+    let folder = shards("10 --method colour", 1);
+    let kernels = nqueens::Kernel::usable();
     assert_eq!(run_in(&folder, "verify 0").err.contains("is as fast as a count"), kernels.len() == 2);
     let same = run_in(&folder, &format!("verify 0 --kernel {}", nqueens::Kernel::best())).err;
     assert!(same.contains("the kernel that counted them") && !same.contains("as fast"), "{same}");

@@ -24,7 +24,8 @@ struct SmallRun {
 
 impl SmallRun {
     fn new(format: u32) -> Self {
-        let (counter, (board, total)) = (Counter::new().split_rows(1).threads(1), blocked(7));
+        let counter = Counter::new().split_rows(1).threads(1);
+        let (board, total) = blocked(7);
         let bytes = with_format(format, str::from_utf8(&super::resume(&counter, &board, b"").1).unwrap()).into_bytes();
         Self { counter, board, total, bytes }
     }
@@ -99,7 +100,8 @@ fn a_file_of_zeros_starts_afresh() {
 
 #[test]
 fn records_count_in_no_run_but_their_own() {
-    let (run, other) = (SmallRun::new(3), fs::read_to_string(stored(2, "dfs-8.ckpt")).unwrap());
+    let run = SmallRun::new(3);
+    let other = fs::read_to_string(stored(2, "dfs-8.ckpt")).unwrap();
     let ours = str::from_utf8(&run.bytes).unwrap();
     let under_our_header = format!("{}{}", &ours[..ours.find("work").unwrap()], &other[other.find("work").unwrap()..]);
     assert_eq!(run.resume(under_our_header.as_bytes()).unwrap(), (6, true));
@@ -107,7 +109,8 @@ fn records_count_in_no_run_but_their_own() {
 
 #[test]
 fn a_reader_names_the_damaged_line_whatever_the_line_ends() {
-    let (text, file) = (fs::read_to_string(stored(1, "dfs-8.ckpt")).unwrap(), tempfile::NamedTempFile::new().unwrap());
+    let text = fs::read_to_string(stored(1, "dfs-8.ckpt")).unwrap();
+    let file = tempfile::NamedTempFile::new().unwrap();
     for line_end in ["\n", "\r\n", "\r"] {
         fs::write(&file, text.replacen("done", "dome", 1).replace('\n', line_end)).unwrap();
         let error = SavedRun::open(&[&file]).unwrap_err();
@@ -136,12 +139,16 @@ fn harm(path: &Path, dice: &mut Dice) {
 
 #[test]
 fn the_same_commands_end_in_the_total_or_in_a_refusal_that_names_a_file() {
-    let (mut dice, mut refusals, mut copies) = (Dice(20), 0, 0);
-    let (open, blocked) = ((Board::new(11).unwrap(), textbook::solve(11, &|_, _| true).len() as u128), blocked(10));
+    let mut dice = Dice(20);
+    let mut refusals = 0;
+    let mut copies = 0;
+    let open = (Board::new(11).unwrap(), textbook::solve(11, &|_, _| true).len() as u128);
+    let blocked = blocked(10);
     for round in 0..60 {
         let method = METHODS[round % 3];
         let (board, total) = if method == Method::Colour && round % 2 == 0 { &open } else { &blocked };
-        let (folder, shards) = (tempfile::tempdir().unwrap(), 1 + dice.below(3));
+        let folder = tempfile::tempdir().unwrap();
+        let shards = 1 + dice.below(3);
         let path = |index: usize| folder.path().join(format!("{index}.ckpt"));
         let count = |index: usize| {
             let shard = Shard::new(index as u32, shards as u32).unwrap();

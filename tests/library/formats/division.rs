@@ -33,11 +33,15 @@ fn any_history_of_a_run_ends_in_its_total_or_in_a_named_gap() {
     for method in METHODS {
         let (counter, board, total) = run_of(method);
         let header = resume(&counter.clone().shard(Shard::new(999_999, 1_000_000).unwrap()), &board, b"").1;
-        let (header, mut dice, mut gaps) = (String::from_utf8(header).unwrap(), Dice(7), 0);
+        let header = String::from_utf8(header).unwrap();
+        let mut dice = Dice(7);
+        let mut gaps = 0;
         for _ in 0..10 {
-            let (folder, mut paths) = (tempfile::tempdir().unwrap(), Vec::<PathBuf>::new());
+            let folder = tempfile::tempdir().unwrap();
+            let mut paths = Vec::<PathBuf>::new();
             for number in 0..2 + dice.below(5) {
-                let (shards, path) = ([1, 2, 2, 3, 4, 6][dice.below(6)], folder.path().join(number.to_string()));
+                let shards = [1, 2, 2, 3, 4, 6][dice.below(6)];
+                let path = folder.path().join(number.to_string());
                 let shard = Shard::new(dice.below(shards) as u32, shards as u32).unwrap();
                 let skipped = Vec::from_iter(paths.iter().filter(|_| dice.below(2) == 0));
                 count(&counter.clone().skip(skipped), &board, shard, &path, &header, 1 + dice.below(3) as u32);
@@ -52,11 +56,12 @@ fn any_history_of_a_run_ends_in_its_total_or_in_a_named_gap() {
             gaps += u32::from(merged.is_none());
 
             // The gap that is named is all that is left, and none of it is counted twice.
-            let (skipping, mut counted) = (counter.clone().skip(&paths), 0);
+            let skipping = counter.clone().skip(&paths);
+            let mut counted = 0;
             let mut all = paths.clone();
             for index in saved.unfinished_shards() {
-                let (shard, path) =
-                    (Shard::new(index, saved.shards()).unwrap(), folder.path().join(format!("r{index}")));
+                let shard = Shard::new(index, saved.shards()).unwrap();
+                let path = folder.path().join(format!("r{index}"));
                 counted += count(&skipping, &board, shard, &path, &header, 3);
                 all.push(path);
             }
@@ -71,7 +76,8 @@ fn any_history_of_a_run_ends_in_its_total_or_in_a_named_gap() {
 
 #[test]
 fn subtotals_do_not_depend_on_the_shards() {
-    let ((counter, board, total), folder) = (run_of(Method::Dfs), tempfile::tempdir().unwrap());
+    let (counter, board, total) = run_of(Method::Dfs);
+    let folder = tempfile::tempdir().unwrap();
     let subtotals = [1, 3, 4].map(|shards| {
         let paths = Vec::from_iter((0..shards).map(|index| folder.path().join(format!("{index}-{shards}"))));
         for (index, path) in (0..).zip(&paths) {
@@ -87,7 +93,8 @@ fn subtotals_do_not_depend_on_the_shards() {
 /// Each of the two holds a part of the same batches, and neither part can be taken from the other.
 #[test]
 fn a_checkpoint_that_is_tangled_with_a_skipped_file_gives_no_total() {
-    let ((counter, board, total), folder) = (run_of(Method::Dfs), tempfile::tempdir().unwrap());
+    let (counter, board, total) = run_of(Method::Dfs);
+    let folder = tempfile::tempdir().unwrap();
     let [half, third, own] = ["half", "third", "own"].map(|name| folder.path().join(name));
     for (path, shards) in [(&half, 2), (&third, 3)] {
         counter.clone().shard(Shard::new(0, shards).unwrap()).checkpoint(path).count(&board).unwrap();

@@ -13,9 +13,11 @@ fn task_at(position: u64, tasks: u64) -> usize {
         let x = (x ^ (x >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
         x ^ (x >> 31)
     };
-    let (k, mut x) = ((0..).map(|bits| 1u64 << bits).find(|k| k * k >= tasks).unwrap(), position);
+    let k = (0..).map(|bits| 1u64 << bits).find(|k| k * k >= tasks).unwrap();
+    let mut x = position;
     loop {
-        let (mut high, mut low) = (x / k, x % k);
+        let mut high = x / k;
+        let mut low = x % k;
         for round in 1..=4 {
             (high, low) = (low, high ^ (mix((round << 32) ^ low) % k));
         }
@@ -52,7 +54,8 @@ fn the_tasks_of_dfs_are_as_the_format_page_says() {
     for (n, symmetry) in
         [8, 9, 12].into_iter().flat_map(|n| [Symmetry::None, Symmetry::Mirror, Symmetry::Full].map(|it| (n, it)))
     {
-        let (all, z) = (solutions(n, &|_, _| true), n - 1);
+        let all = solutions(n, &|_, _| true);
+        let z = n - 1;
         let is_allowed = |queens: &[usize]| {
             let is_near_corner = |line: usize| line.min(z - line) < queens[0];
             let is_closed = |(row, &column): (usize, &usize)| {
@@ -102,7 +105,9 @@ fn top_of(queens: &[usize]) -> u32 {
 #[test]
 fn the_tasks_of_the_join_are_as_the_format_page_says() {
     for n in 8..=12 {
-        let (all, h, mut subtotals) = (solutions(n, &|_, _| true), n / 2, Vec::new());
+        let all = solutions(n, &|_, _| true);
+        let h = n / 2;
+        let mut subtotals = Vec::new();
         let side = (1 << h) - 1;
         let columns = |left: u32, right: u32| left | mirrored(right, n) | (n as u32 % 2) << h;
         let sum = |top: u32, times: &dyn Fn(&[usize]) -> usize| -> usize {
@@ -110,7 +115,8 @@ fn the_tasks_of_the_join_are_as_the_format_page_says() {
         };
         let key = |lines: u32| {
             let class = |set: u32| [set, set ^ side].into_iter().min_by_key(|set| (set.count_zeros(), *set)).unwrap();
-            let (near, far) = (class(lines & side), class(mirrored(lines, n) & side));
+            let near = class(lines & side);
+            let far = class(mirrored(lines, n) & side);
             (near.min(far), near.max(far))
         };
         for (q, sets) in (0..=h / 2).map(|q| (q, sets(h, q))) {
@@ -126,7 +132,8 @@ fn the_tasks_of_the_join_are_as_the_format_page_says() {
             }
         }
         for q in (0..=h / 2).filter(|_| n % 2 == 1) {
-            let (lefts, rights) = (sets(h, q), sets(h, h - q));
+            let lefts = sets(h, q);
+            let rights = sets(h, h - q);
             let all_pairs = (0..rights.len()).flat_map(|j| (0..lefts.len()).map(move |i| (i, j)));
             let tops = all_pairs.filter(|(i, j)| 2 * q < h || i <= j).map(|(i, j)| columns(lefts[i], rights[j]));
             let times = |queens: &[usize]| 2 * usize::from(row_of(queens, h).abs_diff(h) > queens[h].abs_diff(h));
@@ -167,7 +174,9 @@ fn line_bit(n: usize, line: usize) -> usize {
 
 /// The parts of `sets`, which stand as their complements in the lines `flipped`.
 fn parts(sets: Vec<usize>, flipped: usize, pairs: usize) -> Vec<Vec<usize>> {
-    let (len, mut left, mut order) = (sets.len(), Vec::from_iter(sets.iter().map(|set| set ^ flipped)), Vec::new());
+    let len = sets.len();
+    let mut left = Vec::from_iter(sets.iter().map(|set| set ^ flipped));
+    let mut order = Vec::new();
     while !left.is_empty() {
         let has =
             |set: usize, stem: usize| set & stem == stem && stem.count_ones() == set.count_ones().saturating_sub(2);
@@ -192,7 +201,8 @@ fn the_tasks_of_colour_are_as_the_format_page_says() {
     for (n, (open, [mirror, flip, turn, all])) in
         [8usize, 9, 11, 12, 13].into_iter().flat_map(|n| boards.map(|it| (n, it)))
     {
-        let (even, is_odd) = (n.div_ceil(2), n % 2 == 1);
+        let even = n.div_ceil(2);
+        let is_odd = n % 2 == 1;
         let full = (1 << even) - 1;
         let mirrored = |set: usize| {
             (0..n)
@@ -226,7 +236,8 @@ fn the_tasks_of_colour_are_as_the_format_page_says() {
             }
             _ => 0,
         };
-        let (cells, mut subtotals) = (Vec::from_iter(solutions(n, open).iter().map(|queens| cell(queens))), Vec::new());
+        let cells = Vec::from_iter(solutions(n, open).iter().map(|queens| cell(queens)));
+        let mut subtotals = Vec::new();
         for (k, b) in (usize::from(is_odd)..=even)
             .flat_map(|k| (0..=full).filter(move |b| b.count_ones() as usize == k).map(move |b| (k, b)))
         {
@@ -242,7 +253,8 @@ fn the_tasks_of_colour_are_as_the_format_page_says() {
                 )
             };
             let lead = (4 * k - 2 * (n % 2)).abs_diff(n);
-            let (more, fewer) = (16 * (4 + lead.min(4)) / 4, 32usize.div_ceil(2 + lead));
+            let more = 16 * (4 + lead.min(4)) / 4;
+            let fewer = 32usize.div_ceil(2 + lead);
             let (a_pairs, c_pairs) = if 4 * k - 2 * (n % 2) <= n { (more, fewer) } else { (fewer, more) };
             for a in parts(list(0), full, a_pairs).iter().filter(|_| is_kept(1, b)) {
                 for c in parts(list(2), 0, c_pairs) {

@@ -24,7 +24,8 @@ fn shards_have_their_known_sums() {
         (20, 5, 100, 322_158_600, 0x4eab_904d_83cf_c430),
         (23, 7, 4000, 2_306_012_652, 0xe5be_60b7_740a_a198),
     ] {
-        let (counter, board) = (colour(index, shards), Board::new(size).unwrap());
+        let counter = colour(index, shards);
+        let board = Board::new(size).unwrap();
         let (count, bytes) = resume(&counter, &board, b"");
         for count in [count, resume(&counter, &board, &bytes).0].map(Result::unwrap) {
             assert_eq!((count.solutions, count.slide_sum), (solutions, Some(slide_sum)), "n={size}");
@@ -53,7 +54,9 @@ fn a_run_gets_the_checks_that_were_planned() {
 #[test]
 fn a_run_with_an_older_file_in_it_says_that_it_had_no_slide_check() {
     for format in super::FORMATS {
-        let (folder, board, said) = (tempfile::tempdir().unwrap(), Board::new(12).unwrap(), Arc::new(Mutex::new(0)));
+        let folder = tempfile::tempdir().unwrap();
+        let board = Board::new(12).unwrap();
+        let said = Arc::new(Mutex::new(0));
         let [old, new] = ["old.ckpt", "new.ckpt"].map(|name| folder.path().join(name));
         let text = String::from_utf8(resume(&colour(0, 2), &board, b"").1).unwrap();
         fs::write(&old, with_format(format, &text[..text.trim_end().rfind('\n').unwrap() + 1])).unwrap();
@@ -61,7 +64,9 @@ fn a_run_with_an_older_file_in_it_says_that_it_had_no_slide_check() {
         let planned = Counter::new().planned_checks_of(&SavedRun::open(&[&folder]).unwrap());
         colour(0, 2).checkpoint(&old).count(&board).unwrap();
 
-        let (saved, has_sums, warnings) = (SavedRun::open(&[&folder]).unwrap(), format == 3, Arc::clone(&said));
+        let saved = SavedRun::open(&[&folder]).unwrap();
+        let has_sums = format == 3;
+        let warnings = Arc::clone(&said);
         let counter = Counter::new()
             .on_warning(move |message| *warnings.lock().unwrap() += u32::from(message.contains("no slide check")));
         let skipping = counter.clone().skip([&old]);
@@ -93,8 +98,8 @@ fn stored_logs_open_and_go_on_in_the_newest_format() {
     for (format, checkpoint, shard, cells) in
         [(1, 2, Shard::new(0, 1).unwrap(), 0), (2, 3, Shard::new(1, 2).unwrap(), 40)]
     {
-        let (log, file) =
-            (stored(checkpoint, &format!("colour-14.verify-{format}.log")), tempfile::NamedTempFile::new().unwrap());
+        let log = stored(checkpoint, &format!("colour-14.verify-{format}.log"));
+        let file = tempfile::NamedTempFile::new().unwrap();
         let saved = SavedRun::open(&[stored(checkpoint, "colour-14.ckpt")]).unwrap();
         let logged = Counter::new().verified(&saved, &[&log]).unwrap();
         assert_eq!((logged.checked_batches, logged.checked_cells, logged.differences.len()), (5, cells, 0));

@@ -14,7 +14,8 @@ impl Grid {
     }
 
     fn board(&self) -> Board {
-        let (size, mut board) = (self.0.len(), Board::new(self.0.len()).unwrap());
+        let size = self.0.len();
+        let mut board = Board::new(self.0.len()).unwrap();
         let squares = (0..size * size).map(|index| Square::new(index / size, index % size));
         squares.filter(|square| !self.0[square.row][square.column]).for_each(|square| board.block(square).unwrap());
         board
@@ -94,7 +95,8 @@ fn columns_that_are_needed_far_down_are_left_free() {
 fn a_few_queens_on_a_large_board_are_completed() {
     let mut random = Random(6);
     for size in (20..=32).flat_map(|size| [size; 4]) {
-        let (one, other) = (random.square(size), random.square(size));
+        let one = random.square(size);
+        let other = random.square(size);
         let mut board = Board::new(size).unwrap();
         [one, other].into_iter().for_each(|queen| board.place(queen).unwrap());
         let grid =

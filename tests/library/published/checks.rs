@@ -50,7 +50,8 @@ fn symmetric_solutions_of_a_lopsided_board_are_those_of_the_textbook() {
             };
             let symmetric = Vec::from_iter(all.iter().filter(is_symmetric));
             for (row, column) in (0..size * size).map(|square| (square / size, square % size)) {
-                let (mut placed, mut blocked) = (Board::new(size).unwrap(), Board::new(size).unwrap());
+                let mut placed = Board::new(size).unwrap();
+                let mut blocked = Board::new(size).unwrap();
                 placed.place(Square::new(row, column)).unwrap();
                 blocked.block(Square::new(row, column)).unwrap();
                 let with_queen = symmetric.iter().filter(|columns| usize::from(columns[row]) == column).count();
@@ -77,7 +78,8 @@ fn a_long_search_for_symmetric_solutions_is_cancelled() {
 
 #[test]
 fn a_count_says_whether_it_was_compared() {
-    let (open, mut blocked) = (Board::new(8).unwrap(), Board::new(8).unwrap());
+    let open = Board::new(8).unwrap();
+    let mut blocked = Board::new(8).unwrap();
     blocked.block(Square::new(0, 1)).unwrap();
     let agreement = |counter: Counter, board| counter.count(board).unwrap().agreement;
     assert_eq!(agreement(Counter::new(), &open), Agreement::MatchesPublished);
@@ -106,7 +108,8 @@ fn every_kind_of_symmetric_board_gets_its_checks_and_passes_them() {
         seed as usize % bound
     };
     for (images, expected) in kinds {
-        let (mut as_expected, mut with_remainder) = (0, 0);
+        let mut as_expected = 0;
+        let mut with_remainder = 0;
         for round in 0..120 {
             let size = 2 + round % 9;
             let mut blocked: HashSet<_> = (0..=below(3)).map(|_| (below(size), below(size))).collect();

@@ -190,7 +190,8 @@ mod tests {
 
     #[test]
     fn the_report_has_every_result_in_both_formats() {
-        let (results, machine) = (made_up(4, 1.0), Hardware::default());
+        let results = made_up(4, 1.0);
+        let machine = Hardware::default();
         assert!(warnings(&results, 4).is_empty() && warnings(&results, 2)[0].contains("2 CPUs"));
         let report = Report { workload: workload::NAME, machine, pin: None, results, warnings: Vec::new() };
         assert!(render(&report).ends_with("2.50 s to 2.50 s         80%   3200\n"), "{}", render(&report));

@@ -91,7 +91,8 @@ impl<'a> Comparison<'a> {
         if let Some(first) = self.sides.first().filter(|_| self.sweeps.len() > 1) {
             let base = |row: &Row| first.rows.iter().find(|base| base.threads == row.threads);
             side.ratios = rows.iter().map(|row| Some(Ratio::new(&row.seconds, &base(row)?.seconds))).collect();
-            let (name, first_name) = (&sweep.name, &first.sweep.name);
+            let name = &sweep.name;
+            let first_name = &first.sweep.name;
             let differences = differences(&sweep.report, &first.sweep.report);
             side.is_same_work = differences.is_empty();
             if !side.is_same_work {

@@ -40,10 +40,12 @@ impl Ratio {
     /// Below 1 if `seconds` are shorter than `first`. With too few runs for an interval, it spans all the ratios.
     pub fn new(seconds: &[f64], first: &[f64]) -> Self {
         let mut ratios: Vec<f64> = seconds.iter().flat_map(|time| first.iter().map(move |base| time / base)).collect();
-        let (left_out, of_medians) = (critical_u(seconds.len(), first.len()), median(seconds) / median(first));
+        let left_out = critical_u(seconds.len(), first.len());
+        let of_medians = median(seconds) / median(first);
         let ends = [left_out.unwrap_or(0), ratios.len() - 1 - left_out.unwrap_or(0)];
         let [low, high] = ends.map(|rank| *ratios.select_nth_unstable_by(rank, f64::total_cmp).1);
-        let (low, high) = (low.min(of_medians), high.max(of_medians));
+        let low = low.min(of_medians);
+        let high = high.max(of_medians);
         let verdict = match left_out {
             _ if (low..=high).contains(&1.0) && low < high => Verdict::Noise,
             None => Verdict::TooFewRuns,
@@ -58,7 +60,8 @@ impl Ratio {
 /// The two-sided 5% point of U for sets of these sizes, by the normal approximation with a correction for continuity.
 /// There is none if even sets that do not overlap are too likely.
 fn critical_u(one: usize, other: usize) -> Option<usize> {
-    let (pairs, runs) = ((one * other) as f64, (one + other) as f64);
+    let pairs = (one * other) as f64;
+    let runs = (one + other) as f64;
     let u = pairs / 2.0 - 1.96 * (pairs * (runs + 1.0) / 12.0).sqrt() - 0.5;
     (u >= 0.0).then_some(u as usize)
 }
@@ -82,7 +85,8 @@ mod tests {
     fn the_interval_is_never_narrower_than_the_exact_one_and_at_most_a_step_wider() {
         let steps = |u: Option<usize>| u.map_or(0, |u| u + 1);
         for (one, other) in (1..=9).flat_map(|one| (1..=9).map(move |other| (one, other))) {
-            let (ours, exact) = (steps(critical_u(one, other)), steps(exact_u(one, other)));
+            let ours = steps(critical_u(one, other));
+            let exact = steps(exact_u(one, other));
             assert!(ours == exact || ours + 1 == exact, "{one} and {other} runs: {ours}, {exact}");
         }
         assert_eq!([3, 4, 5].map(|runs| critical_u(runs, runs)), [None, Some(0), Some(2)]);

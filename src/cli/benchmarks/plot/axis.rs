@@ -43,7 +43,8 @@ impl Axis {
         if is_log {
             return Self::log(most.powf(-0.05)..most.powf(1.05), room, 2.0);
         }
-        let (margin, step) = ((most - 1.0) * 0.06, (most as usize).div_ceil(room.max(2)).next_power_of_two());
+        let margin = (most - 1.0) * 0.06;
+        let step = (most as usize).div_ceil(room.max(2)).next_power_of_two();
         // One thread is the base, so it has a tick unless that would crowd the next.
         let first = (step > 2).then_some(1.0);
         let ticks = first.into_iter().chain((step..=most as usize).step_by(step).map(|threads| threads as f64));

@@ -70,7 +70,8 @@ impl Band {
     fn legend(&mut self, entries: &[(Pen, &str)]) {
         let width = |name: &str| SAMPLE + (escaped(name).width() as f64 * column_width(BODY)) as u32 + MARGIN;
         let is_one_line = entries.iter().map(|(_, name)| width(name)).sum::<u32>() + MARGIN <= self.width;
-        let (mut indent, top) = (0, self.height + MARGIN / 2);
+        let mut indent = 0;
+        let top = self.height + MARGIN / 2;
         self.height = top;
         for &(pen, name) in entries {
             if is_one_line {
@@ -121,7 +122,8 @@ pub fn draw(figure: &Figure, panels: &[Panel], title: Option<&str>, size: Option
 impl Page<'_> {
     /// What goes above the panels, and what goes below.
     fn bands(&self, width: u32) -> [Band; 2] {
-        let (mut above, mut below) = (Band::new(width), Band::new(width));
+        let mut above = Band::new(width);
+        let mut below = Band::new(width);
         above.height = MARGIN;
         for (index, line) in self.heading.iter().enumerate() {
             let (pixels, colour) = if index == 0 { (TITLE, BLACK) } else { (BODY, GREY) };
@@ -145,7 +147,8 @@ impl Page<'_> {
 
     /// The rows and columns of charts.
     fn grid(&self, width: u32) -> (usize, usize) {
-        let (charts, fitting) = (self.charts.len(), (width.saturating_sub(MARGIN) / LEAST_CHART.0).max(1) as usize);
+        let charts = self.charts.len();
+        let fitting = (width.saturating_sub(MARGIN) / LEAST_CHART.0).max(1) as usize;
         let rows = charts.div_ceil(fitting);
         (rows, charts.div_ceil(rows.max(1)))
     }
@@ -164,7 +167,8 @@ impl Page<'_> {
     }
 
     fn canvas_for(&self, size: (u32, u32)) -> (u32, u32) {
-        let (width, height) = (f64::from(size.0), f64::from(size.1));
+        let width = f64::from(size.0);
+        let height = f64::from(size.1);
         let least_width = MARGIN + if self.has_timeline { LEAST_TIMELINE_WIDTH } else { LEAST_CHART.0 };
         let mut zoom = (width / LARGEST_CANVAS.0).min(height / LARGEST_CANVAS.1).max(1.0);
         loop {
@@ -179,12 +183,14 @@ impl Page<'_> {
     fn draw(&self, page: &Area) -> Result<()> {
         page.fill(&WHITE)?;
         let (width, height) = page.dim_in_pixel();
-        let ([above, below], (rows, columns)) = (self.bands(width), self.grid(width));
+        let [above, below] = self.bands(width);
+        let (rows, columns) = self.grid(width);
         above.draw(page)?;
         below.draw(&page.margin(height - below.height, 0, 0, 0))?;
 
         let panels = page.margin(above.height, below.height, 0, MARGIN);
-        let (of_charts, of_timeline) = (rows as u32 * CHART_HEIGHT, u32::from(self.has_timeline) * TIMELINE_HEIGHT);
+        let of_charts = rows as u32 * CHART_HEIGHT;
+        let of_timeline = u32::from(self.has_timeline) * TIMELINE_HEIGHT;
         let (top, bottom) =
             panels.split_vertically(panels.dim_in_pixel().1 * of_charts / (of_charts + of_timeline).max(1));
         if rows > 0 {

@@ -88,12 +88,14 @@ impl<'b> Frame<'_, 'b> {
             figure.series.iter().map(|series| series.rows.iter().map(|row| sample(row.threads, &row.speed)).collect());
         let lines: Vec<Vec<Sample>> = lines.collect();
         let values = || lines.iter().flatten().flat_map(|(.., range)| range.iter().flatten().copied());
-        let (low, high) = (values().fold(f64::INFINITY, f64::min), values().fold(0.0, f64::max));
+        let low = values().fold(f64::INFINITY, f64::min);
+        let high = values().fold(0.0, f64::max);
         let most = rows().map(|row| row.threads).max().unwrap_or(1).max(2);
         // Thread counts that double would crowd at the left of a linear axis.
         let is_log = most > 16 && lines.iter().all(|line| line.len() <= 2 * most.ilog2() as usize);
 
-        let ((across, down), last) = (self.room(), most as f64);
+        let (across, down) = self.room();
+        let last = most as f64;
         let linear = |top: f64| Axis::linear(0.0..top * 1.08, down, 0.0);
         let (title, unit, y, ideal) = match panel {
             Panel::Time if high > WIDE_SPAN * low => {
@@ -118,7 +120,8 @@ impl<'b> Frame<'_, 'b> {
         };
         let lines =
             figure.series.iter().map(|series| series.model.map_or(Vec::new(), |split| line(&split.predictions)));
-        let ((across, down), most) = (self.room(), MOST_WORKERS as f64);
+        let (across, down) = self.room();
+        let most = MOST_WORKERS as f64;
         let [x, y] = [across, down].map(|room| Axis::threads(MOST_WORKERS, room, true));
         let chart = self.chart("Model: what each split allows", (x, "workers"), (y, "modelled speed-up"), true)?;
         self.plot(&chart, Some([(1.0, 1.0), (most, most)]), &lines.collect::<Vec<_>>())
@@ -136,7 +139,8 @@ impl<'b> Frame<'_, 'b> {
             let points = line.iter().map(|&(x, y, _)| chart.backend_coord(&(x, y)));
             let points: Vec<Point> = points.map(|(x, y)| (x + shift, y)).collect();
             // Where marks are thinned out, the series take turns, so that theirs do not hide each other.
-            let (pen, stride) = (Pen::Series(index), line.len().div_ceil(most_marks).max(1));
+            let pen = Pen::Series(index);
+            let stride = line.len().div_ceil(most_marks).max(1);
             pen.line(self.page, points.clone())?;
             for (&(x, _, range), &point) in line.iter().zip(&points).skip(index % stride).step_by(stride) {
                 if let Some(range) = range {
@@ -161,7 +165,8 @@ impl<'b> Frame<'_, 'b> {
         for own in boxes.chunk_by(|one, next| one.0 == next.0) {
             let draw = |(index, &(worker, start, end)): (usize, &(usize, f32, f32))| {
                 let shade = if index % 2 == 0 { RGBColor(70, 80, 100) } else { RGBColor(160, 170, 190) };
-                let ([start, end], worker) = ([start, end].map(|time| f64::from(time) * scale), worker as f64);
+                let [start, end] = [start, end].map(|time| f64::from(time) * scale);
+                let worker = worker as f64;
                 Rectangle::new([(start, worker - 0.4), (end, worker + 0.4)], shade.filled())
             };
             chart.draw_series(own.iter().enumerate().map(draw))?;

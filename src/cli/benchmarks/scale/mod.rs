@@ -30,7 +30,8 @@ pub struct ScaleArgs {
     /// The board size, 0 to 32
     #[arg(value_name = "N", value_parser = within(0..=MAX_SIZE))]
     pub size: usize,
-    /// Thread counts, such as 1..16 or 1,2,4..8; 1 is always measured [default: powers of two up to the CPU count, and that count]
+    /// Thread counts, such as 1..16 or 1,2,4..8; 1 is always measured [default: powers of two up to the CPU count, and
+    /// that count]
     #[arg(short, long, value_name = "LIST", value_parser = thread_list)]
     pub threads: Option<Numbers>,
     /// Split depths of dfs [default: 1,2,3, and the depth that a count on the most threads would take]

@@ -244,7 +244,8 @@ mod tests {
     #[test]
     fn statistics_match_a_worked_example() {
         let report = report(4, &[(1, &[17.0, 13.0, 14.0, 16.0]), (4, &[7.0, 6.0, 5.0])]);
-        let (base, four) = (&report.results[0].speed, &report.results[1].speed);
+        let base = &report.results[0].speed;
+        let four = &report.results[1].speed;
         assert_eq!((base.median_seconds, base.speedup, base.serial_fraction), (15.0, 1.0, None));
         assert_eq!((four.min_seconds, four.median_seconds, four.max_seconds), (5.0, 6.0, 7.0));
         let load = &report.results[1].load;

@@ -22,11 +22,14 @@ impl Timeline {
     pub fn new(sweep: &Sweep) -> Option<Self> {
         let with_tasks = sweep.measured.iter().rev().filter(|measured| !measured.typical().tasks.is_empty());
         let busiest = with_tasks.max_by_key(|measured| measured.setting.threads)?;
-        let (run, setting) = (busiest.typical(), busiest.setting);
-        let (mut tasks, tasks_per_box) = (run.tasks.clone(), run.tasks.len().div_ceil(MOST_BOXES));
+        let run = busiest.typical();
+        let setting = busiest.setting;
+        let mut tasks = run.tasks.clone();
+        let tasks_per_box = run.tasks.len().div_ceil(MOST_BOXES);
         tasks.sort_by(|one, other| one.worker.cmp(&other.worker).then(one.start.total_cmp(&other.start)));
         let span = |tasks: &[Task]| {
-            let (first, last) = (tasks[0], tasks[tasks.len() - 1]);
+            let first = tasks[0];
+            let last = tasks[tasks.len() - 1];
             (first.worker, first.start as f32, (last.start + last.seconds) as f32)
         };
         let workers = tasks.chunk_by(|one, next| one.worker == next.worker);

@@ -45,15 +45,15 @@ type Spans = [Span; 1 << Set::BITS];
 /// Where the lists of every level are.
 pub(crate) struct Index {
     /// Of each twin. Any set has a place, which spares the bounds checks.
-    spans: Box<[Spans; 2]>,
+    spans: [Box<Spans>; 2],
     /// The sets of roots that have lists: one or two.
     pub(super) twins: usize,
 }
 
 impl Index {
     pub(crate) fn new(twins: usize) -> Self {
-        // This is too large for the stack.
-        let spans = vec![[Span::default(); _]; 2].try_into().expect("there are two");
+        // An array of this size must never lie on the stack, where a build without optimisation would put it.
+        let spans = [(); 2].map(|()| vec![Span::default(); 1 << Set::BITS].try_into().expect("it has that length"));
         Self { spans, twins }
     }
 
@@ -69,7 +69,7 @@ impl Index {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        size_of_val(&*self.spans)
+        self.spans.len() * size_of::<Spans>()
     }
 }
 
