@@ -7,9 +7,9 @@
 
 use super::columns::Columns;
 
-/// The heads that all levels at their fullest may hold together: 5 MiB. Few levels are that full, and the first ones
+/// The heads that all levels at their fullest may hold together: 4 MiB. Few levels are that full, and the first ones
 /// are seldom read.
-const BASE_HEADS: usize = 640 << 10;
+const BASE_HEADS: usize = 512 << 10;
 
 /// They may hold this many more for each of their lists. More saves time on a core that has a large cache to itself,
 /// and costs memory traffic.
