@@ -205,8 +205,12 @@ pub(crate) fn has_checkpoint_name(path: &Path) -> bool {
 
 /// Any other file with the name of a checkpoint would keep its folder from being merged.
 pub(crate) fn refuse_checkpoint_name(path: &Path, noun: &str) -> Result<()> {
-    if has_checkpoint_name(path) {
-        let cause = format!("{} would be taken for a checkpoint, since its name ends in .ckpt", shown(path));
+    let linked = match Target::of(path) {
+        Ok(Target::File(linked)) => linked,
+        _ => path.to_owned(),
+    };
+    if let Some(name) = [path, &linked].into_iter().find(|name| has_checkpoint_name(name)) {
+        let cause = format!("{} would be taken for a checkpoint, since its name ends in .ckpt", shown(name));
         return Err(Error::Invalid(format!("{cause}; give the {noun} another name")));
     }
     Ok(())

@@ -14,7 +14,9 @@ const MOST_SHARDS: u32 = 1_000_000;
 /// The program, built as a reader would build it: by `rustc` alone.
 static REFERENCE: LazyLock<PathBuf> = LazyLock::new(|| {
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/reference.rs");
-    let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("reference{}", std::env::consts::EXE_SUFFIX));
+    // Some test runners start a process for each test, and those must not build into one place.
+    let name = format!("reference-{}{}", std::process::id(), std::env::consts::EXE_SUFFIX);
+    let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
     let rustc = std::env::var_os("RUSTC").unwrap_or("rustc".into());
     let built =
         Command::new(rustc).args(["-O", "-D", "warnings"]).arg(source).arg("-o").arg(&program).output().unwrap();

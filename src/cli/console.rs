@@ -8,6 +8,9 @@ use clap::error::{ContextKind, ContextValue};
 use super::values::When;
 pub use crate::escape::{escaped, is_unprintable, shown};
 
+/// A summary fits a terminal of the usual size.
+const SUMMARY_WIDTH: usize = 80;
+
 #[derive(Clone, Copy)]
 pub struct Console {
     quiet: bool,
@@ -37,10 +40,10 @@ impl Console {
         self.say(format_args!("warning: {message}"));
     }
 
-    /// Says `message` only to a person who is watching.
+    /// Says `message` only to a person who is watching, with each of its clauses on a new line.
     pub fn summary(self, message: impl Display) {
         if stderr().is_terminal() {
-            self.say(message);
+            self.say(textwrap::fill(&message.to_string().replace("; ", "\n"), SUMMARY_WIDTH));
         }
     }
 }

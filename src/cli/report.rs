@@ -41,14 +41,14 @@ pub fn slide_sum(sum: u64) -> String {
     format!("{sum:016x}")
 }
 
-/// What a total that has passed `check` is known to obey. The slide sums come last, so "it" is always the total.
+/// What a total that has passed `check` is known to obey.
 fn in_words(check: Check) -> String {
     match check {
         Check::Even => "it is even".to_owned(),
         Check::MultipleOfFour => "4 divides it".to_owned(),
         Check::PublishedHalfTurn => "it agrees modulo 8 with the published number of half-turn solutions".to_owned(),
         Check::HalfTurn { modulus, .. } => format!("it agrees modulo {modulus} with a search for half-turn solutions"),
-        Check::Slide => "the checksums of all its tasks (the slide sums) cancel".to_owned(),
+        Check::Slide => "the counts of each colour agree with each other (their slide sums cancel)".to_owned(),
         other => format!("it obeys the rule {other}"),
     }
 }
@@ -108,7 +108,10 @@ impl Report<'_> {
             None => "a subtotal, to be merged with the other shards",
         };
         let checks = Vec::from_iter(count.checks.iter().map(|&check| in_words(check)));
-        let checks = (!checks.is_empty()).then(|| format!("; checked that {}", checks.join(", that ")));
+        let checks = checks.split_last().map(|(last, others)| match others {
+            [] => format!("; checked that {last}"),
+            _ => format!("; checked that {}, and that {last}", others.join(", that ")),
+        });
         let turns = count.half_turn.zip(count.quarter_turn).map(|(half, quarter)| {
             format!(
                 "; of {} solutions, a half turn leaves {half} unchanged and a quarter turn {quarter}",
@@ -225,7 +228,7 @@ mod tests {
         let summary = Report { board: &board, count: &count, shard: None }.summary();
         let expected = "90.0 days; agrees with the claimed total; checked that it is even, that 4 divides it, \
                         that it agrees modulo 8 with the published number of half-turn solutions, \
-                        that it agrees modulo 8 with a search for half-turn solutions; of 28898919943828158328 solutions, \
+                        and that it agrees modulo 8 with a search for half-turn solutions; of 28898919943828158328 solutions, \
                         a half turn leaves 3600075088 unchanged and a quarter turn 43776";
         assert!(summary.ends_with(expected), "{summary}");
     }

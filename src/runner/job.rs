@@ -87,8 +87,11 @@ impl<'a, 'w, W: Send> Job<'a, 'w, W> {
         let next = AtomicUsize::new(0);
         let take = || Some(next.fetch_add(1, Relaxed)).filter(|&piece| piece < pieces);
         let count_from = |first: Option<usize>| -> Result<S, Stopped> {
+            // The scope keeps a panic to itself until all its threads are done.
+            let _stop_on_panic = StopOnPanic(&crew.stop);
             let mut worker = lock(&crew.workers[this_thread()]);
-            first.into_iter().chain(std::iter::from_fn(take)).map(|piece| count(&mut worker, piece)).sum()
+            let mine = first.into_iter().chain(std::iter::from_fn(take));
+            mine.map(|piece| crew.stop.check().and_then(|()| count(&mut worker, piece))).sum()
         };
         let helpers = Mutex::new(Vec::new());
         let help = || {
@@ -123,6 +126,16 @@ impl<'a, 'w, W: Send> Job<'a, 'w, W> {
     pub(super) fn end<T>(mut self, count: T) -> Done<T> {
         let time = *self.own_time.insert(self.own_time());
         Done { job: self.number, count, time, cpu: self.cpu(), help: self.help }
+    }
+}
+
+struct StopOnPanic<'a>(&'a Cancel);
+
+impl Drop for StopOnPanic<'_> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.0.cancel();
+        }
     }
 }
 

@@ -2,9 +2,9 @@ use std::sync::Barrier;
 
 use super::*;
 
-fn endless<W: Send>(job: &Job<W>) -> Result<u64, Stopped> {
+fn endless(stop: &Cancel) -> Result<u64, Stopped> {
     loop {
-        job.stop.check()?;
+        stop.check()?;
         std::thread::yield_now();
     }
 }
@@ -24,14 +24,14 @@ fn each_job_is_seen_once_and_counts_pass_64_bits() {
 #[test]
 fn a_failing_observer_stops_endless_jobs() {
     let observe = |_: &[Done<u64>]| Err(Error::Invalid("full".into()));
-    let outcome = Runner::new(9, &Cancel::new()).run(&mut [(); 2], |job| endless(job), observe);
+    let outcome = Runner::new(9, &Cancel::new()).run(&mut [(); 2], |job| endless(job.stop), observe);
     assert!(matches!(outcome, Err(Error::Invalid(_))));
 }
 
 #[test]
 fn a_panic_stops_the_other_workers_and_finished_jobs_are_still_seen() {
     let count = |job: &mut Job<()>| match job.number {
-        0 => endless(job),
+        0 => endless(job.stop),
         1 => Ok(7),
         _ => panic!("job {} is broken", job.number),
     };
@@ -42,6 +42,17 @@ fn a_panic_stops_the_other_workers_and_finished_jobs_are_still_seen() {
     });
     assert!(matches!(outcome, Err(Error::Panic { message }) if message == "job 2 is broken"));
     assert_eq!(seen, [7]);
+}
+
+#[test]
+fn a_panic_in_a_piece_stops_the_other_pieces() {
+    let count = |job: &mut Job<()>| {
+        let stop = job.stop;
+        job.share(2, |(), piece| if piece == 0 { endless(stop) } else { panic!("broken") })
+    };
+    let cancel = Cancel::new();
+    let runner = Runner { threads_per_job: 2, ..Runner::new(1, &cancel) };
+    assert!(matches!(runner.run(&mut [(); 2], count, |_| Ok(Intake::Open)), Err(Error::Panic { .. })));
 }
 
 const WORKERS: usize = 12;

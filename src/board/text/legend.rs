@@ -27,6 +27,8 @@ const FILLERS: &str = "a an the with by square squares cell cells position posit
 const STOPS: &str = ", ; | ( ) ¶ and";
 /// The token for a full stop, which must not be taken for the mark `.`.
 const FULL_STOP: &str = "¶";
+/// Words whose full stop ends no sentence, as in `Fig. 1: blocked corners`.
+const ABBREVIATIONS: &str = "no nr num fig ex exer prob ch sec p abb";
 /// Words after which an explanation may start.
 const OPENERS: &str = "legend key note and but while where here with use a an the each every";
 
@@ -108,6 +110,10 @@ fn meaning_after(before: &[&str], mark: &str, after: &[&str]) -> Option<&'static
     let phrase = &rest[..rest.iter().take_while(|token| is_word(token) && !is_in(STOPS, token)).count()];
     // A number, a dash or a # is an ordinary part of a title too, as in `Puzzle 1: blocked corners`.
     let is_ordinary = is_number(mark) || mark == "-" || mark == "#";
+    let before = match before {
+        [rest @ .., FULL_STOP] if rest.last().is_some_and(|last| is_in(ABBREVIATIONS, last)) => rest,
+        _ => before,
+    };
     let follows_word = before.last().is_some_and(|last| is_word(last) && !is_meaning(last) && !is_in(OPENERS, last));
     let is_entry = match gap.iter().find(|token| is_in(LINKS, token)) {
         Some(&"=") => true,
@@ -152,7 +158,7 @@ fn meanings(phrase: &[&str]) -> Option<&'static [Mark]> {
     let word = rest[0];
     let next = &rest[1..rest.len().min(4)];
     Some(if is_in(QUEEN, word) {
-        if is_negated || has("not cannot can't mustn't forbidden", next) {
+        if is_negated || has("not cannot can't mustn't forbidden prohibited banned barred disallowed excluded", next) {
             &[Blocked, Open]
         } else if has(PERMISSIONS, next) {
             &[Open]

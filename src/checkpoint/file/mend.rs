@@ -16,8 +16,11 @@ use crate::{Error, FileFault, Result};
 /// The word in the name of the copy of a damaged file.
 pub(crate) const DAMAGED: &str = "damaged";
 
-/// The most bytes that a first line takes: with its format, a byte order mark and CRLF.
-const FIRST_LINE_BYTES: u64 = KIND.magic.len() as u64 + 7;
+/// A damaged first line is taken to be no longer than this. A file with more before its `run` line is an archive.
+const FIRST_LINE_BYTES: u64 = 80;
+
+/// A file that does not start like a checkpoint is taken for one if it has this many sound lines for each other line.
+const SOUND_PER_OTHER: usize = 4;
 
 /// As [`format::read`], but a file whose header is damaged is read too if it can be told to be a checkpoint. `wanted`
 /// is the header to try if its own `run` line is lost.
@@ -31,7 +34,7 @@ pub(crate) fn read(held: &Held, wanted: &Header) -> Result<Option<Contents>> {
         outcome => return outcome,
     };
     let scan = Scan::of(Lines::new(path, NOUN, file()?)?)?;
-    let header = scan.run_line.as_ref().map_or(wanted, |(header, _)| header);
+    let header = scan.run_line.as_ref().unwrap_or(wanted);
     let mut contents = format::read_body(header.clone(), Lines::new(path, NOUN, file()?)?)?;
     contents.summary.damage = Some("the header is damaged".to_owned());
     let starts_like_one = fault == FileFault::Damaged;
@@ -40,6 +43,10 @@ pub(crate) fn read(held: &Held, wanted: &Header) -> Result<Option<Contents>> {
     } else if starts_like_one {
         let cause = format!("the header is damaged, and no line shows the file to be of this run ({wanted})");
         let remedy = "repeat the options that began it, with its --method, or move it away to start afresh";
+        Err(fault.at(path, format!("{cause}; {remedy}")))
+    } else if contents.lines > 0 {
+        let cause = "this is not a checkpoint, though some of its lines are those of one, so it is left as it is";
+        let remedy = "name another file, or if it is a checkpoint whose start is damaged, delete its other lines";
         Err(fault.at(path, format!("{cause}; {remedy}")))
     } else {
         Err(refusal)
@@ -52,10 +59,10 @@ struct Scan {
     lines: usize,
     has_other_than_zeros: bool,
     has_sound_first_line: bool,
-    /// Whether a person might have written the first line.
-    starts_with_text: bool,
-    /// The first sound `run` line, and the offset of its first byte.
-    run_line: Option<(Header, u64)>,
+    /// The first sound `run` line.
+    run_line: Option<Header>,
+    /// Whether more than a first line comes before it.
+    is_run_line_late: bool,
 }
 
 impl Scan {
@@ -64,15 +71,13 @@ impl Scan {
         while let Some(line) = lines.next()? {
             if scan.lines == 0 {
                 scan.has_sound_first_line = KIND.format_in(line.text).is_some();
-                scan.starts_with_text =
-                    !line.text.iter().any(|&byte| byte < b' ' && byte != b'\t') && str::from_utf8(line.text).is_ok();
+            }
+            if scan.run_line.is_none() {
+                scan.run_line = Seal::default().open(line.text).and_then(|run| Header::parse(KIND.format, run));
+                scan.is_run_line_late = scan.run_line.is_some() && (scan.lines > 1 || line.start > FIRST_LINE_BYTES);
             }
             scan.lines += 1;
             scan.has_other_than_zeros |= !line.is_zeros;
-            if scan.run_line.is_none() {
-                let header = Seal::default().open(line.text).and_then(|run| Header::parse(KIND.format, run));
-                scan.run_line = header.map(|header| (header, line.start));
-            }
         }
         Ok(scan)
     }
@@ -80,7 +85,7 @@ impl Scan {
     /// `sound_lines` is the number of sound lines other than the header's.
     fn shows_a_checkpoint(&self, starts_like_one: bool, sound_lines: usize) -> bool {
         // A file that starts in some other way and has a header further on, such as an archive, only contains one.
-        if !self.has_sound_first_line && self.run_line.as_ref().is_some_and(|&(_, start)| start > FIRST_LINE_BYTES) {
+        if !self.has_sound_first_line && self.is_run_line_late {
             return false;
         }
         let sound_lines = sound_lines + usize::from(self.run_line.is_some());
@@ -88,8 +93,7 @@ impl Scan {
             return sound_lines > 0 || !self.has_other_than_zeros;
         }
         let other_lines = self.lines.saturating_sub(sound_lines);
-        let may_be_notes = self.starts_with_text && other_lines > 0 && self.run_line.is_none();
-        sound_lines > other_lines && !may_be_notes
+        sound_lines > 0 && sound_lines >= SOUND_PER_OTHER * other_lines
     }
 }
 

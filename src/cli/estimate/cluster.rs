@@ -79,11 +79,12 @@ impl Advice {
         let memory = self.job_memory_bytes >> 20;
         // The cap leaves the system a tenth of the job's memory besides, as `examples/slurm.sh` does.
         let reserved = (10 * (memory + SCHEDULER_MIB)).div_ceil(9);
+        let busy_cores = self.cores.min(shards as usize * job_cores);
         [
             ("shards", format!("{shards}, each a job of about {job} on {}", human::plural(job_cores, "core"))),
             ("job memory", format!("reserve {reserved} MiB")),
             ("job options", format!("--shard I/{shards} --threads {job_cores} --memory {memory}MiB --checkpoint FILE")),
-            ("all jobs", format!("{} on {}", human::seconds(self.run_seconds), human::plural(self.cores, "core"))),
+            ("all jobs", format!("{} on {}", human::seconds(self.run_seconds), human::plural(busy_cores, "core"))),
         ]
     }
 }

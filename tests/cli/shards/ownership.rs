@@ -119,7 +119,7 @@ fn notes_that_quote_a_run_are_not_its_checkpoint() {
         format!("{record}\nis the first record"),
         format!("nqueens\n{record}\n"),
         format!("nqueens checkpoint notes\n{record}\n"),
-        format!("my notes\n{}", &whole[whole.find("done").unwrap()..]),
+        format!("my notes\n{}\n{record}\n", whole.lines().nth(1).unwrap()),
         format!("my notes\n{whole}"),
     ] {
         write(&folder, "notes", &notes);
@@ -129,9 +129,23 @@ fn notes_that_quote_a_run_are_not_its_checkpoint() {
 }
 
 #[test]
+fn a_checkpoint_whose_start_is_lost_or_garbled_is_mended() {
+    let folder = shards("10", 1);
+    let whole = read(&folder, "0");
+    let after_first_line = &whole[whole.find('\n').unwrap()..];
+    for damaged in [whole[60..].to_owned(), format!("garbage garbage garbage garbage{after_first_line}")] {
+        write(&folder, "damaged", &damaged);
+        let resumed = run_in(&folder, "10 --checkpoint damaged --format json").json();
+        assert_eq!(resumed["resumed_tasks"], resumed["tasks"]);
+    }
+}
+
+#[test]
 fn only_a_checkpoint_gets_the_name_of_one() {
     let folder = run_folder("8", 1);
-    for command in ["merge run --report run/r.ckpt", "verify run --log run/v.CKPT"] {
+    std::os::unix::fs::symlink("run/r.ckpt", folder.path().join("link")).unwrap();
+    let through_a_link = ["merge run --report link", "verify run --log link"];
+    for command in ["merge run --report run/r.ckpt", "verify run --log run/v.CKPT"].into_iter().chain(through_a_link) {
         run_in(&folder, command).fails(2, "ends in .ckpt");
     }
     assert_eq!(fs::read_dir(folder.path().join("run")).unwrap().count(), 1);
