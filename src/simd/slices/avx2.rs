@@ -113,7 +113,7 @@ impl Slices for Avx2<false> {
     }
 
     #[inline(always)]
-    fn filter(self, chunk: Chunk, diagonals: u32, kept: Stripes<&mut [u32; CHUNK]>) -> usize {
+    fn filter(self, [chunk, _]: [Chunk; 2], diagonals: u32, kept: Stripes<&mut [u32; 2 * CHUNK]>) -> usize {
         static SHUFFLES: [[u8; 8]; 256] = compress_shuffles();
         let mut len = 0;
         // SAFETY: the token proves that the CPU has these instructions. A chunk is two registers long, and each

@@ -49,6 +49,9 @@ const fn plane_byte(byte: usize) -> usize {
     64 * twin + bit / 8 * 16 + eight * 8 + bit % 8
 }
 
+/// The numbers of the heads of two chunks.
+const NUMBERS: __m512i = shuffle!(|to| to);
+
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 pub(crate) struct Planes([u32; 64]);
@@ -68,6 +71,7 @@ impl Avx512<true> {
 impl Slices for Avx512<true> {
     const HEADS: usize = 16;
     const PASS: usize = 16;
+    const FILTERED: usize = 2 * CHUNK;
     const SHORT_LIST: f64 = 50.0;
 
     type Planes = Planes;
@@ -109,18 +113,32 @@ impl Slices for Avx512<true> {
         Simd::enter(self, work)
     }
 
+    /// Few heads are kept, and compressing and storing them is slow. So those of both chunks share that.
     #[inline(always)]
-    fn filter(self, chunk: Chunk, diagonals: u32, kept: Stripes<&mut [u32; CHUNK]>) -> usize {
-        let [hers, other] = [self.stripe(chunk[0]), self.stripe(chunk[1])];
+    fn filter(self, [one, other]: [Chunk; 2], diagonals: u32, kept: Stripes<&mut [u32; 2 * CHUNK]>) -> usize {
+        let hers = [self.stripe(one[0]), self.stripe(other[0])];
+        let rest = [self.stripe(one[1]), self.stripe(other[1])];
         // SAFETY: the token proves that the CPU has these instructions, and a chunk is as long as a register.
         unsafe {
             let queen = _mm512_set1_epi32(diagonals as i32);
-            let free = _mm512_testn_epi32_mask(hers, queen);
-            for (kept, heads) in kept.into_iter().zip([_mm512_or_si512(hers, queen), other]) {
-                // Zeroing the rest would be as good, but waits for the register's last value on Zen 4 and 5.
-                _mm512_storeu_epi32(kept.as_mut_ptr().cast(), _mm512_mask_compress_epi32(heads, free, heads));
+            let free = [_mm512_testn_epi32_mask(hers[0], queen), _mm512_testn_epi32_mask(hers[1], queen)];
+            let free = _mm512_kunpackw(free[1].into(), free[0].into());
+            // Zeroing the rest would be as good, but waits for the register's last value on Zen 4 and 5.
+            let numbers = _mm512_castsi512_si256(NUMBERS);
+            let numbers = _mm256_mask_compress_epi8(numbers, free, numbers);
+            let mut keep = |at: usize, numbers: __m128i| {
+                let order = _mm512_cvtepu8_epi32(numbers);
+                let hers = _mm512_or_si512(_mm512_permutex2var_epi32(hers[0], order, hers[1]), queen);
+                let rest = _mm512_permutex2var_epi32(rest[0], order, rest[1]);
+                _mm512_storeu_epi32(kept[0][at..][..CHUNK].as_mut_ptr().cast(), hers);
+                _mm512_storeu_epi32(kept[1][at..][..CHUNK].as_mut_ptr().cast(), rest);
+            };
+            keep(0, _mm256_castsi256_si128(numbers));
+            let len = free.count_ones() as usize;
+            if len > CHUNK {
+                keep(CHUNK, _mm256_extracti128_si256::<1>(numbers));
             }
-            free.count_ones() as usize
+            len
         }
     }
 

@@ -27,7 +27,7 @@ pub(crate) struct Filter<'a> {
     to: [Stripes<*mut u32>; 2],
     /// From any head up to this one, a chunk can be read.
     last_readable: usize,
-    /// From any head up to this one, a chunk can be written.
+    /// From any head up to this one, two chunks can be written.
     last_writable: usize,
     /// Where the list that is being written starts, and where it ends so far.
     start: usize,
@@ -39,9 +39,9 @@ impl<'a> Filter<'a> {
     /// The first list starts at `start`.
     #[inline(always)]
     pub(crate) fn new(from: &'a Arena, to: &'a mut Arena, start: usize) -> Self {
-        assert!(from.len() >= CHUNK && to.len() >= start + CHUNK, "arenas have room");
+        assert!(from.len() >= CHUNK && to.len() >= start + 2 * CHUNK, "arenas have room");
         let last_readable = from.len() - CHUNK;
-        let last_writable = to.len() - CHUNK;
+        let last_writable = to.len() - 2 * CHUNK;
         let from = from.stripes().map(<[u32]>::as_ptr);
         let to = to.stripes_mut().map(<[u32]>::as_mut_ptr);
         Self {
@@ -65,13 +65,15 @@ impl<'a> Filter<'a> {
         let from = self.from[queen.stripe as usize % 2];
         let to = self.to[queen.stripe as usize % 2];
         loop {
-            // SAFETY: `at` is at most `stop`, and `end` has grown by no more than `at` has. So both are within the
-            // checks, and the arenas are borrowed.
-            let (chunk, room) = unsafe {
-                let chunk = [&*from[0].add(at).cast(), &*from[1].add(at).cast()];
-                (chunk, [&mut *to[0].add(self.end).cast(), &mut *to[1].add(self.end).cast()])
+            // Past the end of the list, the chunk of padding is read.
+            let next = std::hint::select_unpredictable(at + CHUNK < stop, at + CHUNK, 0);
+            // SAFETY: `at` and `next` are at most `stop`, and `end` has grown by no more than `at` has. So all are
+            // within the checks, and the arenas are borrowed.
+            let (chunks, room) = unsafe {
+                let chunk = |at: usize| [&*from[0].add(at).cast(), &*from[1].add(at).cast()];
+                ([chunk(at), chunk(next)], [&mut *to[0].add(self.end).cast(), &mut *to[1].add(self.end).cast()])
             };
-            self.end += slices.filter(chunk, queen.diagonals, room).min(L::FILTERED);
+            self.end += slices.filter(chunks, queen.diagonals, room).min(L::FILTERED);
             at += L::FILTERED;
             if at >= stop {
                 return;

@@ -49,7 +49,7 @@ pub(crate) trait Slices: Copy {
     /// The most words that are taken at once with two last rows. They are whole chunks, and a [`Self::Sum`] holds the
     /// count of twice as many.
     const PASS: usize;
-    /// The heads that are filtered at once. They are a chunk, or a part that divides it.
+    /// The heads that are filtered at once. They are two chunks, or one, or a part that divides one.
     const FILTERED: usize = CHUNK;
     /// Below this many heads, it is quicker to count one more row by slices than to filter it.
     const SHORT_LIST: f64;
@@ -69,8 +69,8 @@ pub(crate) trait Slices: Copy {
     fn enter<R>(self, work: impl FnOnce() -> R) -> R;
 
     /// Adds the `diagonals` of a queen to the first stripe of those heads that have neither of them, among the first
-    /// [`Self::FILTERED`] of `chunk`. Puts these heads first in `kept`, and returns their number.
-    fn filter(self, chunk: Chunk, diagonals: u32, kept: Stripes<&mut [u32; CHUNK]>) -> usize;
+    /// [`Self::FILTERED`] of `chunks`. Puts these heads first in `kept`, and returns their number.
+    fn filter(self, chunks: [Chunk; 2], diagonals: u32, kept: Stripes<&mut [u32; 2 * CHUNK]>) -> usize;
 
     /// Transposes a chunk of each twin, and puts its words first in `planes`, as many pairs of them as fit.
     fn transpose_chunk(self, twins: [Chunk; 2], planes: &mut [Self::Planes]);

@@ -54,7 +54,7 @@ impl Slices for Neon {
 
     /// One sum across the lanes gives the masks of a whole chunk, with a byte for each four heads.
     #[inline(always)]
-    fn filter(self, chunk: Chunk, diagonals: u32, kept: Stripes<&mut [u32; CHUNK]>) -> usize {
+    fn filter(self, [chunk, _]: [Chunk; 2], diagonals: u32, kept: Stripes<&mut [u32; 2 * CHUNK]>) -> usize {
         static SHUFFLES: [[u8; 16]; 16] = compress_shuffles();
         static KEPT: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
         let mut len = 0;

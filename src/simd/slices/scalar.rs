@@ -60,7 +60,7 @@ impl Slices for Scalar {
     }
 
     #[inline(always)]
-    fn filter(self, [hers, other]: Chunk, diagonals: u32, kept: Stripes<&mut [u32; CHUNK]>) -> usize {
+    fn filter(self, [[hers, other], _]: [Chunk; 2], diagonals: u32, kept: Stripes<&mut [u32; 2 * CHUNK]>) -> usize {
         let mut len = 0;
         for (&hers, &other) in hers.iter().zip(other).take(Self::FILTERED) {
             kept[0][len] = hers | diagonals;

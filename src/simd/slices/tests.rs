@@ -16,13 +16,14 @@ fn check_filtering<L: Slices>(slices: L) {
             5 => Head::MAX,
             words => (0..words).fold(0, |head, _| head | random.word() & random.word()),
         };
-        let heads = [(); CHUNK].map(|()| head(&mut random));
+        let heads = [(); 2].map(|()| [(); CHUNK].map(|()| head(&mut random)));
+        let chunks = heads.each_ref().map(chunk);
         let queen = arena::head([2 * random.below(16), 2 * random.below(16) + 1]);
-        let mut kept = [[0; CHUNK]; 2];
-        let len = slices.filter(chunk(&heads).each_ref(), arena::halves(queen)[0], kept.each_mut());
+        let mut kept = [[0; 2 * CHUNK]; 2];
+        let len = slices.filter(chunks.each_ref().map(Stripes::each_ref), arena::halves(queen)[0], kept.each_mut());
 
         let mut found = Vec::from_iter((0..len).map(|at| [kept[0][at], kept[1][at]]));
-        let free = heads[..L::FILTERED].iter().filter(|&head| head & queen == 0);
+        let free = heads.as_flattened()[..L::FILTERED].iter().filter(|&head| head & queen == 0);
         let mut expected = Vec::from_iter(free.map(|head| arena::halves(head | queen)));
         found.sort_unstable();
         expected.sort_unstable();

@@ -21,7 +21,7 @@ const FEWEST_BLOCKS: usize = 8;
 
 /// The pairs of sets of rows in a block, for each of its sets d. Large blocks share more lists, and small ones keep
 /// their strips in the cache. That counts for more where strips are short, since their tallies are quickly made.
-const PAIRS_PER_SET: usize = 12;
+const PAIRS_PER_SET: usize = 16;
 
 /// Blocks with fewer pairs than this would spend their time on setting up.
 const FEWEST_PAIRS: usize = 50 * 50;

@@ -138,7 +138,7 @@ fn a_bundle_has_the_sums_of_its_tasks() {
 /// No worker is idle while a block is left, so a run ends at most one block later than an even share would.
 #[test]
 fn a_block_is_small_beside_the_share_of_each_of_192_workers() {
-    for (size, most_of_a_share) in [(20, 0.2), (22, 0.05)] {
+    for (size, most_of_a_share) in [(20, 0.25), (22, 0.05)] {
         let plan = open(size);
         let search = Search::new(Limits::within(AMPLE));
         let largest_bundles = bundles(&plan).into_iter().rev().step_by(9).take(20);
