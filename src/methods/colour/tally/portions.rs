@@ -7,13 +7,13 @@
 
 use super::columns::Columns;
 
-/// The heads that all levels at their fullest may hold together: 4 MiB. Few levels are that full, and the first ones
-/// are seldom read.
-const BASE_HEADS: usize = 512 << 10;
+/// With all levels at their fullest, a portion leads to about this many heads for each list. More saves time on a core
+/// that has a large cache to itself, and costs memory traffic.
+const HEADS_PER_LIST: usize = 168;
 
-/// They may hold this many more for each of their lists. More saves time on a core that has a large cache to itself,
-/// and costs memory traffic.
-const HEADS_PER_LIST: usize = 88;
+/// Where lists are few, it may lead to this many in all: 8 MiB. Few levels are ever at their fullest, and the first
+/// ones are seldom read.
+const LEAST_HEADS: usize = 1 << 20;
 
 /// The roots that are taken while nothing is known.
 const FIRST_ROOTS: usize = 256;
@@ -31,7 +31,7 @@ pub(super) struct Portions {
 impl Portions {
     pub(super) fn new(columns: &Columns) -> Self {
         let lists: usize = columns.levels[..columns.queens() - columns.tail].iter().map(Vec::len).sum();
-        Self { budget: BASE_HEADS + HEADS_PER_LIST * lists, ..Self::default() }
+        Self { budget: LEAST_HEADS.max(HEADS_PER_LIST * lists), ..Self::default() }
     }
 
     pub(super) fn record(&mut self, roots: usize, heads: usize) {
