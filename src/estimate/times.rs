@@ -12,7 +12,7 @@ use super::sample::{LEAST_SAMPLE, students_t};
 
 /// A shared machine may be this many times faster or slower during a sample of seconds than over a whole run. The
 /// sample cannot see that.
-const DRIFT: f64 = 1.3;
+const DRIFT: f64 = 1.4;
 
 /// With fewer later tasks than this, leaving out the first ones would add more chance than it removes bias.
 const LEAST_LATER_TASKS: u64 = 16;
@@ -165,8 +165,8 @@ mod tests {
 
     #[test]
     fn the_interval_holds_the_time_of_skewed_bundles_on_a_drifting_machine_and_is_narrow() {
-        let (held, width) = coverage(&skewed_bundles(), 10.0, 1.3);
-        assert!(held >= 950 && width < 1.9, "{held} of 1000, with a width of {width}");
+        let (held, width) = coverage(&skewed_bundles(), 10.0, 1.35);
+        assert!(held >= 950 && width < 2.2, "{held} of 1000, with a width of {width}");
     }
 
     #[test]

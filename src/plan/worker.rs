@@ -70,7 +70,7 @@ impl Worker {
         let index = tasks.start;
         match plan {
             Plan::Colour(plan) => {
-                let layout = plan.lay_out(tasks, self.colour(), backend);
+                let layout = plan.lay_out(tasks, self.colour(), backend, cancel);
                 (0..layout.len()).map(|block| layout.count(block, self.colour(), backend, cancel)).sum()
             }
             Plan::Join(plan) => {
@@ -92,7 +92,7 @@ impl Worker {
     ) -> Result<Sums, Stopped> {
         let stop = job.stop;
         let Plan::Colour(plan) = plan else { return job.worker().count_bundle(plan, tasks, backend, stop) };
-        let layout = plan.lay_out(tasks, job.worker().colour(), backend);
+        let layout = plan.lay_out(tasks, job.worker().colour(), backend, stop);
         job.share(layout.len(), |worker, block| layout.count(block, worker.colour(), backend, stop))
     }
 

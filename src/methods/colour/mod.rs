@@ -49,8 +49,8 @@ impl Plan {
     pub(crate) const MOST_BLOCKS: usize = 64;
 
     /// Cuts `tasks` into blocks. They are a single task, or a bundle.
-    pub(crate) fn lay_out(&self, tasks: Range<u64>, search: &Search, backend: Backend) -> Layout<'_> {
-        dispatch!(backend, simd => search.lay_out(simd.slices(), self.joined(tasks)))
+    pub(crate) fn lay_out(&self, tasks: Range<u64>, search: &Search, backend: Backend, cancel: &Cancel) -> Layout<'_> {
+        dispatch!(backend, simd => search.lay_out(simd.slices(), self.joined(tasks), cancel))
     }
 
     /// Counts task `index`, and compares what the search finds in a sample of `cells` of its cells with plain
@@ -63,7 +63,7 @@ impl Plan {
         backend: Backend,
         cancel: &Cancel,
     ) -> Result<(Sums, usize), Stopped> {
-        let layout = self.lay_out(index..index + 1, search, backend);
+        let layout = self.lay_out(index..index + 1, search, backend, cancel);
         let task = &layout.task;
         let mut draw = || {
             let rows = [&task.a, &task.c].map(|sets| sets[random.below(sets.len())]);

@@ -53,7 +53,8 @@ fn run<L: Slices>(slices: L, task: &Task, stage: Stage, time: impl FnOnce(&mut d
     let mut columns = Columns::default();
     let twins = roots();
     columns.reset(task.plan.lines(D), task.d.iter().copied(), tail);
-    let group = cover(&grid.rows, &task.c, tail, 0).into_iter().max_by_key(|group| group.sets.len()).unwrap();
+    let group =
+        cover(&grid.rows, &task.c, tail, 0, &Cancel::new()).into_iter().max_by_key(|group| group.sets.len()).unwrap();
     let mut levels = [(); 2].map(|()| Level::default());
     let mut index = Index::new(2);
     levels.iter_mut().for_each(|level| level.arena.make_room(1 << 22));

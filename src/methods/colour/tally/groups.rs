@@ -6,6 +6,7 @@
 //! `tree`. No subtotal depends on any of this.
 
 use super::{stems, tree};
+use crate::cancel::Cancel;
 use crate::methods::colour::lines::{Lines, Set};
 use crate::simd::slices::LANES;
 
@@ -16,7 +17,7 @@ pub(crate) const HALF: usize = LANES / 2;
 const GROUP_COST: usize = 10;
 const HALF_COST: usize = 7;
 
-/// This many tries take about a tenth of a second, and cannot be cancelled.
+/// This many tries take about a tenth of a second.
 const MOST_TRIES: usize = 15_000;
 
 #[derive(Clone, Debug)]
@@ -41,13 +42,13 @@ impl Group {
     }
 }
 
-/// Divides `sets`, which are of one size, into groups with `tail` last rows, and makes `tries` at improving them.
-/// No set has fewer rows than that. Neighbouring groups start their stems alike.
-pub(crate) fn cover(rows: &Lines, sets: &[Set], tail: usize, tries: usize) -> Vec<Group> {
+/// Divides `sets`, which are of one size, into groups with `tail` last rows, and makes `tries` at improving them,
+/// unless `cancel` cuts those short. No set has fewer rows than that. Neighbouring groups start their stems alike.
+pub(crate) fn cover(rows: &Lines, sets: &[Set], tail: usize, tries: usize, cancel: &Cancel) -> Vec<Group> {
     if tail < 2 {
         return sets.chunks(LANES).map(|sets| Group { stem: Vec::new(), sets: sets.to_vec() }).collect();
     }
-    let stems = stems::few(sets, rows.all(), tail, tries.min(MOST_TRIES));
+    let stems = stems::few(sets, rows.all(), tail, tries.min(MOST_TRIES), cancel);
     // Half groups suit stems that have few sets, and whole ones those that have many.
     let [by_groups, by_halves] = [LANES, HALF].map(|step| drafts(sets, &stems, step));
     let cost = |drafts: &Vec<Draft>| -> usize { drafts.iter().map(|draft| tails_cost(draft.sets.len())).sum() };

@@ -3,17 +3,18 @@
 //! Each step swaps a stem for one that reaches a set which has none. The sets that stay without one gain weight, which
 //! drives the search out of any corner. Whenever all have a stem, one is given up.
 
+use crate::cancel::Cancel;
 use crate::methods::colour::lines::{Set, members, stems};
 use crate::random::Random;
 
 /// The fewest stems that `tries` steps find for `sets`, which are subsets of `all` and have `tail` rows more than a
 /// stem.
-pub(super) fn few(sets: &[Set], all: Set, tail: usize, tries: usize) -> Vec<Set> {
+pub(super) fn few(sets: &[Set], all: Set, tail: usize, tries: usize, cancel: &Cancel) -> Vec<Set> {
     let mut search = Search::new(sets, all, tail);
     let mut fewest = search.stems.clone();
     // A few stems leave little to try, and one leaves nothing.
     let worth_trying = 30 * fewest.len().saturating_sub(1).pow(2);
-    for _ in 0..tries.min(worth_trying) {
+    for _ in (0..tries.min(worth_trying)).take_while(|_| !cancel.is_cancelled()) {
         if let Some(stems) = search.step() {
             fewest = stems.to_vec();
         }

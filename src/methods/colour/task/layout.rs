@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::limits::{Limits, cuts};
 use super::scatter;
+use crate::cancel::Cancel;
 use crate::methods::colour::lines::Set;
 use crate::methods::colour::plan::Task;
 use crate::methods::colour::plan::symmetry::{A, B, D};
@@ -41,7 +42,7 @@ pub(super) struct Side {
 
 impl<'a> Layout<'a> {
     /// Lists under `short_list` heads are left to the tails.
-    pub(crate) fn new(task: Task<'a>, limits: Limits, short_list: f64) -> Self {
+    pub(crate) fn new(task: Task<'a>, limits: Limits, short_list: f64, cancel: &Cancel) -> Self {
         let plan = task.plan;
         let size = task.plan.board.size();
         let black = [task.b, task.d[0]].map(|set| set.count_ones() as usize);
@@ -69,7 +70,7 @@ impl<'a> Layout<'a> {
                 false => (plan.lines(D), task.c.clone(), black),
             };
             let tail = last_rows(size, roots, others, short_list).min(others);
-            let groups = cover(rows, &sets, tail, tries);
+            let groups = cover(rows, &sets, tail, tries, cancel);
             Side { is_white, tail, cuts: cuts(&groups, most_sets[side]), groups }
         };
         Self { sides: [0, 1].map(side), bands, task }

@@ -40,8 +40,8 @@ impl Search {
     }
 
     /// Cuts `task` into blocks that suit this search, or any other with the same limits.
-    pub(crate) fn lay_out<'a, L: Slices>(&self, _: L, task: Task<'a>) -> Layout<'a> {
-        Layout::new(task, self.limits, L::SHORT_LIST)
+    pub(crate) fn lay_out<'a, L: Slices>(&self, _: L, task: Task<'a>, cancel: &Cancel) -> Layout<'a> {
+        Layout::new(task, self.limits, L::SHORT_LIST, cancel)
     }
 
     /// Counts block `number` of `layout`. Each of `cells` that lies in it gets its own count on the way.

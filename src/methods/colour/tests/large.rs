@@ -133,7 +133,7 @@ fn a_task_that_is_stopped_part_way_leaves_nothing_behind() {
     let mut search = Search::new(Limits::within(AMPLE));
     let index = plan.len() / 2;
     let cancel = Cancel::new();
-    let layout = plan.lay_out(index..index + 1, &search, fastest());
+    let layout = plan.lay_out(index..index + 1, &search, fastest(), &Cancel::new());
     let stopped: Result<Sums, Stopped> = std::thread::scope(|scope| {
         let count_all = || (0..layout.len()).map(|block| layout.count(block, &mut search, fastest(), &cancel)).sum();
         let worker = scope.spawn(count_all);

@@ -16,7 +16,7 @@ fn count(task: &Task, limits: Limits, backend: Backend) -> Sums {
 }
 
 fn count_with(search: &mut Search, task: &Task, backend: Backend) -> Sums {
-    let layout = dispatch!(backend, simd => search.lay_out(simd.slices(), task.clone()));
+    let layout = dispatch!(backend, simd => search.lay_out(simd.slices(), task.clone(), &Cancel::new()));
     (0..layout.len()).map(|block| layout.count(block, search, backend, &Cancel::new()).unwrap()).sum()
 }
 
@@ -108,7 +108,7 @@ fn the_sums_of_a_task_do_not_depend_on_who_counts_which_block() {
     let plan = open(21);
     let limits = Limits { block_bytes: 200_000, ..Limits::within(AMPLE) };
     for index in [plan.len() / 3, plan.len() * 2 / 3] {
-        let layout = plan.lay_out(index..index + 1, &Search::new(limits), fastest());
+        let layout = plan.lay_out(index..index + 1, &Search::new(limits), fastest(), &Cancel::new());
         let by_a_new_worker = |block| layout.count(block, &mut Search::new(limits), fastest(), &Cancel::new()).unwrap();
         let sums: Sums = (0..layout.len()).rev().map(by_a_new_worker).sum();
         assert!(layout.len() > 1);
@@ -142,7 +142,7 @@ fn a_block_is_small_beside_the_share_of_each_of_192_workers() {
         let plan = open(size);
         let search = Search::new(Limits::within(AMPLE));
         let largest_bundles = bundles(&plan).into_iter().rev().step_by(9).take(20);
-        let layouts = largest_bundles.map(|tasks| plan.lay_out(tasks, &search, fastest()));
+        let layouts = largest_bundles.map(|tasks| plan.lay_out(tasks, &search, fastest(), &Cancel::new()));
         let largest_block = layouts.flat_map(|layout| layout.cells_by_block()).max().unwrap();
         let of_a_share = largest_block as f64 / (plan.cells() / 192.0);
         assert!(of_a_share < most_of_a_share, "n={size}: {of_a_share}");

@@ -107,7 +107,7 @@ fn groups_hold_each_set_once_and_tries_make_their_stems_fewer() {
     for (len, tail) in [(0, 0), (1, 1), (2, 2), (3, 3), (5, 2), (6, 3), (12, 3)] {
         let mut sets = all_sets(rows.all(), len);
         sets.truncate(300);
-        let [greedy, improved] = [0, 500].map(|tries| cover(&rows, &sets, tail, tries));
+        let [greedy, improved] = [0, 500].map(|tries| cover(&rows, &sets, tail, tries, &Cancel::new()));
         for groups in [&greedy, &improved] {
             let mut covered: Vec<Set> = groups.iter().flat_map(|group| group.sets.clone()).collect();
             covered.sort_unstable();
@@ -131,7 +131,9 @@ fn families_hold_each_set_once_and_need_fewer_groups_than_even_cuts() {
         let mut all = found.concat();
         all.sort_unstable();
         assert_eq!(all, sets);
-        let groups = |part: &[Set]| cover(&rows, &Vec::from_iter(part.iter().map(|set| set ^ flipped)), 2, 0).len();
+        let groups = |part: &[Set]| {
+            cover(&rows, &Vec::from_iter(part.iter().map(|set| set ^ flipped)), 2, 0, &Cancel::new()).len()
+        };
         let even = sets.chunks(sets.len().div_ceil(parts)).map(groups);
         assert!(sets.len() < 100 || found.iter().map(|part| groups(part)).sum::<usize>() < even.sum(), "{len} rows");
     }
@@ -206,7 +208,7 @@ fn check_tails<L: Slices>(slices: L, twins: usize, tail: usize) {
         let mut columns = Columns::default();
         let wanted = all_sets(grid.columns.all(), tail).into_iter().enumerate().filter(|(index, _)| index % 5 != 1);
         columns.reset(&grid.columns, wanted.map(|(_, set)| set), tail);
-        let groups = cover(&grid.rows, &all_sets(grid.rows.all(), tail), tail, 0);
+        let groups = cover(&grid.rows, &all_sets(grid.rows.all(), tail), tail, 0, &Cancel::new());
         let half = Group { stem: Vec::new(), sets: groups[0].sets.iter().rev().take(7).copied().collect() };
         let groups = [&groups[0], &half, &groups[groups.len() - 1]];
         let lanes = groups.map(|group| Lanes::new(slices, &grid, group, tail));
