@@ -2,7 +2,7 @@
 //!
 //! - A file is replaced or deleted only if it is empty, or if its contents show that it is of the kind being written.
 //! - A name that stands for an open stream, such as `/dev/stdout` or a pipe, is written as a stream and never replaced.
-//! - A file is replaced by a finished and synced [`draft`], so a crash or a full disk leaves the old one whole.
+//! - A file is replaced by a finished and synced draft, so a crash or a full disk leaves the old one whole.
 //! - A draft or a copy gets a name that nothing else has, and the mode of the file that it stands for.
 //! - Only a checkpoint gets a name that ends in `.ckpt`.
 //! - A symbolic link stays as it is, and the file that it leads to is written, whether that exists yet or not.
