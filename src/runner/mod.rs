@@ -34,6 +34,10 @@ use crate::{Error, Result, machine};
 /// The time between two looks at the trays and at the caller's wish to cancel.
 const TICK: Duration = Duration::from_millis(40);
 
+/// No more threads than this are started for each CPU. More would count no faster, and would take many seconds to stop:
+/// an idle rayon thread looks through the queues of all the others.
+const THREADS_PER_CPU: usize = 128;
+
 /// Whether workers should go on taking jobs. Those under way finish in either case.
 #[derive(PartialEq, Eq)]
 pub(crate) enum Intake {
@@ -69,7 +73,8 @@ impl<'a> Runner<'a> {
             return Err(Error::Cancelled);
         }
         let useful_threads = usize::try_from(self.jobs).unwrap_or(usize::MAX).saturating_mul(self.threads_per_job);
-        let workers = Vec::from_iter(workers.iter_mut().take(useful_threads).map(Mutex::new));
+        let most_threads = if workers.len() > THREADS_PER_CPU { THREADS_PER_CPU * machine::cpus() } else { usize::MAX };
+        let workers = Vec::from_iter(workers.iter_mut().take(useful_threads.min(most_threads)).map(Mutex::new));
         let threads = workers.len();
         if threads == 0 {
             return Ok(());

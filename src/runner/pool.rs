@@ -8,11 +8,7 @@ use std::time::Duration;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::{Error, Result, machine};
-
-/// Among more busy threads than this for each CPU, the one that handles signals and saves would wait seconds for a
-/// turn.
-const CROWD: usize = 128;
+use crate::{Error, Result};
 
 /// The pauses between tries to start a pool. A thread still counts against the limit on processes for a moment after it
 /// has been joined.
@@ -61,7 +57,6 @@ pub(crate) fn pool(threads: usize) -> Result<Pool> {
 /// A pool that does nothing until it is released. A rayon thread with no work looks through the queues of all the
 /// others, many times over, so thousands of them would keep the rest from starting.
 pub(super) fn held(len: usize) -> Result<Pool> {
-    let is_crowd = len > CROWD && len > CROWD * machine::cpus();
     let mut pauses = PAUSES_MS.into_iter();
     loop {
         let mut threads = Threads::default();
@@ -69,9 +64,6 @@ pub(super) fn held(len: usize) -> Result<Pool> {
         let builder = ThreadPoolBuilder::new().num_threads(len).spawn_handler(|worker| {
             let released = Arc::clone(&threads.released);
             let thread = thread::Builder::new().name(format!("nqueens-{}", worker.index())).spawn(move || {
-                if is_crowd {
-                    give_way();
-                }
                 released.wait();
                 worker.run();
             });
@@ -87,13 +79,6 @@ pub(super) fn held(len: usize) -> Result<Pool> {
             (Err(cause), _) => return Err(Error::Threads { threads: len, cause: cause.to_string() }),
         }
     }
-}
-
-/// Gives this thread the lowest priority. Only on Linux does it have one of its own.
-fn give_way() {
-    // A refusal only makes the run slower to answer.
-    #[cfg(target_os = "linux")]
-    let _ = rustix::process::nice(19);
 }
 
 #[cfg(test)]
