@@ -15,7 +15,7 @@ mod tests;
 
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
@@ -92,20 +92,11 @@ impl<'a> Runner<'a> {
             Ok(())
         };
         let failure = OnceLock::new();
-        let at_work = AtomicUsize::new(threads);
-        let all_have_ended = OnceLock::new();
         let work = || {
             let pinned = self.cpus.get(this_thread()).map_or(Ok(()), |&cpu| machine::pin_this_thread(cpu));
             if let Err(error) = pinned.and_then(|()| catch_unwind(AssertUnwindSafe(take_jobs)).map_err(panicked)) {
                 failure.get_or_init(|| error);
                 crew.stop.cancel();
-            }
-            if at_work.fetch_sub(1, Relaxed) == 1 {
-                all_have_ended.get_or_init(|| ());
-            }
-            // Thousands of threads that looked for pieces to steal would keep the last ones from seeing the stop.
-            if crew.stop.is_cancelled() {
-                all_have_ended.wait();
             }
         };
 
