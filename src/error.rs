@@ -3,6 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::cancel::Stopped;
 pub(crate) use crate::escape::shown;
 use crate::simd::kernel::{Kernel, Unusable};
 
@@ -110,6 +111,12 @@ pub enum Error {
     Cancelled,
 }
 
+impl From<Stopped> for Error {
+    fn from(Stopped: Stopped) -> Self {
+        Self::Cancelled
+    }
+}
+
 impl From<Unusable> for Error {
     fn from(Unusable(kernel): Unusable) -> Self {
         let usable: Vec<String> = Kernel::usable().iter().map(Kernel::to_string).collect();
@@ -152,6 +159,19 @@ impl FileFault {
 }
 
 impl Error {
+    /// What came of a `run` and of the `save` that followed it. A fault of the run is never hidden, so the failure of
+    /// the save then goes to `warn`.
+    pub(crate) fn most_serious(run: Result<()>, save: Result<()>, warn: &dyn Fn(&str)) -> Result<()> {
+        match (run, save) {
+            (run, Ok(())) => run,
+            (Ok(()) | Err(Self::Cancelled | Self::Checkpoint { .. }), save) => save,
+            (run, Err(unsaved)) => {
+                warn(&unsaved.to_string());
+                run
+            }
+        }
+    }
+
     /// `noun` is what the file is for.
     pub(crate) fn unreadable(path: &Path, noun: &str, cause: io::Error) -> Self {
         FileFault::Unreadable(cause.kind())
@@ -168,4 +188,25 @@ impl Error {
 /// "1 task", "2 tasks".
 pub(crate) fn tasks(count: u64) -> String {
     crate::plural::plural(count, "task")
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::RefCell;
+
+    use super::*;
+
+    #[test]
+    fn a_failed_save_hides_no_panic_and_is_told_too() {
+        let unsaved = || Err(Error::unwritable(Path::new("run"), "checkpoint", io::ErrorKind::StorageFull.into()));
+        let warnings = RefCell::new(Vec::new());
+        let warn = |message: &str| warnings.borrow_mut().push(message.to_owned());
+
+        let outcome = Error::most_serious(Err(Error::Cancelled), unsaved(), &warn);
+        assert!(matches!(outcome, Err(Error::Checkpoint { .. })) && warnings.borrow().is_empty());
+
+        let outcome = Error::most_serious(Err(Error::Panic { message: String::new() }), unsaved(), &warn);
+        assert!(matches!(outcome, Err(Error::Panic { .. })));
+        assert!(warnings.borrow()[0].contains("cannot write the checkpoint"));
+    }
 }

@@ -132,10 +132,9 @@ impl<'a> Store<'a> {
     /// Saves what was finished, whatever the `outcome` of the run was. If the run came to its end, this gives its sums.
     /// Those of a whole run include the skipped files, and those of one shard of several do not.
     pub(crate) fn close(mut self, outcome: Result<()>) -> Result<Sums> {
-        if let Some(checkpoint) = &mut self.checkpoint {
-            checkpoint.save(&|message| self.resources.warn(message))?;
-        }
-        outcome?;
+        let warn = |message: &str| self.resources.warn(message);
+        let saved = self.checkpoint.as_mut().map_or(Ok(()), |checkpoint| checkpoint.save(&warn));
+        Error::most_serious(outcome, saved, &warn)?;
         let Some(skipped) = self.skipped.filter(|_| self.shard == Shard::WHOLE) else { return Ok(self.sums) };
         let Some(checkpoint) = &self.checkpoint else { return Ok(self.sums + skipped.sums()) };
         let (done, total) = skipped.together_with(checkpoint)?;

@@ -155,7 +155,8 @@ impl Counter {
         self
     }
 
-    /// Calls `callback` many times a second, on the thread that started the run. The workers do not wait for it.
+    /// Calls `callback` many times a second, on the thread that started the run. The workers wait for it only
+    /// once thousands of finished tasks have piled up.
     pub fn on_progress(mut self, callback: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
         self.resources.on_progress = Some(Arc::new(callback));
         self
@@ -181,6 +182,12 @@ impl Counter {
         let shard = self.shard.unwrap_or(Shard::WHOLE);
         Estimator { board, resources: &self.resources, request: self.request, shard, seed: self.sample_seed(), budget }
             .run()
+    }
+
+    /// The number of threads that these settings come to. It is at most 128 for each CPU, however many were asked for.
+    /// A tight [`memory`](Self::memory) cap may still take some away.
+    pub fn thread_count(&self) -> Result<usize> {
+        self.resources.thread_count()
     }
 
     /// The CPU of each worker, as the system numbers them, or nothing without [`pin`](Self::pin).

@@ -16,6 +16,10 @@ use crate::{Error, Result};
 /// The most worker threads that a run may have.
 pub const MAX_THREADS: usize = 4096;
 
+/// No more threads than this are started for each CPU. More would count no faster, and would take many seconds to stop:
+/// an idle rayon thread looks through the queues of all the others.
+pub(crate) const THREADS_PER_CPU: usize = 128;
+
 /// A description of the machine, for reports.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -63,7 +67,7 @@ pub(crate) fn default_threads() -> Result<usize> {
     for name in ["RAYON_NUM_THREADS", "SLURM_CPUS_PER_TASK"] {
         let value = std::env::var(name).unwrap_or_default();
         match value.trim().parse() {
-            Ok(threads @ 1..=MAX_THREADS) => return Ok(threads),
+            Ok(threads @ 1..=MAX_THREADS) => return Ok(startable_threads(threads)),
             Ok(0) => {}
             Err(_) if value.trim().is_empty() => {}
             _ => {
@@ -73,6 +77,12 @@ pub(crate) fn default_threads() -> Result<usize> {
         }
     }
     Ok(cpus().min(MAX_THREADS))
+}
+
+/// Those of the threads `asked` for that are started.
+pub(crate) fn startable_threads(asked: usize) -> usize {
+    // Counting the CPUs takes longer than counting a small board.
+    if asked <= THREADS_PER_CPU { asked } else { asked.min(THREADS_PER_CPU * cpus()) }
 }
 
 /// The CPUs that affinity and quotas allow. Only the standard library sees the quota of an enclosing cgroup, which is

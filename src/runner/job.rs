@@ -22,8 +22,7 @@ pub struct TaskTime {
     pub duration: Duration,
     /// The CPU time that it used for that.
     pub cpu: Duration,
-    /// Whether another thread began the task. Threads with no task left to start help with those of
-    /// [`Method::Colour`](crate::Method::Colour).
+    /// Whether another thread began the task. Threads with no task left to start help with any that comes in pieces.
     pub is_help: bool,
     /// The number of pieces that the task came in, each of which any thread could take.
     pub pieces: u32,
@@ -78,6 +77,9 @@ impl<'a, 'w, W: Send> Job<'a, 'w, W> {
 
     /// Ends the job with the sum of its `pieces`. This thread takes them one by one. It also leaves tickets in its
     /// rayon queue, and an idle thread that steals one takes pieces too, with its own worker.
+    ///
+    /// `count` must not call rayon. It runs under the lock of its thread's worker, and a thread that waits in rayon takes
+    /// other tickets meanwhile, which would wait for that lock for ever.
     pub(crate) fn share<S: Sum + Send>(
         &mut self,
         pieces: usize,

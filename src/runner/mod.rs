@@ -1,9 +1,10 @@
 //! Running numbered jobs on the threads of one rayon pool. The runner knows nothing of queens.
 //!
-//! Each thread takes the next number from one atomic counter, so uneven jobs even out. It leaves its results in a tray
-//! of its own, which the calling thread empties many times a second. Progress, checkpoints and timing all work from
-//! those results, and no worker ever waits for them. A thread that finds no job left to start steals pieces of those
-//! under way (`job`).
+//! Each thread takes the next number from one atomic counter, so uneven jobs even out. It leaves its results in a
+//! queue, which the calling thread empties many times a second without waiting for any worker. Progress, checkpoints
+//! and timing all work from those results. A worker waits only if the queue is full, which bounds the memory, and gives
+//! the calling thread its turn on a crowded CPU. A thread that finds no job left to start steals pieces of those under
+//! way (`job`).
 
 mod job;
 mod order;
@@ -16,7 +17,7 @@ mod tests;
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::sync::mpsc::{RecvTimeoutError, SyncSender, TrySendError, sync_channel};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -28,15 +29,16 @@ pub(crate) use pool::pool;
 pub use shard::Shard;
 pub(crate) use steps::Steps;
 
-use crate::cancel::{Cancel, Stopped};
+use crate::cancel::Cancel;
 use crate::{Error, Result, machine};
 
-/// The time between two looks at the trays and at the caller's wish to cancel.
+/// The time between two looks at the queue and at the caller's wish to cancel.
 const TICK: Duration = Duration::from_millis(40);
 
-/// No more threads than this are started for each CPU. More would count no faster, and would take many seconds to stop:
-/// an idle rayon thread looks through the queues of all the others.
-const THREADS_PER_CPU: usize = 128;
+/// The queue holds this many results, and so many more for each thread. That is enough for tasks of some microseconds
+/// to go on through a save.
+const QUEUE: usize = 2048;
+const QUEUE_PER_THREAD: usize = 128;
 
 /// Whether workers should go on taking jobs. Those under way finish in either case.
 #[derive(PartialEq, Eq)]
@@ -62,63 +64,63 @@ impl<'a> Runner<'a> {
     }
 
     /// Counts the jobs with a thread for each of `workers`. `observe` is called at every tick, and sees each finished
-    /// job once, also when the run is cancelled or a worker fails.
+    /// job once, also when the run is cancelled or a job fails. A job that fails stops the others, and fails the run.
     pub(crate) fn run<W: Send, T: Send>(
         &self,
         workers: &mut [W],
-        count: impl Fn(&mut Job<W>) -> Result<T, Stopped> + Sync,
+        count: impl Fn(&mut Job<W>) -> Result<T> + Sync,
         mut observe: impl FnMut(&[Done<T>]) -> Result<Intake>,
     ) -> Result<()> {
         if self.cancel.is_cancelled() {
             return Err(Error::Cancelled);
         }
         let useful_threads = usize::try_from(self.jobs).unwrap_or(usize::MAX).saturating_mul(self.threads_per_job);
-        let most_threads = if workers.len() > THREADS_PER_CPU { THREADS_PER_CPU * machine::cpus() } else { usize::MAX };
-        let workers = Vec::from_iter(workers.iter_mut().take(useful_threads.min(most_threads)).map(Mutex::new));
+        let workers = Vec::from_iter(workers.iter_mut().take(useful_threads).map(Mutex::new));
         let threads = workers.len();
         if threads == 0 {
             return Ok(());
         }
         let crew = Crew { workers, started: Instant::now(), stop: Cancel::new() };
-        let trays: Vec<Mutex<Vec<Done<T>>>> = (0..threads).map(|_| Mutex::default()).collect();
         let next = AtomicU64::new(0);
-        let take_jobs = || -> Result<(), Stopped> {
+        let take_jobs = |outbox: &Outbox<Done<T>>| -> Result<()> {
+            if let Some(&cpu) = self.cpus.get(this_thread()) {
+                machine::pin_this_thread(cpu)?;
+            }
             while let Some(number) = Some(next.fetch_add(1, Relaxed)).filter(|&number| number < self.jobs) {
                 crew.stop.check()?;
                 let mut job = Job::begin(number, &crew);
                 let count = count(&mut job)?;
-                lock(&trays[this_thread()]).push(job.end(count));
+                outbox.post(job.end(count));
             }
             Ok(())
         };
         let failure = OnceLock::new();
-        let work = || {
-            let pinned = self.cpus.get(this_thread()).map_or(Ok(()), |&cpu| machine::pin_this_thread(cpu));
-            if let Err(error) = pinned.and_then(|()| catch_unwind(AssertUnwindSafe(take_jobs)).map_err(panicked)) {
-                failure.get_or_init(|| error);
-                crew.stop.cancel();
+        let work = |outbox: &Outbox<Done<T>>| {
+            match catch_unwind(AssertUnwindSafe(|| take_jobs(outbox))).unwrap_or_else(|panic| Err(panicked(panic))) {
+                Ok(()) => return,
+                Err(Error::Cancelled) => {}
+                Err(error) => drop(failure.set(error)),
             }
+            crew.stop.cancel();
         };
 
-        let pool = pool::held(threads)?;
-        let outcome = pool.in_place_scope(|scope| {
+        let capacity = self.jobs.min((QUEUE + QUEUE_PER_THREAD * threads) as u64) as usize;
+        let outcome = pool(threads)?.in_place_scope(|scope| {
             // If `observe` fails or panics, the workers are still waited for.
             let _stop_workers = CancelOnDrop(&crew.stop);
-            // Nothing is sent: the channel closes when rayon drops the closure, after the last thread has run it.
-            let (working, all_done) = channel::<()>();
-            scope.spawn_broadcast(move |_, _| {
-                let _working = &working;
-                work();
-            });
-            pool.release();
+            let (queue, results) = sync_channel(capacity);
+            // This channel closes when rayon drops the closure, after the last thread has run it.
+            let (bell, rung) = sync_channel(1);
+            let outbox = Outbox { queue, bell };
+            scope.spawn_broadcast(move |_, _| work(&outbox));
             let mut done = Vec::new();
             loop {
-                let is_over = all_done.recv_timeout(TICK) == Err(RecvTimeoutError::Disconnected);
+                let is_over = rung.recv_timeout(TICK) == Err(RecvTimeoutError::Disconnected);
                 if !is_over && self.cancel.is_cancelled() {
                     crew.stop.cancel();
                 }
                 done.clear();
-                trays.iter().for_each(|tray| done.append(&mut lock(tray)));
+                done.extend(results.try_iter().take(capacity));
                 if observe(&done)? == Intake::Closed {
                     next.fetch_max(self.jobs, Relaxed);
                 }
@@ -128,6 +130,23 @@ impl<'a> Runner<'a> {
             }
         });
         failure.into_inner().map_or(outcome, Err)
+    }
+}
+
+/// The workers' end of the queue of results.
+struct Outbox<T> {
+    queue: SyncSender<T>,
+    /// Wakes the calling thread before its next tick.
+    bell: SyncSender<()>,
+}
+
+impl<T> Outbox<T> {
+    fn post(&self, result: T) {
+        if let Err(TrySendError::Full(result)) = self.queue.try_send(result) {
+            // These fail only if the bell is already ringing, or if the run has failed and reads no more.
+            let _ = self.bell.try_send(());
+            let _ = self.queue.send(result);
+        }
     }
 }
 

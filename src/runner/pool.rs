@@ -2,7 +2,6 @@
 
 use std::io::ErrorKind;
 use std::ops::Deref;
-use std::sync::{Arc, OnceLock};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
@@ -18,27 +17,16 @@ const PAUSES_MS: [u64; 4] = [1, 4, 20, 100];
 pub(crate) struct Pool {
     // Fields drop in order: the pool tells its threads to end, and then they are joined.
     pool: ThreadPool,
-    threads: Threads,
+    _threads: Threads,
 }
 
 #[derive(Default)]
-struct Threads {
-    handles: Vec<JoinHandle<()>>,
-    /// They wait for this before they look for work.
-    released: Arc<OnceLock<()>>,
-}
+struct Threads(Vec<JoinHandle<()>>);
 
 impl Drop for Threads {
     fn drop(&mut self) {
-        self.released.get_or_init(|| ());
         // A panic in a job has reached the caller through its scope.
-        self.handles.drain(..).for_each(|thread| drop(thread.join()));
-    }
-}
-
-impl Pool {
-    pub(super) fn release(&self) {
-        self.threads.released.get_or_init(|| ());
+        self.0.drain(..).for_each(|thread| drop(thread.join()));
     }
 }
 
@@ -50,28 +38,18 @@ impl Deref for Pool {
     }
 }
 
-pub(crate) fn pool(threads: usize) -> Result<Pool> {
-    held(threads).inspect(Pool::release)
-}
-
-/// A pool that does nothing until it is released. A rayon thread with no work looks through the queues of all the
-/// others, many times over, so thousands of them would keep the rest from starting.
-pub(super) fn held(len: usize) -> Result<Pool> {
+pub(crate) fn pool(len: usize) -> Result<Pool> {
     let mut pauses = PAUSES_MS.into_iter();
     loop {
         let mut threads = Threads::default();
         let mut is_limit = false;
         let builder = ThreadPoolBuilder::new().num_threads(len).spawn_handler(|worker| {
-            let released = Arc::clone(&threads.released);
-            let thread = thread::Builder::new().name(format!("nqueens-{}", worker.index())).spawn(move || {
-                released.wait();
-                worker.run();
-            });
-            threads.handles.push(thread.inspect_err(|error| is_limit = error.kind() == ErrorKind::WouldBlock)?);
+            let thread = thread::Builder::new().name(format!("nqueens-{}", worker.index())).spawn(|| worker.run());
+            threads.0.push(thread.inspect_err(|error| is_limit = error.kind() == ErrorKind::WouldBlock)?);
             Ok(())
         });
         match (builder.build(), pauses.next()) {
-            (Ok(pool), _) => return Ok(Pool { pool, threads }),
+            (Ok(pool), _) => return Ok(Pool { pool, _threads: threads }),
             (Err(_), Some(pause)) if is_limit => {
                 drop(threads);
                 thread::sleep(Duration::from_millis(pause));
@@ -84,6 +62,7 @@ pub(super) fn held(len: usize) -> Result<Pool> {
 #[cfg(test)]
 mod tests {
     use std::cell::Cell;
+    use std::sync::Arc;
 
     use super::*;
 

@@ -1,6 +1,7 @@
 use std::sync::Barrier;
 
 use super::*;
+use crate::cancel::Stopped;
 
 fn endless(stop: &Cancel) -> Result<u64, Stopped> {
     loop {
@@ -24,14 +25,14 @@ fn each_job_is_seen_once_and_counts_pass_64_bits() {
 #[test]
 fn a_failing_observer_stops_endless_jobs() {
     let observe = |_: &[Done<u64>]| Err(Error::Invalid("full".into()));
-    let outcome = Runner::new(9, &Cancel::new()).run(&mut [(); 2], |job| endless(job.stop), observe);
+    let outcome = Runner::new(9, &Cancel::new()).run(&mut [(); 2], |job| Ok(endless(job.stop)?), observe);
     assert!(matches!(outcome, Err(Error::Invalid(_))));
 }
 
 #[test]
 fn a_panic_stops_the_other_workers_and_finished_jobs_are_still_seen() {
     let count = |job: &mut Job<()>| match job.number {
-        0 => endless(job.stop),
+        0 => Ok(endless(job.stop)?),
         1 => Ok(7),
         _ => panic!("job {} is broken", job.number),
     };
@@ -48,11 +49,39 @@ fn a_panic_stops_the_other_workers_and_finished_jobs_are_still_seen() {
 fn a_panic_in_a_piece_stops_the_other_pieces() {
     let count = |job: &mut Job<()>| {
         let stop = job.stop;
-        job.share(2, |(), piece| if piece == 0 { endless(stop) } else { panic!("broken") })
+        Ok(job.share(2, |(), piece| if piece == 0 { endless(stop) } else { panic!("broken") })?)
     };
     let cancel = Cancel::new();
     let runner = Runner { threads_per_job: 2, ..Runner::new(1, &cancel) };
     assert!(matches!(runner.run(&mut [(); 2], count, |_| Ok(Intake::Open)), Err(Error::Panic { .. })));
+}
+
+#[test]
+fn a_run_that_lacks_a_job_is_no_success() {
+    let count = |job: &mut Job<()>| if job.number == 5 { Err(Stopped.into()) } else { Ok(()) };
+    assert!(Runner::new(9, &Cancel::new()).run(&mut [(); 2], count, |_| Ok(Intake::Open)).is_err());
+}
+
+/// Each look lasts until the workers have filled the queue and have a result in hand, as on a crowded CPU.
+#[test]
+fn results_do_not_pile_up_while_the_calling_thread_is_held_up() {
+    const THREADS: usize = 16;
+    let most_unseen = (QUEUE + QUEUE_PER_THREAD * THREADS + THREADS) as u64;
+    let jobs = 5 * most_unseen;
+    let counted = AtomicU64::new(0);
+    let mut seen = 0;
+    let observe = |done: &[Done<u64>]| {
+        seen += done.len() as u64;
+        while counted.load(Relaxed) < jobs.min(seen + most_unseen) {
+            std::thread::yield_now();
+        }
+        std::thread::sleep(TICK);
+        assert!(counted.load(Relaxed) <= seen + most_unseen);
+        Ok(Intake::Open)
+    };
+    let count = |_: &mut Job<()>| Ok(counted.fetch_add(1, Relaxed));
+    Runner::new(jobs, &Cancel::new()).run(&mut [(); THREADS], count, observe).unwrap();
+    assert_eq!(seen, jobs);
 }
 
 const WORKERS: usize = 12;
@@ -62,10 +91,11 @@ const WORKERS: usize = 12;
 fn share(count_piece: impl Fn(usize) -> Result<u64, Stopped> + Sync) -> (Result<()>, Vec<(u64, usize)>) {
     let all_taken = Barrier::new(WORKERS);
     let count = |job: &mut Job<()>| {
-        job.share(WORKERS, |(), piece| {
+        let sum = job.share(WORKERS, |(), piece| {
             all_taken.wait();
             count_piece(piece)
-        })
+        });
+        Ok(sum?)
     };
     let cancel = Cancel::new();
     let runner = Runner { threads_per_job: WORKERS, ..Runner::new(1, &cancel) };
@@ -86,7 +116,8 @@ fn idle_workers_share_a_job_that_is_reported_once() {
 #[test]
 fn a_job_that_lacks_a_piece_is_never_reported() {
     for lost in [0, 5] {
-        assert_eq!(share(|piece| if piece == lost { Err(Stopped) } else { Ok(1) }).1, []);
+        let (outcome, seen) = share(|piece| if piece == lost { Err(Stopped) } else { Ok(1) });
+        assert!(outcome.is_err() && seen.is_empty());
         let (outcome, seen) = share(|piece| if piece == lost { panic!("broken") } else { Ok(1) });
         assert!(matches!(outcome, Err(Error::Panic { .. })) && seen.is_empty());
     }

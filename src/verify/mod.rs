@@ -11,7 +11,6 @@ mod route;
 mod sample;
 
 use std::path::PathBuf;
-use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 pub use findings::{Difference, Verification};
@@ -162,8 +161,7 @@ impl<'a> Verifier<'a> {
         }
 
         let shards = Vec::from_iter(sample.batches.iter().map(|batch| batch.file.shard()));
-        let wrong_task = OnceLock::new();
-        let recount_task = |running: &mut runner::Job<Worker>| -> Result<Sums, Stopped> {
+        let recount_task = |running: &mut runner::Job<Worker>| -> Result<Sums> {
             let (draw, step) = steps.get(todo.get(running.number).1);
             let cancel = running.stop;
             let task = shards[draw].task(self.saved.tasks(), step);
@@ -172,8 +170,7 @@ impl<'a> Verifier<'a> {
             let (sums, differing) = audit(&mut running.worker(), job, cancel)?;
             if differing > 0 {
                 // The task stays out of the log, so that a resumed verification meets it again.
-                wrong_task.get_or_init(|| (task, kernels[draw]));
-                return Err(Stopped);
+                return Err(Error::RoutesDiffer { task, kernel: kernels[draw] });
             }
             Ok(sums)
         };
@@ -188,9 +185,6 @@ impl<'a> Verifier<'a> {
             }
             if let Some(log) = log.as_mut().filter(|log| log.is_due()) {
                 log.save(sample.take_unlogged(), &warn)?;
-            }
-            if let Some(&(task, kernel)) = wrong_task.get() {
-                return Err(Error::RoutesDiffer { task, kernel });
             }
             tracker.advance(done.len());
             // Closing the intake would wait for the tasks under way, which may take hours.

@@ -49,10 +49,10 @@ impl Resources {
 
     /// The CPU of each worker, as the system numbers them, or nothing if they are not pinned.
     pub(crate) fn pinned_cpus(&self) -> Result<Option<Vec<usize>>> {
-        self.pinning.map(|pinning| pinning.place(self.thread_count()?)).transpose()
+        self.pinning.map(|pinning| pinning.place(self.asked_threads()?)).transpose()
     }
 
-    pub(crate) fn thread_count(&self) -> Result<usize> {
+    fn asked_threads(&self) -> Result<usize> {
         match self.threads {
             0 => machine::default_threads(),
             threads @ ..=MAX_THREADS => Ok(threads),
@@ -60,10 +60,21 @@ impl Resources {
         }
     }
 
+    /// The threads that start, are reported and share the memory.
+    pub(crate) fn thread_count(&self) -> Result<usize> {
+        self.asked_threads().map(machine::startable_threads)
+    }
+
     /// A worker for each thread, or as many as the memory cap can hold.
     pub(crate) fn workers(&self, method: Method) -> Result<Vec<Worker>> {
         let (workers, share) = self.worker_shares(method)?;
         let threads = self.thread_count()?;
+        if threads < self.asked_threads()? {
+            self.warn(&format!(
+                "only {threads} threads are started, which is {} for each CPU",
+                machine::THREADS_PER_CPU
+            ));
+        }
         if workers < threads {
             self.warn(&format!("the memory cap holds only {workers} of {threads} threads; raise it to use them all"));
         }
@@ -105,7 +116,12 @@ impl Resources {
         // The CPU time of each job that was cut off.
         let cut_off = Mutex::new(Vec::new());
         let count = |job: &mut Job<Worker>| {
-            Worker::share_bundle(job, plan, bundle(job.number), backend).inspect_err(|_| lock(&cut_off).push(job.cpu()))
+            let sums = Worker::share_bundle(job, plan, bundle(job.number), backend);
+            if sums.is_err() {
+                let cpu = job.cpu();
+                lock(&cut_off).push(cpu);
+            }
+            Ok(sums?)
         };
         let runner = Runner { threads_per_job: plan.recipe().method().threads_per_task(), ..self.runner(jobs)? };
         let outcome = runner.run(workers, count, observe);

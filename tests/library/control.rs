@@ -118,3 +118,19 @@ fn pinning_takes_a_cpu_for_each_thread_or_refuses() {
     assert!(refusal.to_string().contains("cannot pin 4096 threads"), "{refusal}");
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
 }
+
+#[test]
+fn the_threads_that_start_are_those_reported_and_those_that_share_the_memory() {
+    let threads = nqueens::MAX_THREADS.min(128 * nqueens::Machine::detect().unwrap().logical_cpus);
+    let warnings = Arc::new(Mutex::new(Vec::new()));
+    let record = Arc::clone(&warnings);
+    let counter = Counter::new().method(Method::Join).threads(nqueens::MAX_THREADS);
+    let counter = counter.on_warning(move |message| record.lock().unwrap().push(message.to_owned()));
+    // A worker of the join needs 8 MiB, and so does the process.
+    let counter = counter.memory((threads as u64 + 1) * (8 << 20));
+    let board = Board::new(8).unwrap();
+    assert_eq!(counter.thread_count().unwrap(), threads);
+    assert_eq!(counter.count(&board).unwrap().threads, threads);
+    assert_eq!(counter.estimate(&board, Duration::MAX).unwrap().threads, threads);
+    assert!(warnings.lock().unwrap().iter().all(|warning| warning.contains("128 for each CPU")));
+}

@@ -13,7 +13,7 @@ use lines::Lines;
 use crate::cancel::{Cancel, Stopped};
 use crate::random::Random;
 use crate::runner::{Intake, Job, Runner};
-use crate::{Board, Error, Result};
+use crate::{Board, Result};
 
 /// A search that is expected to end within these seconds stays on the calling thread: a pool would cost as much.
 pub(crate) const MOMENT: f64 = 0.002;
@@ -124,7 +124,7 @@ trait Node: Copy + Sync {
     fn count_in_parallel(self, threads: usize, cancel: &Cancel, mut advance: impl FnMut(usize, u64)) -> Result<u128> {
         let count = |node: &Self, cancel: &Cancel| node.solutions().map_or_else(|| node.count(cancel), Ok);
         if self.expected_seconds() <= MOMENT {
-            return count(&self, cancel).map(u128::from).map_err(|Stopped| Error::Cancelled);
+            return Ok(count(&self, cancel)?.into());
         }
         // The nodes of one level are all full or all not.
         let mut tasks = vec![self];
@@ -133,7 +133,7 @@ trait Node: Copy + Sync {
         }
         let mut solutions = 0;
         let len = tasks.len() as u64;
-        let count_task = |job: &mut Job<()>| count(&tasks[job.number as usize], job.stop).map(u128::from);
+        let count_task = |job: &mut Job<()>| Ok(u128::from(count(&tasks[job.number as usize], job.stop)?));
         Runner::new(len, cancel).run(&mut vec![(); threads], count_task, |done| {
             solutions += done.iter().map(|done| done.count).sum::<u128>();
             advance(done.len(), len);
