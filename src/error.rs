@@ -11,8 +11,8 @@ use crate::simd::kernel::{Kernel, Unusable};
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 const AFTER_WRONG_COUNT: &str = "suspect the hardware, a checkpoint or this program. If the run has checkpoints, \
-    `nqueens verify FILE... --sample all --drop` takes out the wrong batches, and the same count commands then count \
-    only those again. Otherwise count again with another kernel";
+    `nqueens verify FILE... --sample all --log LOG --drop` takes out the wrong batches, and the same count commands \
+    then count only those again. Otherwise count again with another kernel";
 
 /// Why a call gave no result.
 #[derive(Debug, thiserror::Error)]

@@ -9,7 +9,8 @@ use crate::{LoggedVerification, Result, SavedRun, Shard, Verification};
 
 impl Counter {
     /// Keeps the recounts of [`verify`](Self::verify) in this file, and resumes from it if it exists. Unless a
-    /// [seed](Self::seed) is set, the log's is used. A larger sample goes on from a smaller one.
+    /// [seed](Self::seed) is set, the log's is used. A later sample, also a larger one or one of other files of the
+    /// run, takes over the recounts of the batches that it draws.
     pub fn verify_log(mut self, path: impl Into<PathBuf>) -> Self {
         self.verify.log = Some(path.into());
         self
@@ -52,7 +53,8 @@ impl Counter {
         verifier.run(sample)
     }
 
-    /// Compares `saved` with the recounts in the [logs](Self::verify_log) at `paths`, which must be of the same files.
+    /// Compares `saved` with the recounts in the [logs](Self::verify_log) at `paths`, which must be of the same run.
+    /// A recount counts if `saved` holds its batch, whichever files it was drawn from.
     pub fn verified(&self, saved: &SavedRun, paths: &[impl AsRef<Path>]) -> Result<LoggedVerification> {
         verify::compare_with_logs(saved, paths, &|message| self.resources.warn(message))
     }

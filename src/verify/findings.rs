@@ -38,7 +38,8 @@ pub struct Verification {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Difference {
-    /// The file that holds it.
+    /// The file that holds it. For a batch that [once differed](crate::LoggedVerification::once_differed), the log that
+    /// says so.
     pub path: PathBuf,
     /// Its tasks, as the file numbers them.
     pub tasks: Range<u64>,

@@ -1,12 +1,15 @@
 //! What the logs of earlier verifications say about a run, with nothing counted again.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
+use super::batch::Batch;
 use super::findings::{Difference, wrong_batches_caught};
-use super::log::{Logged, Population};
-use super::sample::{self, Sample};
+use super::log::Logged;
+use super::recounts::Place;
+use super::sample::Population;
 use crate::checkpoint::Warn;
+use crate::error::shown;
 use crate::{Method, Result, SavedRun, Shard, Stretch};
 
 /// What [`Counter::verified`](crate::Counter::verified) found.
@@ -17,10 +20,13 @@ pub struct LoggedVerification {
     pub saved_batches: usize,
     /// The number that some log holds a whole recount of. Each counts once.
     pub checked_batches: usize,
-    /// The cells that plain enumeration agreed with. Logs that may hold the same cells do not add up.
+    /// The cells that plain enumeration agreed with. Logs that hold the same batch do not add up.
     pub checked_cells: u64,
     /// The batches whose recount differs from what the checkpoints hold now. Empty if all is well.
     pub differences: Vec<Difference>,
+    /// The batches that differed when they were recounted, whatever the checkpoints hold now. Logs of formats 1 and 2
+    /// kept no note of them.
+    pub once_differed: Vec<Difference>,
     /// The logs, without exact copies.
     pub logs: Vec<VerifyLog>,
     fair_batches: usize,
@@ -42,7 +48,7 @@ pub struct VerifyLog {
     pub shard: Shard,
     /// The method of its recounts.
     pub method: Method,
-    /// The batches that it holds a whole recount of.
+    /// The batches of the checkpoints that it holds a whole recount of.
     pub checked_batches: usize,
     /// The builds, CPUs and dates of its recounts. Format 1 records none.
     pub stretches: Vec<Stretch>,
@@ -50,66 +56,107 @@ pub struct VerifyLog {
 
 impl LoggedVerification {
     /// As [`Verification::wrong_batches_caught`](crate::Verification::wrong_batches_caught). The shards of one sample
-    /// add up, and of several samples the largest counts.
+    /// add up, and of several samples the largest counts. Nothing unless one was drawn from all of these batches.
     pub fn wrong_batches_caught(&self, confidence: f64) -> Option<usize> {
         wrong_batches_caught(self.saved_batches, self.fair_batches, confidence)
     }
 }
 
-/// Compares `saved` with the recounts in the logs at `paths`, which must be of the same files.
+/// Compares `saved` with the recounts in the logs at `paths`, which must be of the same run.
 pub(crate) fn compare_with_logs(
     saved: &SavedRun,
     paths: &[impl AsRef<Path>],
     warn: Warn,
 ) -> Result<LoggedVerification> {
-    let population = Population::of(saved);
-    let mut all: Vec<Logged> =
-        paths.iter().map(|path| Logged::read(path.as_ref(), &population)).collect::<Result<_>>()?;
+    let mut logs: Vec<Logged> = paths.iter().map(|path| Logged::read(path.as_ref(), saved)).collect::<Result<_>>()?;
     let mut digests = HashSet::new();
-    all.retain(|logged| digests.insert(logged.sha256.clone()));
-    let mut by_seed: BTreeMap<u64, Vec<(usize, Logged)>> = BTreeMap::new();
-    for (number, logged) in all.into_iter().enumerate() {
-        by_seed.entry(logged.seed).or_default().push((number, logged));
-    }
+    logs.retain(|logged| digests.insert(logged.sha256.clone()));
+    logs.iter().for_each(|logged| logged.warn_of_damage(warn));
 
-    let mut checked = HashSet::new();
-    // By the order in which the logs were named.
-    let mut logs = BTreeMap::new();
-    let mut differences = BTreeMap::new();
-    // For each seed and number of shards, the most that any log has of each shard.
-    let mut samples: BTreeMap<(u64, u32), BTreeMap<u32, Reach>> = BTreeMap::new();
-    for (seed, of_seed) in by_seed {
-        // Only one sample is in memory at a time, and no more of it than its own logs need.
-        let draws = of_seed.iter().map(|(_, logged)| logged.draws()).max().unwrap_or(0);
-        let drawn = sample::draw(saved, population.len, draws, seed);
-        for (number, logged) in of_seed {
-            let mut sample = Sample::new(&drawn, logged.share);
-            logged.replay(|recounted| sample.resume(recounted), warn);
-            checked.extend(sample.finished().map(|batch| batch.rank));
-            differences.insert(number, sample.differences());
-            let Logged { path, sha256, format, method, stretches, share: shard, .. } = logged;
-            let most = samples.entry((seed, shard.count)).or_default().entry(shard.index).or_default();
-            most.fair_batches = most.fair_batches.max(sample.fair_batches());
-            most.cells = most.cells.max(sample.cells);
-            let checked_batches = sample.finished().count();
-            logs.insert(number, VerifyLog { path, sha256, format, seed, shard, method, checked_batches, stretches });
-        }
-    }
-    let cells = |shards: &BTreeMap<u32, Reach>| shards.values().map(|it| it.cells).fold(0, u64::saturating_add);
-    let fair_batches = |shards: &BTreeMap<u32, Reach>| shards.values().map(|it| it.fair_batches).sum();
+    let population = Population::of(saved);
+    let comparison = Comparison::new(saved, &logs);
+    let once_differed = logs.iter().flat_map(|log| log.differed.iter().map(|differed| differed.in_file(&log.path)));
+    let once_differed = Vec::from_iter(once_differed);
+    once_differed.iter().filter(|it| !comparison.has_checked(it)).for_each(|it| warn(&unsettled(it)));
     Ok(LoggedVerification {
         saved_batches: population.len,
-        checked_batches: checked.len(),
-        checked_cells: samples.values().map(cells).max().unwrap_or(0),
-        differences: differences.into_values().flatten().collect(),
-        logs: logs.into_values().collect(),
-        fair_batches: samples.values().map(fair_batches).max().unwrap_or(0),
+        checked_batches: comparison.checked.len(),
+        checked_cells: comparison.cells,
+        once_differed,
+        fair_batches: fair_batches(&population, &logs, &comparison.ranks),
+        logs: logs.into_iter().zip(&comparison.ranks).map(|(logged, ranks)| summary(logged, ranks.len())).collect(),
+        differences: comparison.differences,
     })
 }
 
-/// How far one shard of a sample has come.
-#[derive(Default)]
-struct Reach {
-    fair_batches: usize,
+/// What some logs hold of the batches of a run.
+struct Comparison {
+    /// For each log, the ranks of the batches that it holds a whole recount of.
+    ranks: Vec<HashSet<u64>>,
+    /// The start and the end of each batch that any of them does.
+    checked: BTreeSet<(Place, u64)>,
     cells: u64,
+    differences: Vec<Difference>,
+}
+
+impl Comparison {
+    fn new(saved: &SavedRun, logs: &[Logged]) -> Self {
+        // A run may have millions of batches and thousands of logs, so a batch is shown only to the logs that touch it.
+        let mut starts = BTreeSet::new();
+        for (number, log) in logs.iter().enumerate() {
+            starts.extend(log.recounts.iter().map(|recounted| (recounted.start(), number)));
+        }
+        let ranks = vec![HashSet::new(); logs.len()];
+        let mut comparison = Self { ranks, checked: BTreeSet::new(), cells: 0, differences: Vec::new() };
+        for (rank, (file, record)) in (0..).zip(saved.batches()) {
+            let [start, end] = [record.steps.start, record.steps.end].map(|step| Place::new(file.shard(), step));
+            let touching = BTreeSet::from_iter(starts.range((start, 0)..(end, 0)).map(|&(_, number)| number));
+            let mut cells = 0;
+            let mut difference = None;
+            for number in touching {
+                let mut batch = Batch::new(file, record.clone(), rank);
+                logs[number].recounts.of_batch(file.shard(), &record.steps).into_iter().for_each(|it| batch.add(it));
+                if batch.is_finished() {
+                    comparison.ranks[number].insert(rank);
+                    comparison.checked.insert((start, record.steps.end));
+                }
+                cells = cells.max(batch.cells);
+                difference = difference.or(batch.difference());
+            }
+            comparison.cells = comparison.cells.saturating_add(cells);
+            comparison.differences.extend(difference);
+        }
+        comparison
+    }
+
+    fn has_checked(&self, Difference { shard, tasks, .. }: &Difference) -> bool {
+        self.checked.contains(&(Place::new(*shard, tasks.start), tasks.end))
+    }
+}
+
+/// The warning for a batch that has since been joined with other tasks, or counted under another number of shards.
+fn unsettled(Difference { path, tasks, shard, .. }: &Difference) -> String {
+    format!(
+        "{}: tasks {tasks:?} of shard {shard} once differed, and no recount can be compared with what the files now \
+         hold of them; unless they were dropped, verify their file with --sample all",
+        shown(path)
+    )
+}
+
+/// The size of the largest fair sample of `population`. `ranks` has the batches that each log holds a whole recount of.
+fn fair_batches(population: &Population, logs: &[Logged], ranks: &[HashSet<u64>]) -> usize {
+    // For each seed and number of shards, the most that any log has of each shard.
+    let mut samples: BTreeMap<(u64, u32), BTreeMap<u32, usize>> = BTreeMap::new();
+    for (log, ranks) in logs.iter().zip(ranks) {
+        let draws = population.draws(usize::MAX, log.seed, log.share).take(log.drawn_from(population));
+        let fair = draws.take_while(|rank| ranks.contains(rank)).count();
+        let most = samples.entry((log.seed, log.share.count)).or_default().entry(log.share.index).or_default();
+        *most = fair.max(*most);
+    }
+    samples.values().map(|shards| shards.values().sum()).max().unwrap_or(0)
+}
+
+fn summary(logged: Logged, checked_batches: usize) -> VerifyLog {
+    let Logged { path, sha256, format, seed, share: shard, method, stretches, .. } = logged;
+    VerifyLog { path, sha256, format, seed, shard, method, checked_batches, stretches }
 }

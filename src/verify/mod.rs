@@ -1,24 +1,28 @@
 //! Recounting a sample of saved batches by another route.
 //!
 //! `route` picks the method and the kernels, `sample` draws the batches, and `log` keeps the recounts, so that a
-//! verification can be resumed. `logged` reads such logs later, for a report.
+//! verification can be resumed. `logged` reads such logs later, for a report. Both find the `recounts` of a `batch` by
+//! its tasks alone.
 
+mod batch;
 mod cost;
 mod findings;
 mod log;
 mod logged;
+mod recounts;
 mod route;
 mod sample;
 
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use batch::Batch;
 pub use findings::{Difference, Verification};
-use log::{Log, Population};
+use log::Log;
 pub(crate) use logged::compare_with_logs;
 pub use logged::{LoggedVerification, VerifyLog};
 use route::Route;
-use sample::Sample;
+use sample::{Population, Sample};
 
 use crate::cancel::Stopped;
 use crate::checkpoint::{Kernels, Record, SavedRun};
@@ -101,7 +105,7 @@ impl<'a> Verifier<'a> {
             drawn_batches: sample.batches.len(),
             checked_batches: sample.finished().count(),
             resumed_batches,
-            checked_cells: sample.cells,
+            checked_cells: sample.cells(),
             seed: session.seed,
             method: route.method,
             kernels: if route.is_plain { vec![Kernel::Scalar] } else { used.iter().collect() },
@@ -133,15 +137,17 @@ impl<'a> Verifier<'a> {
         let started = Instant::now();
         let warn = |message: &str| self.resources.warn(message);
         let share = self.settings.share.unwrap_or(Shard::WHOLE);
-        let draw = |seed| Sample::new(&sample::draw(population.run, population.len, batches, seed), share);
+        let draw = |seed| Sample::new(population.run, population.draws(batches, seed, share));
         let Some(path) = &self.settings.log else {
             let seed = self.seed.unwrap_or(self.default_seed);
             return Ok(Session { started, route, seed, sample: draw(seed), log: None });
         };
-        let (log, logged) = Log::open(path, population, route.method, share, (self.seed, self.default_seed), &warn)?;
-        let mut sample = draw(logged.seed);
-        logged.replay(|recounted| sample.resume(recounted), &warn);
-        Ok(Session { started, route, seed: logged.seed, sample, log: Some(log) })
+        let mut log = Log::open(path, self.saved, route.method, share, (self.seed, self.default_seed), &warn)?;
+        let seed = log.found.seed;
+        let mut sample = draw(seed);
+        sample.resume(&log.found.recounts);
+        log.note_sample(population, sample.batches.len(), &warn)?;
+        Ok(Session { started, route, seed, sample, log: Some(log) })
     }
 
     /// Counts the tasks of the sample that are left, until they are done or the time is up.
@@ -184,7 +190,7 @@ impl<'a> Verifier<'a> {
                 log.iter_mut().for_each(|log| log.charge(done.cpu));
             }
             if let Some(log) = log.as_mut().filter(|log| log.is_due()) {
-                log.save(sample.take_unlogged(), &warn)?;
+                log.save(&sample.take_unlogged(), &warn)?;
             }
             tracker.advance(done.len());
             // Closing the intake would wait for the tasks under way, which may take hours.
@@ -193,8 +199,9 @@ impl<'a> Verifier<'a> {
 
         // Whatever stopped the run, what it finished is good. A log that has failed saves no more.
         let has_log_failed = matches!(outcome, Err(Error::Checkpoint { .. }));
+        let differed = Vec::from_iter(sample.batches.iter().filter_map(Batch::differed));
         let closed = match log {
-            Some(log) if !has_log_failed => log.close(sample.take_unlogged(), &warn),
+            Some(log) if !has_log_failed => log.close(&sample.take_unlogged(), &differed, &warn),
             _ => Ok(()),
         };
         match outcome {

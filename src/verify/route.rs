@@ -1,7 +1,7 @@
 //! The method and the kernels of a recount, and what a person should know about them.
 
 use super::Verifier;
-use super::sample::Batch;
+use super::batch::Batch;
 use crate::checkpoint::Kernels;
 use crate::{Error, Kernel, Method, Result};
 

@@ -3,67 +3,63 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::findings::Difference;
-use super::log::Recounted;
-use crate::checkpoint::{Kernels, Ledger, Record};
-use crate::runner::{Order, Steps};
-use crate::sums::Sums;
-use crate::{SavedFile, SavedRun, Shard};
+use sha2::{Digest, Sha256};
 
-#[derive(Clone)]
-pub(super) struct Batch<'a> {
-    pub(super) file: &'a SavedFile,
-    pub(super) saved: Record,
-    /// Its place among all the saved batches.
-    pub(super) rank: u64,
-    tasks_left: u64,
-    recounted: Sums,
-    pub(super) recounted_with: Kernels,
+use super::batch::Batch;
+use super::findings::Difference;
+use super::recounts::{Recounted, Recounts};
+use crate::checkpoint::text::lines::hex;
+use crate::checkpoint::{Ledger, Record};
+use crate::runner::{Order, Steps};
+use crate::{SavedRun, Shard};
+
+/// The batches that a sample is drawn from.
+pub(super) struct Population<'a> {
+    pub(super) run: &'a SavedRun,
+    pub(super) len: usize,
+    /// Stands for their tasks, and not for their sums. So it is the same once a wrong batch has been counted again.
+    pub(super) digest: String,
 }
 
-impl Batch<'_> {
-    pub(super) fn is_finished(&self) -> bool {
-        self.tasks_left == 0
+impl<'a> Population<'a> {
+    pub(super) fn of(run: &'a SavedRun) -> Self {
+        let mut hasher = Sha256::new();
+        let mut len = 0;
+        for (file, Record { steps, .. }) in run.batches() {
+            hasher.update(format!("{} {steps:?}\n", file.shard()));
+            len += 1;
+        }
+        Self { run, len, digest: hex(&hasher.finalize()[..8]) }
+    }
+
+    /// The ranks of the batches that `share` gets of the first `len` draws of `seed`.
+    pub(super) fn draws(&self, len: usize, seed: u64, share: Shard) -> impl Iterator<Item = u64> + use<> {
+        let order = Order::new(self.len as u64, seed);
+        let draws = u64::from(share.index)..len.min(self.len) as u64;
+        draws.step_by(share.count as usize).map(move |draw| order.at(draw))
     }
 }
 
 pub(super) struct Sample<'a> {
-    /// The share of the draws that it has.
-    share: Shard,
-    /// The cells that plain enumeration has agreed with.
-    pub(super) cells: u64,
     /// In the order of the draws, so that a sample which is cut short is still a random one.
     pub(super) batches: Vec<Batch<'a>>,
     /// Numbers the tasks of all the batches.
     steps: Steps,
     /// The tasks that have been recounted, by those numbers.
     done: Ledger,
-    unlogged: Vec<Recounted>,
-}
-
-/// The first `len` draws of `seed` from the `population` of batches of `saved`, or all if there are fewer.
-pub(super) fn draw(saved: &SavedRun, population: usize, len: usize, seed: u64) -> Vec<Batch<'_>> {
-    let order = Order::new(population as u64, seed);
-    let draws: HashMap<u64, u64> = (0..len.min(population) as u64).map(|draw| (order.at(draw), draw)).collect();
-    let drawn = (0..).zip(saved.batches()).filter(|(rank, _)| draws.contains_key(rank));
-    let mut batches = Vec::from_iter(drawn.map(|(rank, (file, saved))| Batch {
-        file,
-        rank,
-        tasks_left: saved.len(),
-        saved,
-        recounted: Sums::ZERO,
-        recounted_with: Kernels::default(),
-    }));
-    batches.sort_by_cached_key(|batch| draws[&batch.rank]);
-    batches
+    /// Each with the number of its batch.
+    unlogged: Vec<(usize, Recounted)>,
 }
 
 impl<'a> Sample<'a> {
-    /// Every M-th of the batches `drawn`.
-    pub(super) fn new(drawn: &[Batch<'a>], share: Shard) -> Self {
-        let batches = Vec::from_iter(drawn.iter().skip(share.index as usize).step_by(share.count as usize).cloned());
+    /// The batches of `run` that have these `ranks`.
+    pub(super) fn new(run: &'a SavedRun, ranks: impl Iterator<Item = u64>) -> Self {
+        let numbers: HashMap<u64, usize> = ranks.zip(0..).collect();
+        let drawn = (0..).zip(run.batches()).filter(|(rank, _)| numbers.contains_key(rank));
+        let mut batches = Vec::from_iter(drawn.map(|(rank, (file, saved))| Batch::new(file, saved, rank)));
+        batches.sort_by_cached_key(|batch| numbers[&batch.rank]);
         let steps = Steps::new(batches.iter().map(|batch| batch.saved.steps.clone()));
-        Self { share, cells: 0, batches, steps, done: Ledger::unbatched(), unlogged: Vec::new() }
+        Self { batches, steps, done: Ledger::unbatched(), unlogged: Vec::new() }
     }
 
     /// Leads from the number of a task in the sample to its batch and its step.
@@ -76,41 +72,38 @@ impl<'a> Sample<'a> {
         self.done.gaps(self.steps.len())
     }
 
-    /// Takes in a line of the log. False if it is not of its batch, or is there twice.
-    pub(super) fn resume(&mut self, Recounted { draw, shard, cells, record }: &Recounted) -> bool {
-        let number = draw / u64::from(self.share.count);
-        // The log may be of a larger sample.
-        let Some(batch) = self.batches.get_mut(number as usize) else { return true };
-        if self.share.position(number) != *draw || batch.file.shard() != *shard || !batch.saved.spans(&record.steps) {
-            return false;
+    /// Takes in whatever a log holds of its batches.
+    pub(super) fn resume(&mut self, recounts: &Recounts) {
+        for number in 0..self.batches.len() {
+            let batch = &self.batches[number];
+            for recounted in recounts.of_batch(batch.file.shard(), &batch.saved.steps) {
+                self.take_in(number, recounted);
+            }
         }
-        let start = self.steps.first(number as usize) + (record.steps.start - batch.saved.steps.start);
-        let numbers = start..start + record.len();
-        if self.done.last_overlapping(&numbers).is_some() {
-            return false;
-        }
-        self.done.add(Record { steps: numbers, ..record.clone() });
-        batch.tasks_left -= record.len();
-        batch.recounted += record.sums;
-        self.cells = self.cells.saturating_add(*cells);
-        batch.recounted_with = batch.recounted_with.union(record.kernels);
-        true
     }
 
-    /// Takes in a recount of tasks of batch `number`.
+    /// Takes in a new recount of tasks of batch `number`.
     pub(super) fn add(&mut self, number: usize, record: Record, cells: u64, will_log: bool) {
-        let draw = self.share.position(number as u64);
-        let shard = self.batches[number].file.shard();
-        let recounted = Recounted { draw, shard, cells, record };
-        assert!(self.resume(&recounted), "a task was dealt out twice");
-        self.unlogged.extend(will_log.then_some(recounted));
+        let recounted = Recounted { shard: self.batches[number].file.shard(), cells, record };
+        self.take_in(number, &recounted);
+        self.unlogged.extend(will_log.then_some((number, recounted)));
+    }
+
+    fn take_in(&mut self, number: usize, recounted: &Recounted) {
+        let batch = &mut self.batches[number];
+        let record = &recounted.record;
+        let start = self.steps.first(number) + (record.steps.start - batch.saved.steps.start);
+        let numbers = start..start + record.len();
+        assert!(self.done.last_overlapping(&numbers).is_none(), "a task was dealt out twice");
+        self.done.add(Record { steps: numbers, ..record.clone() });
+        batch.add(recounted);
     }
 
     /// What has been added since the last call, with neighbours joined.
-    pub(super) fn take_unlogged(&mut self) -> impl Iterator<Item = Recounted> {
-        self.unlogged.sort_by_key(|recounted| (recounted.draw, recounted.record.steps.start));
-        self.unlogged.dedup_by(|next, joined| {
-            let follows = (joined.draw, joined.record.steps.end) == (next.draw, next.record.steps.start);
+    pub(super) fn take_unlogged(&mut self) -> Vec<Recounted> {
+        self.unlogged.sort_by_key(|(number, recounted)| (*number, recounted.start()));
+        self.unlogged.dedup_by(|(next_number, next), (number, joined)| {
+            let follows = number == next_number && joined.record.steps.end == next.record.steps.start;
             if follows {
                 joined.record.steps.end = next.record.steps.end;
                 joined.record.sums += next.record.sums;
@@ -118,7 +111,7 @@ impl<'a> Sample<'a> {
             }
             follows
         });
-        self.unlogged.drain(..)
+        self.unlogged.drain(..).map(|(_, recounted)| recounted).collect()
     }
 
     pub(super) fn finished(&self) -> impl Iterator<Item = &Batch<'a>> {
@@ -130,19 +123,15 @@ impl<'a> Sample<'a> {
         self.batches.iter().take_while(|batch| batch.is_finished()).count()
     }
 
+    /// The cells that plain enumeration has agreed with.
+    pub(super) fn cells(&self) -> u64 {
+        self.batches.iter().map(|batch| batch.cells).fold(0, u64::saturating_add)
+    }
+
     /// By shard and step.
     pub(super) fn differences(&self) -> Vec<Difference> {
-        let mut wrong = Vec::from_iter(self.finished().filter(|batch| !batch.recounted.agrees(batch.saved.sums)));
-        wrong.sort_by_key(|batch| batch.rank);
-        let difference = |batch: &Batch| Difference {
-            path: batch.file.path().to_owned(),
-            tasks: batch.saved.steps.clone(),
-            shard: batch.file.shard(),
-            saved: batch.saved.sums.solutions,
-            recounted: batch.recounted.solutions,
-            saved_slide_sum: batch.saved.sums.slide,
-            recounted_slide_sum: batch.recounted.slide,
-        };
-        wrong.into_iter().map(difference).collect()
+        let mut finished = Vec::from_iter(self.finished());
+        finished.sort_by_key(|batch| batch.rank);
+        finished.into_iter().filter_map(Batch::difference).collect()
     }
 }

@@ -6,6 +6,7 @@ mod folders;
 mod limits;
 mod mending;
 mod ownership;
+mod recounts;
 mod referee;
 mod slurm;
 

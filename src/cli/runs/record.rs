@@ -79,6 +79,7 @@ struct Verified {
     wrong_batches_caught: Option<usize>,
     wrong_share_caught: Option<f64>,
     logs: Vec<LogRow>,
+    once_differed: Vec<serde_json::Value>,
 }
 
 #[derive(Serialize)]
@@ -204,12 +205,13 @@ impl Verified {
             saved_batches,
             checked_batches,
             checked_cells,
-            differences: verified.differences.iter().map(difference_json).collect(),
+            differences: verified.differences.iter().map(|it| difference_json(it, "file")).collect(),
             seed: seed.map(|seed| seed.to_string()),
             confidence: CONFIDENCE,
             wrong_batches_caught: caught,
             wrong_share_caught: caught.map(|wrong| wrong as f64 / saved_batches as f64),
             logs: logs.iter().map(row).collect(),
+            once_differed: verified.once_differed.iter().map(|it| difference_json(it, "log")).collect(),
         }
     }
 }

@@ -59,25 +59,35 @@ pub fn run(args: &VerifyArgs, counter: Counter, console: Console) -> Result<()> 
             let copy = shown(&copy);
             console.note(format_args!("{path}: dropped {tasks}; the file as it was is {copy}"));
         }
-        let remedy = match args.drop {
-            true => "they are out of their files, so repeat the count commands, which `nqueens status` gives",
-            false => "repeat this with --drop to take them out of their files, and then repeat the count commands",
-        };
         let others = if checked < found.saved_batches { "; suspect the other batches too" } else { "" };
-        bail!("{verdict}; {remedy}{others}");
+        bail!("{verdict}; {}{others}", remedy(args, found.seed));
     }
     printed
 }
 
-pub fn difference_json(difference: &Difference) -> serde_json::Value {
+/// What to do about differences. Only a log can tell a report of them.
+fn remedy(args: &VerifyArgs, seed: u64) -> String {
+    let count = "repeat the count commands, which `nqueens status` gives";
+    let dropping = "to take them out of their files";
+    match (args.drop, &args.log) {
+        (false, None) => format!("repeat this with --seed {seed} --log FILE --drop {dropping}, and then {count}"),
+        (false, Some(_)) => format!("repeat this with --drop {dropping}, and then {count}"),
+        (true, None) => format!("they are out of their files, so {count}; without --log, no report will list them"),
+        (true, Some(log)) => format!("they are out of their files, so {count}, and merge with --verified {}", shown(log)),
+    }
+}
+
+/// `path_field` is the name that its path gets.
+pub fn difference_json(difference: &Difference, path_field: &str) -> serde_json::Value {
     serde_json::json!({
-        "file": difference.path.to_string_lossy(),
+        path_field: difference.path.to_string_lossy(),
         "start": difference.tasks.start,
         "end": difference.tasks.end,
         "saved": difference.saved.to_string(),
         "recounted": difference.recounted.to_string(),
         "saved_slide_sum": difference.saved_slide_sum.map(slide_sum),
         "recounted_slide_sum": difference.recounted_slide_sum.map(slide_sum),
+        "shard": difference.shard.to_string(),
     })
 }
 
@@ -89,7 +99,7 @@ fn print_json(found: &Verification, dropped: &[Dropped], args: &VerifyArgs, size
         "checked_batches": found.checked_batches,
         "method": found.method.to_string(),
         "kernels": human::names(&found.kernels),
-        "differences": Vec::from_iter(found.differences.iter().map(difference_json)),
+        "differences": Vec::from_iter(found.differences.iter().map(|it| difference_json(it, "file"))),
         "seed": found.seed.to_string(),
         "drawn_batches": found.drawn_batches,
         "resumed_batches": found.resumed_batches,

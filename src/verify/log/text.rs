@@ -1,84 +1,43 @@
-//! The text of a log. `docs/checkpoint-format.md` is its specification.
+//! The text of a whole log. `docs/checkpoint-format.md` is its specification.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use sha2::{Digest, Sha256};
-
+use super::entry::Drawn;
 use crate::checkpoint::Warn;
-use crate::checkpoint::file::format::{parse_record, record_text};
-use crate::checkpoint::file::ledger::Record;
 use crate::checkpoint::text::lines::{End, Lines, Seal, field, hex, named};
 use crate::checkpoint::text::preamble::{Kind, Preamble};
 use crate::checkpoint::text::stretch::WorkLines;
 use crate::error::shown;
+use crate::verify::batch::Differed;
+use crate::verify::recounts::{Recounted, Recounts};
+use crate::verify::sample::Population;
 use crate::{Error, FileFault, Method, Result, SavedRun, Shard, Stretch};
 
-const KIND: Kind = Kind { magic: "nqueens verify log", format: 2, second_line: "sample n=", result_line: "recount " };
+const KIND: Kind = Kind { magic: "nqueens verify log", format: 3, second_line: "sample n=", result_line: "recount " };
 pub(super) const NOUN: &str = "log";
 
-/// The batches that a sample is drawn from.
-pub(crate) struct Population<'a> {
-    pub(crate) run: &'a SavedRun,
-    pub(crate) len: usize,
-    /// Stands for their tasks, and not for their sums. So a log still fits once a wrong batch has been counted again.
-    digest: String,
-}
-
-impl<'a> Population<'a> {
-    pub(crate) fn of(run: &'a SavedRun) -> Self {
-        let mut hasher = Sha256::new();
-        let mut len = 0;
-        for (file, Record { steps, .. }) in run.batches() {
-            hasher.update(format!("{} {steps:?}\n", file.shard()));
-            len += 1;
-        }
-        Self { run, len, digest: hex(&hasher.finalize()[..8]) }
-    }
-}
-
-/// The recount of some tasks of one of the batches drawn.
-pub(crate) struct Recounted {
-    /// Which batch of the whole sample, from 0.
-    pub(crate) draw: u64,
-    pub(crate) shard: Shard,
-    /// The cells of those tasks that plain enumeration agreed with.
-    pub(crate) cells: u64,
-    pub(crate) record: Record,
-}
-
-impl Recounted {
-    pub(super) fn line(&self) -> String {
-        let cells = if self.cells > 0 { format!(" cells={}", self.cells) } else { String::new() };
-        format!("recount {} {} {}{cells}", self.draw, self.shard, record_text(&self.record))
-    }
-
-    fn parse(text: &str) -> Option<Self> {
-        let (text, cells) = text.split_once(" cells=").unwrap_or((text, "0"));
-        let mut fields = text.strip_prefix("recount ")?.splitn(3, ' ');
-        let draw = fields.next()?.parse().ok()?;
-        let shard = fields.next()?.parse().ok()?;
-        Some(Self { draw, shard, cells: cells.parse().ok()?, record: parse_record(fields.next()?)? })
-    }
-}
-
 /// The sound part of a log.
-pub(crate) struct Logged {
+pub(in crate::verify) struct Logged {
     pub(crate) path: PathBuf,
     pub(crate) format: u32,
     pub(crate) method: Method,
     pub(crate) share: Shard,
     pub(crate) seed: u64,
     pub(crate) stretches: Vec<Stretch>,
+    pub(crate) recounts: Recounts,
+    pub(crate) differed: Vec<Differed>,
     pub(crate) sha256: String,
     pub(super) end: End,
-    recounts: Vec<Recounted>,
-    damage: Option<String>,
+    pub(super) damage: Option<String>,
+    /// The definition of the run.
+    run: String,
+    samples: Vec<Drawn>,
 }
 
 impl Logged {
     /// One that holds nothing yet.
-    pub(super) fn new(path: &Path, method: Method, share: Shard, seed: u64) -> Self {
+    pub(super) fn new(path: &Path, run: &SavedRun, method: Method, share: Shard, seed: u64) -> Self {
         Self {
             path: path.to_owned(),
             format: KIND.format,
@@ -86,62 +45,98 @@ impl Logged {
             share,
             seed,
             stretches: Vec::new(),
+            recounts: Recounts::default(),
+            differed: Vec::new(),
             sha256: String::new(),
             end: End::default(),
-            recounts: Vec::new(),
             damage: None,
+            run: run.definition(),
+            samples: Vec::new(),
         }
     }
 
     /// Takes no lock, and changes nothing.
-    pub(crate) fn read(path: &Path, population: &Population) -> Result<Self> {
+    pub(crate) fn read(path: &Path, run: &SavedRun) -> Result<Self> {
         let file = File::open(path).map_err(|cause| Error::unreadable(path, NOUN, cause))?;
-        Self::parse(path, &file, population)?
+        Self::parse(path, &file, run)?
             .ok_or_else(|| FileFault::Unfinished.at(path, "the log holds no sample yet; run its verify command first"))
     }
 
-    /// Gives nothing if the file stops within its header. Fails if it is of other batches than `population`.
-    pub(super) fn parse(path: &Path, file: &File, population: &Population) -> Result<Option<Self>> {
+    /// Gives nothing if the file stops within its header. Fails if it is of another run.
+    pub(super) fn parse(path: &Path, file: &File, run: &SavedRun) -> Result<Option<Self>> {
         let damaged = || FileFault::Damaged.at(path, "the log's header is damaged; name a new log");
         let mut lines = Lines::new(path, NOUN, file)?;
-        let (format, sample) = match KIND.read(&mut lines)? {
+        let (format, header) = match KIND.read(&mut lines)? {
             Preamble::Sound { format, line } => (format, line),
             Preamble::Cut => return Ok(None),
             Preamble::Damaged => return Err(damaged()),
             Preamble::Foreign => return Err(foreign(path)),
         };
-        let sample = sample.as_str();
-        check(path, sample, population)?;
-        let settings = || {
-            let share = field(sample, "shard").map_or(Some(Shard::WHOLE), |shard| shard.parse().ok())?;
-            let method = named(Method::ALL, field(sample, "recount")?)?;
-            let seed = field(sample, "seed")?.parse().ok()?;
-            Some(Self { format, ..Self::new(path, method, share, seed) })
-        };
-        // A log of format 1 is always of a whole sample, and does not say so.
-        let in_full = if format == 1 { format!("{sample} shard={}", Shard::WHOLE) } else { sample.to_owned() };
-        let mut logged = settings().filter(|logged| logged.sample_line(population) == in_full).ok_or_else(damaged)?;
-        let seal = Seal::under(sample);
+        check_run(path, &header, run)?;
+        let mut logged = Self::of_header(path, run, format, &header).ok_or_else(damaged)?;
+
+        let seal = Seal::under(&header);
+        let mut recounts = Vec::new();
         let mut work = WorkLines::default();
         let summary = lines.finish(|line| {
             let text = seal.open(line).unwrap_or_default();
-            Recounted::parse(text).map(|recounted| logged.recounts.push(recounted)).is_some() || work.take(text)
+            if let Some(recounted) = logged.recount_in(text) {
+                recounts.push(recounted);
+            } else if let Some(drawn) = Drawn::parse(text) {
+                logged.samples.push(drawn);
+            } else if let Some(differed) = Differed::parse(text) {
+                logged.differed.push(differed);
+            } else {
+                return work.take(text);
+            }
+            true
         })?;
-        let stretches = work.into_stretches().into_vec();
-        let sha256 = hex(&summary.sha256);
-        Ok(Some(Self { stretches, sha256, end: summary.end, damage: summary.damage, ..logged }))
+        Ok(Some(Self {
+            recounts: Recounts::new(recounts),
+            stretches: work.into_stretches().into_vec(),
+            sha256: hex(&summary.sha256),
+            end: summary.end,
+            damage: summary.damage,
+            ..logged
+        }))
+    }
+
+    /// Nothing unless `header` is just what a second line of that format would be.
+    fn of_header(path: &Path, run: &SavedRun, format: u32, header: &str) -> Option<Self> {
+        // A log of format 1 is always of a whole sample, and does not say so.
+        let mut header = if format == 1 { format!("{header} shard={}", Shard::WHOLE) } else { header.to_owned() };
+        let method = named(Method::ALL, field(&header, "recount")?)?;
+        let share = field(&header, "shard")?.parse().ok()?;
+        let seed = field(&header, "seed")?.parse().ok()?;
+        let mut logged = Self { format, ..Self::new(path, run, method, share, seed) };
+        if logged.is_of_older_format() {
+            let from = field(&header, "batches")?.to_owned();
+            header = header.replacen(&format!(" batches={from}"), "", 1);
+            logged.samples.push(Drawn { batches: 0, from });
+        }
+        (logged.header() == header).then_some(logged)
+    }
+
+    /// An older log has one sample, which its header names. Only the draws of its recounts show how large that is.
+    fn recount_in(&mut self, text: &str) -> Option<Recounted> {
+        if !self.is_of_older_format() {
+            return Recounted::parse(text);
+        }
+        let (draw, recounted) = Recounted::parse_with_draw(text)?;
+        let sample = &mut self.samples[0];
+        sample.batches = sample.batches.max((draw / self.share.count as usize).saturating_add(1));
+        Some(recounted)
     }
 
     /// The second line, as today's format has it.
-    fn sample_line(&self, population: &Population) -> String {
-        let Self { method, seed, share, .. } = self;
-        let run = population.run.definition();
-        format!("sample {run} batches={} recount={method} seed={seed} shard={share}", population.digest)
+    fn header(&self) -> String {
+        let Self { run, method, seed, share, .. } = self;
+        format!("sample {run} recount={method} seed={seed} shard={share}")
     }
 
     /// What closes the lines of [`text`](Self::text), and any that are added to it.
-    pub(super) fn seal(&self, population: &Population) -> Seal {
-        Seal::under(&self.sample_line(population))
+    pub(super) fn seal(&self) -> Seal {
+        Seal::under(&self.header())
     }
 
     pub(super) fn is_of_older_format(&self) -> bool {
@@ -149,23 +144,24 @@ impl Logged {
     }
 
     /// The whole log, in today's format.
-    pub(super) fn text(&self, population: &Population) -> String {
-        let seal = self.seal(population);
-        let lines = self.stretches.iter().map(Stretch::line).chain(self.recounts.iter().map(Recounted::line));
-        KIND.preamble(&self.sample_line(population)) + &String::from_iter(lines.map(|line| seal.close(&line)))
+    pub(super) fn text(&self) -> String {
+        let seal = self.seal();
+        let lines = (self.samples.iter().map(Drawn::line))
+            .chain(self.stretches.iter().map(Stretch::line))
+            .chain(self.recounts.iter().map(Recounted::line))
+            .chain(self.differed.iter().map(Differed::line));
+        KIND.preamble(&self.header()) + &String::from_iter(lines.map(|line| seal.close(&line)))
     }
 
-    /// The size of the least sample that has all its recounts.
-    pub(crate) fn draws(&self) -> usize {
-        self.recounts.iter().map(|recounted| (recounted.draw as usize).saturating_add(1)).max().unwrap_or(0)
+    /// The batches in its share of the largest sample that was drawn from `population`.
+    pub(crate) fn drawn_from(&self, population: &Population) -> usize {
+        let samples = self.samples.iter().filter(|drawn| drawn.from == population.digest);
+        samples.map(|drawn| drawn.batches).max().unwrap_or(0)
     }
 
-    /// Offers each recount to `take`, and warns of those that it refuses and of damaged lines.
-    pub(crate) fn replay(&self, mut take: impl FnMut(&Recounted) -> bool, warn: Warn) {
-        let refused = self.recounts.iter().filter(|recounted| !take(recounted)).count();
-        let misfit = (refused > 0).then(|| "a line repeats another, or is not of its batch".to_owned());
-        for cause in self.damage.iter().chain(&misfit) {
-            warn(&format!("{}: {cause}; only the sound lines of the log count", shown(&self.path)));
+    pub(crate) fn warn_of_damage(&self, warn: Warn) {
+        if let Some(damage) = &self.damage {
+            warn(&format!("{}: {damage}; only the sound lines of the log count", shown(&self.path)));
         }
     }
 }
@@ -174,18 +170,13 @@ pub(super) fn foreign(path: &Path) -> Error {
     FileFault::Foreign.at(path, "this is not a log of verify; name another file")
 }
 
-/// Fails unless the line `sample` is of `population`.
-fn check(path: &Path, sample: &str, population: &Population) -> Result<()> {
-    let ours = population.run.definition();
-    let theirs = sample.trim_start_matches("sample ").split(" batches=").next().unwrap_or_default();
-    let cause = if theirs != ours {
-        format!("the log is of another run ({}) than the files ({ours}); name another log", theirs.escape_debug())
-    } else if field(sample, "batches") != Some(&population.digest) {
-        "the log is of other files, or they have changed since; name the same files, with any dropped batches counted \
-         again, or another log"
-            .to_owned()
-    } else {
+fn check_run(path: &Path, header: &str, run: &SavedRun) -> Result<()> {
+    let ours = run.definition();
+    let ends_the_run = |field: &str| field.starts_with("batches=") || field.starts_with("recount=");
+    let theirs = Vec::from_iter(header.split(' ').skip(1).take_while(|field| !ends_the_run(field))).join(" ");
+    if theirs == ours {
         return Ok(());
-    };
-    Err(FileFault::OtherRun.at(path, cause))
+    }
+    let cause = format!("the log is of another run ({}) than the files ({ours})", theirs.escape_debug());
+    Err(FileFault::OtherRun.at(path, format!("{cause}; name another log")))
 }

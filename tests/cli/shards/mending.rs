@@ -32,7 +32,7 @@ fn a_spoiled_batch_is_refused_found_dropped_and_counted_again() {
     forge_with(&folder, "run/1.ckpt", "run/1.ckpt", |fields| fields[4] = format!("{:016x}", 1));
     let spoiled = read(&folder, "run/1.ckpt");
     write(&folder, "run/copy.ckpt", &spoiled);
-    run_in(&folder, "merge run --report out").fails(1, "--drop");
+    run_in(&folder, "merge run --report out").fails(1, "--log LOG --drop");
 
     let found = run_in(&folder, "verify run --sample all --log log");
     assert!(found.status == Some(1) && found.out.contains("slide sum saved 0000000000000001"), "{found:?}");

@@ -3,7 +3,7 @@
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-use super::{METHODS, Running, contents, forge, halve, read, shards, write};
+use super::{METHODS, Running, contents, forge, read, shards, write};
 use crate::run_in;
 
 #[test]
@@ -45,7 +45,7 @@ fn a_report_that_cannot_be_written_changes_no_file() {
 /// The draws of a log, without their kernels and checksums.
 fn draws(log: &str) -> Vec<Vec<&str>> {
     let mut draws = Vec::from_iter(
-        log.lines().filter(|line| line.starts_with("recount")).map(|line| line.split(' ').take(5).collect::<Vec<_>>()),
+        log.lines().filter(|line| line.starts_with("recount")).map(|line| line.split(' ').take(4).collect::<Vec<_>>()),
     );
     draws.sort();
     draws
@@ -99,8 +99,6 @@ fn a_log_that_is_not_of_this_sample_is_refused_untouched() {
     let log = read(&folder, "log");
     write(&folder, "headless", &log.replacen("seed=1", "seed=2", 1));
     write(&folder, "notes", "my notes");
-    write(&folder, "half", &read(&folder, "0"));
-    halve(&folder, "half");
     let before = contents(&folder);
     for (args, words) in [
         ("0 --log headless", "header is damaged"),
@@ -111,8 +109,6 @@ fn a_log_that_is_not_of_this_sample_is_refused_untouched() {
         ("0 --log log --seed 2", "pass --seed 1"),
         ("0 --log log --method join", "pass --method dfs"),
         ("0 --log log --seed 1 --shard 1/2", "--shard 0/1"),
-        ("0 1 --log log", "other files"),
-        ("half --log log", "changed since"),
         ("other --log log", "another run"),
     ] {
         run_in(&folder, &format!("verify {args}")).fails(1, words);
@@ -143,7 +139,7 @@ fn a_damaged_line_of_a_log_is_counted_again_and_the_cells_are_kept() {
     for (log, resumed) in [(format!("{log}{last}\n"), 5), (log.replacen("\nrecount", "\nrecant", 1), 4)] {
         write(&folder, "log", &log);
         let outcome = run_in(&folder, verify);
-        assert!(outcome.err.contains("only the sound lines"), "{outcome:?}");
+        assert_eq!(outcome.err.contains("only the sound lines"), resumed < 5, "{outcome:?}");
         let found = outcome.json();
         assert!(found["resumed_batches"] == resumed && found["checked_cells"] == 40, "{found}");
     }

@@ -95,21 +95,25 @@ fn stored_samples_of_format_3_resume_and_pass_the_slide_check() {
 
 #[test]
 fn stored_logs_open_and_go_on_in_the_newest_format() {
-    for (format, checkpoint, shard, cells) in
-        [(1, 2, Shard::new(0, 1).unwrap(), 0), (2, 3, Shard::new(1, 2).unwrap(), 40)]
+    let half = Shard::new(1, 2).unwrap();
+    for (format, checkpoint, shard, cells, stretches) in
+        [(1, 2, Shard::new(0, 1).unwrap(), 0, 0), (2, 3, half, 40, 1), (3, 3, half, 40, 1)]
     {
         let log = stored(checkpoint, &format!("colour-14.verify-{format}.log"));
         let file = tempfile::NamedTempFile::new().unwrap();
         let saved = SavedRun::open(&[stored(checkpoint, "colour-14.ckpt")]).unwrap();
         let logged = Counter::new().verified(&saved, &[&log]).unwrap();
         assert_eq!((logged.checked_batches, logged.checked_cells, logged.differences.len()), (5, cells, 0));
-        assert_eq!((logged.logs[0].format, logged.logs[0].stretches.len()), (format, format as usize - 1));
+        assert_eq!((logged.logs[0].format, logged.logs[0].stretches.len()), (format, stretches));
+        assert!(logged.wrong_batches_caught(0.95).is_some());
+        assert_eq!(logged.once_differed.len(), usize::from(format == 3));
 
         fs::copy(&log, &file).unwrap();
         let found = Counter::new().verify_log(file.path()).seed(1).verify_shard(shard).verify(&saved, 14).unwrap();
         assert!(found.resumed_batches == 5 && found.checked_batches > 5 && found.differences.is_empty());
         let after = Counter::new().verified(&saved, &[&file]).unwrap();
-        assert_eq!((after.logs[0].format, after.checked_batches), (2, found.checked_batches));
-        assert_eq!(after.logs[0].stretches.len(), format as usize);
+        assert_eq!((after.logs[0].format, after.checked_batches), (3, found.checked_batches));
+        assert_eq!(after.logs[0].stretches.len(), stretches + 1);
+        assert_eq!(after.wrong_batches_caught(0.95), found.wrong_batches_caught(0.95));
     }
 }
