@@ -10,6 +10,9 @@ use crate::simd::kernel::{Kernel, Unusable};
 /// The result of a fallible call in this crate.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+/// Where the warnings go.
+pub(crate) type Warn<'a> = &'a dyn Fn(&str);
+
 const AFTER_WRONG_COUNT: &str = "suspect the hardware, a checkpoint or this program. If the run has checkpoints, \
     `nqueens verify FILE... --sample all --log LOG --drop` takes out the wrong batches, and the same count commands \
     then count only those again. Otherwise count again with another kernel";
@@ -179,9 +182,19 @@ impl Error {
     }
 
     pub(crate) fn unwritable(path: &Path, noun: &str, cause: io::Error) -> Self {
-        let remedy = "check the folder, its permissions and its free space, then repeat the command";
+        let remedy = format!("{}, then repeat the command", remedy_for_writing(&cause));
         FileFault::Unwritable(cause.kind())
             .at(path, format!("cannot write the {noun}: {cause}; anything saved so far is kept: {remedy}"))
+    }
+}
+
+pub(crate) fn remedy_for_writing(cause: &io::Error) -> &'static str {
+    use io::ErrorKind::*;
+    match cause.kind() {
+        ResourceBusy | CrossesDevices => "if the file is mounted by itself, as into a container, mount its folder instead",
+        PermissionDenied | ReadOnlyFilesystem => "check the owners and the permissions of the file and of its folder",
+        StorageFull | QuotaExceeded => "free some space",
+        _ => "check the path and its file system",
     }
 }
 

@@ -1,12 +1,11 @@
 //! Saving the progress of a run, and reading it back.
 //!
 //! A count goes through `store`. Below that, `file` is one checkpoint and `run` is the many files of a run, read
-//! together. `text` and `disk` serve the log of a verification too.
+//! together. `text` serves the log of a verification too.
 //!
 //! A *position* is a task's place in the scrambled order of the whole run. A *step* is its number within a shard, which
 //! takes every M-th position. A *record* is the subtotal of consecutive steps, and stays within one *batch*.
 
-pub(crate) mod disk;
 pub(crate) mod file;
 mod run;
 mod store;
@@ -19,5 +18,4 @@ pub use run::{DamagedFile, Dropped, SavedFile, SavedRun, ShardState, ShardStatus
 pub(crate) use store::{Paths, Store};
 pub use text::stretch::{COMMIT, Stretch};
 
-/// Where the warnings go.
-pub(crate) type Warn<'a> = &'a dyn Fn(&str);
+pub(crate) use crate::error::Warn;

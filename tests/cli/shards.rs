@@ -9,6 +9,7 @@ mod ownership;
 mod recounts;
 mod referee;
 mod slurm;
+mod systems;
 
 use std::fs;
 use std::path::Path;

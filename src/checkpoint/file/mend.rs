@@ -8,9 +8,9 @@ use std::path::PathBuf;
 use super::format::{self, Contents, NOUN};
 use super::header::{Header, KIND};
 use crate::checkpoint::Warn;
-use crate::checkpoint::disk::Held;
 use crate::checkpoint::text::lines::{Lines, Seal};
 use crate::error::{shown, tasks};
+use crate::files::Held;
 use crate::{Error, FileFault, Result};
 
 /// The word in the name of the copy of a damaged file.
@@ -99,7 +99,7 @@ impl Scan {
 
 /// Leaves a damaged file with only its sound `contents`, and says so.
 pub(crate) fn rewrite(held: &mut Held, contents: &mut Contents, warn: Warn) -> Result<()> {
-    let copy = copy_and_replace(held, DAMAGED, contents, warn)?;
+    let copy = copy_and_replace(held, DAMAGED, contents)?;
     contents.header = contents.header.upgraded();
     let kept = contents.ledger.tasks_done();
     let damage = contents.summary.damage.take().unwrap_or_default();
@@ -118,7 +118,7 @@ pub(crate) fn rewrite(held: &mut Held, contents: &mut Contents, warn: Warn) -> R
 }
 
 /// Leaves the file with only `contents`, and gives the path of its copy, which has `word` in its name.
-pub(crate) fn copy_and_replace(held: &mut Held, word: &str, contents: &Contents, warn: Warn) -> Result<PathBuf> {
+pub(crate) fn copy_and_replace(held: &mut Held, word: &str, contents: &Contents) -> Result<PathBuf> {
     let text = format::text(&contents.header, &contents.stretches, &contents.ledger);
-    held.replace_and_keep(&text, word, warn).map_err(|cause| Error::unwritable(&held.path, NOUN, cause))
+    held.replace_and_keep(&text, word).map_err(|cause| Error::unwritable(&held.path, NOUN, cause))
 }

@@ -15,11 +15,10 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use crate::checkpoint::Warn;
-use crate::checkpoint::disk::Held;
 use crate::checkpoint::text::lines::MAX_BYTES;
 use crate::checkpoint::text::stretch::{self, Stretch, Stretches};
 use crate::error::shown;
-use crate::files::write_beside;
+use crate::files::{Held, write_beside};
 use crate::{Error, FileFault, Kernel, Result};
 use format::{Contents, NOUN};
 use header::Header;
@@ -117,7 +116,7 @@ impl Checkpoint {
         let upgraded = self.header.upgraded();
         if let Some(held) = self.held.as_mut().filter(|_| upgraded != self.header) {
             let text = format::text(&upgraded, &self.stretches, &self.saved);
-            held.replace(&text, warn).map_err(|cause| Error::unwritable(&self.path, NOUN, cause))?;
+            held.replace(&text).map_err(|cause| Error::unwritable(&self.path, NOUN, cause))?;
             warn(&format!(
                 "{}: it has been upgraded to format {}, with all its work",
                 shown(&self.path),
@@ -169,7 +168,7 @@ impl Checkpoint {
         if held.len() + text.len() as u64 >= MAX_BYTES {
             let text = self.text();
             return if (text.len() as u64) < MAX_BYTES {
-                held.replace(&text, warn)
+                held.replace(&text)
             } else {
                 Err(io::ErrorKind::FileTooLarge.into())
             };
@@ -179,7 +178,7 @@ impl Checkpoint {
         let needed_lines = self.saved.records().len() + self.stretches.len();
         if self.lines > needed_lines + SLACK_LINES && held.is_untouched() {
             // The long file is whole and right, so a rewrite that fails costs only space.
-            let _ = held.replace(&self.text(), warn);
+            let _ = held.replace(&self.text());
             self.lines = needed_lines;
         }
         Ok(())
@@ -212,7 +211,7 @@ impl Checkpoint {
             }
             Some(Contents { ledger, summary, .. }) if ledger.records().all(is_ours) => {
                 summary.damage.map(|_| held.keep_copy(mend::DAMAGED)).transpose().map_err(unwritable)?;
-                held.replace(&self.text(), warn)
+                held.replace(&self.text())
             }
             Some(_) => return Err("the file there holds work that this process has not done".to_owned()),
         };

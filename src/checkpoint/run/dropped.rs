@@ -4,9 +4,9 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use super::SavedRun;
-use crate::checkpoint::disk::Held;
 use crate::checkpoint::file::format::NOUN;
 use crate::checkpoint::file::mend::{copy_and_replace, read};
+use crate::files::Held;
 use crate::{FileFault, Result, Shard};
 
 /// A checkpoint that [`SavedRun::drop_batches`] changed.
@@ -39,7 +39,7 @@ impl SavedRun {
             let before = contents.ledger.tasks_done();
             contents.ledger.retain(|record| !wrong.iter().any(|steps| record.overlaps(steps)));
             if let tasks @ 1.. = before - contents.ledger.tasks_done() {
-                let copy = copy_and_replace(&mut held, "dropped", &contents, &|_| {})?;
+                let copy = copy_and_replace(&mut held, "dropped", &contents)?;
                 dropped.push(Dropped { path: file.path.clone(), copy, tasks });
             }
         }

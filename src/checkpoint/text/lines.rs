@@ -8,6 +8,7 @@ use std::path::Path;
 use crc32fast::Hasher;
 use sha2::{Digest, Sha256};
 
+use crate::files::End;
 use crate::{Error, FileFault, Result};
 
 /// The longest file that is read or written.
@@ -59,16 +60,6 @@ pub(crate) struct Line<'a> {
     pub(crate) is_ended: bool,
     /// Whether all its bytes are 0, also those past `text`.
     pub(crate) is_zeros: bool,
-}
-
-/// How a file ends.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct End {
-    pub(crate) len: u64,
-    /// The length without a torn last line.
-    pub(crate) intact_len: u64,
-    /// Whether the last good line lacks its line end.
-    pub(crate) is_open: bool,
 }
 
 /// What is known of a file once it has been read through.

@@ -25,18 +25,21 @@ pub fn run(args: &MergeArgs, counter: Counter, console: Console) -> Result<()> {
     let verified = (!args.verified.is_empty()).then(|| counter.verified(&saved, &args.verified)).transpose()?;
     verified.iter().try_for_each(refuse_differences)?;
     let Some(count) = counter.merge(&saved)? else { bail!(gap(&saved)) };
-    if let Some(destination) = destination {
+    let written = destination.map_or(Ok(()), |destination| -> Result<()> {
         let record = Record::new(&saved, &count, &counter.planned_checks_of(&saved), verified.as_ref());
-        destination.write((serde_json::to_string_pretty(&record)? + "\n").as_bytes())?;
-    }
+        Ok(destination.write((serde_json::to_string_pretty(&record)? + "\n").as_bytes())?)
+    });
     // The bar goes with the counter.
     drop(counter);
     let report = Report { board: saved.board(), count: &count, shard: None };
-    report.print(args.format, false, true)?;
+    // The total is good without its report. A lost report fails the command even if the reader has closed the pipe.
+    if let Err(unprinted) = report.print(args.format, false, true) {
+        return written.and(Err(unprinted));
+    }
     report.warn(console);
     let files = human::plural(saved.files().len(), "file");
     console.summary(format_args!("n={}, {files}, {}; {}", saved.board().size(), count.method, report.check()));
-    Ok(())
+    written
 }
 
 fn refuse_differences(verified: &LoggedVerification) -> Result<()> {

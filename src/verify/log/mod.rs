@@ -16,13 +16,12 @@ use super::batch::Differed;
 use super::recounts::Recounted;
 use super::sample::Population;
 use crate::checkpoint::Warn;
-use crate::checkpoint::disk::Held;
 use crate::checkpoint::file::PAUSES;
 use crate::checkpoint::file::mend::DAMAGED;
 use crate::checkpoint::text::lines::{MAX_BYTES, Seal};
 use crate::checkpoint::text::stretch::{self, Stretch};
 use crate::error::shown;
-use crate::files::{are_one_file, refuse_checkpoint_name};
+use crate::files::{Held, are_one_file, refuse_checkpoint_name};
 use crate::{Error, FileFault, Kernel, Method, Result, SavedRun, Shard};
 
 /// The time between two `work` lines. They are never thinned out, and one such line is as long as four recounts.
@@ -110,10 +109,10 @@ impl Log {
         let unwritable = |cause| Error::unwritable(path, NOUN, cause);
         let text = self.found.text();
         let kept = if self.found.damage.is_some() {
-            let copy = self.held.replace_and_keep(&text, DAMAGED, warn).map_err(unwritable)?;
+            let copy = self.held.replace_and_keep(&text, DAMAGED).map_err(unwritable)?;
             format!("its sound lines; the damaged log is now {}", shown(&copy))
         } else {
-            self.held.replace(&text, warn).map_err(unwritable)?;
+            self.held.replace(&text).map_err(unwritable)?;
             "all its recounts".to_owned()
         };
         warn(&format!("{}: it has been upgraded to today's format, with {kept}", shown(path)));

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use super::entry::Drawn;
 use crate::checkpoint::Warn;
-use crate::checkpoint::text::lines::{End, Lines, Seal, field, hex, named};
+use crate::checkpoint::text::lines::{Lines, Seal, field, hex, named};
 use crate::checkpoint::text::preamble::{Kind, Preamble};
 use crate::checkpoint::text::stretch::WorkLines;
 use crate::error::shown;
+use crate::files::End;
 use crate::verify::batch::Differed;
 use crate::verify::recounts::{Recounted, Recounts};
 use crate::verify::sample::Population;

@@ -161,37 +161,3 @@ fn a_checkpoint_that_was_deleted_is_not_made_again_by_a_drop() {
     fs::remove_file(&path).unwrap();
     assert!(saved.drop_batches(&found.differences).is_err() && !path.exists());
 }
-
-/// A seccomp filter on the child process stands in for a network mount that refuses `chmod`.
-#[cfg(target_os = "linux")]
-#[test]
-fn a_checkpoint_is_mended_where_modes_cannot_be_changed() {
-    use std::os::unix::process::CommandExt;
-
-    use libc::{BPF_ABS, BPF_JEQ, BPF_JMP, BPF_LD, BPF_RET, BPF_W, sock_filter};
-
-    let instruction = |code: u32, k: u32, jf: u8| sock_filter { code: code as u16, jt: 0, jf, k };
-    let mut filter = [
-        instruction(BPF_LD | BPF_W | BPF_ABS, 0, 0),
-        instruction(BPF_JMP | BPF_JEQ, libc::SYS_fchmod as u32, 1),
-        instruction(BPF_RET, libc::SECCOMP_RET_ERRNO | libc::EPERM as u32, 0),
-        instruction(BPF_RET, libc::SECCOMP_RET_ALLOW, 0),
-    ];
-    let refuse_chmod = move || {
-        let program = libc::sock_fprog { len: filter.len() as u16, filter: filter.as_mut_ptr() };
-        // SAFETY: the calls take numbers, and a pointer to a program that outlives them.
-        let has_failed = unsafe {
-            libc::prctl(libc::PR_SET_NO_NEW_PRIVS, 1usize, 0usize, 0usize, 0usize) != 0
-                || libc::prctl(libc::PR_SET_SECCOMP, libc::SECCOMP_MODE_FILTER as usize, &raw const program) != 0
-        };
-        if has_failed { Err(std::io::Error::last_os_error()) } else { Ok(()) }
-    };
-    let folder = shards("8", 1);
-    damage(&folder, "0");
-    set_mode(&folder, "0", 0o600);
-    let mut command = crate::command("8 --checkpoint 0");
-    // SAFETY: between fork and exec this only makes system calls.
-    unsafe { command.pre_exec(refuse_chmod) };
-    assert_eq!(crate::Outcome::of(command.current_dir(&folder)).result(), "92\n");
-    assert_eq!((contents(&folder).len(), mode(&folder, "0")), (2, 0o600));
-}

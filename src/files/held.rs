@@ -1,15 +1,15 @@
 //! A file that one process holds and adds to, on any file system.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::checkpoint::Warn;
-use crate::checkpoint::text::lines::End;
-use crate::error::shown;
-use crate::files::{self, Target, is_unsupported, sync_folder};
-use crate::{Error, FileFault, Result};
+use super::draft::{Draft, RENAME, Rename, write_beside};
+use super::lock::{are_locks_mandatory, claim, is_at, remove_if_empty, stand_in_for};
+use super::sync::{is_unsupported, sync_folder};
+use super::target::Target;
+use crate::error::{Error, FileFault, Result, Warn, shown};
 
 /// How often to try for the lock, and how far apart. A process that was killed just now holds it until it is torn down.
 const LOCK_TRIES: usize = 10;
@@ -17,6 +17,16 @@ const LOCK_PAUSE: Duration = Duration::from_millis(50);
 
 /// The bytes at the start of a file by which it is known again. They include the whole header.
 const HEAD_BYTES: u64 = 512;
+
+/// How a file ends.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct End {
+    pub(crate) len: u64,
+    /// The length without a torn last line.
+    pub(crate) intact_len: u64,
+    /// Whether the last good line lacks its line end.
+    pub(crate) is_open: bool,
+}
 
 pub(crate) struct Held {
     pub(crate) path: PathBuf,
@@ -93,13 +103,13 @@ impl Held {
 
     /// Copies the file as it is to a new name, and gives that.
     pub(crate) fn keep_copy(&self, word: &str) -> io::Result<PathBuf> {
-        files::write_beside(&self.path, word, self.rewound()?)
+        write_beside(&self.path, word, self.rewound()?)
     }
 
     /// As [`replace`](Self::replace), but keeps a copy of the file as it was, and gives its path.
-    pub(crate) fn replace_and_keep(&mut self, text: &str, word: &str, warn: Warn) -> io::Result<PathBuf> {
+    pub(crate) fn replace_and_keep(&mut self, text: &str, word: &str) -> io::Result<PathBuf> {
         let copy = self.keep_copy(word)?;
-        let replaced = self.replace(text, warn);
+        let replaced = self.replace(text);
         let len = |path: &Path| fs::metadata(path).map(|metadata| metadata.len()).ok();
         // While the file is still there, a copy for every try that fails would only fill the disk.
         if replaced.is_err() && self.is_at_its_path() && len(&self.path) == len(&copy) {
@@ -169,40 +179,29 @@ impl Held {
     }
 
     /// Puts a new file that holds `text` in the place of this one, so that a crash leaves one or the other whole.
-    pub(crate) fn replace(&mut self, text: &str, warn: Warn) -> io::Result<()> {
-        self.replace_with(text, warn, |from, to| fs::rename(from, to))
+    pub(crate) fn replace(&mut self, text: &str) -> io::Result<()> {
+        self.replace_with(text, RENAME)
     }
 
-    fn replace_with(
-        &mut self,
-        text: &str,
-        warn: Warn,
-        rename: impl Fn(&Path, &Path) -> io::Result<()>,
-    ) -> io::Result<()> {
+    fn replace_with(&mut self, text: &str, rename: Rename) -> io::Result<()> {
         let path = fs::canonicalize(&self.path)?;
-        let (mut file, mut draft) = files::draft(&path)?.into_parts();
-        if self.stand_in.is_none() {
-            let _ = file.try_lock();
-        }
-        file.write_all(text.as_bytes())?;
-        self.excuse(file.sync_all(), warn)?;
+        let draft = Draft::new(&path, text.as_bytes())?;
         if !self.is_at_its_path() {
             return Err(io::Error::other("another file has taken its place"));
         }
         if self.stand_in.is_none() {
-            rename(&draft, &path)?;
+            // The new file is locked before it gets the name, and this second handle keeps the lock.
+            let file = draft.file().try_clone()?;
+            let _ = file.try_lock();
+            draft.commit(rename)?;
             self.file = Some(file);
         } else {
-            // An SMB client may refuse to rename while either file is open, and remove the target as it fails.
-            drop(file);
+            // Where there is a stand-in, an open file may not be renamed over.
             self.file = None;
-            let renamed =
-                rename(&draft, &path).or_else(|cause| if path.exists() { Err(cause) } else { rename(&draft, &path) });
+            let committed = draft.commit(rename);
             self.file = Some(writable(&path)?);
-            renamed?;
+            committed?;
         }
-        draft.disable_cleanup(true);
-        sync_folder(&path);
         self.found(End { len: text.len() as u64, intact_len: text.len() as u64, is_open: false })
     }
 
@@ -222,7 +221,7 @@ impl Held {
     /// The stand-in loses its name while it is still locked, so whoever locks it next sees that it is stale.
     fn let_go(&mut self) {
         if let Some((path, _lock)) = self.stand_in.take() {
-            files::remove_if_empty(&path);
+            remove_if_empty(&path);
         }
     }
 }
@@ -235,51 +234,6 @@ impl Drop for Held {
 
 fn writable(path: &Path) -> io::Result<File> {
     File::options().read(true).write(true).create(true).truncate(false).open(path)
-}
-
-/// `.NAME.lock`, beside the file that `path` leads to. Every process must come to the same name. It is never written.
-fn stand_in_for(path: &Path) -> io::Result<PathBuf> {
-    let path = fs::canonicalize(path)?;
-    let parts = [".".as_ref(), path.file_name().unwrap_or_default(), ".lock".as_ref()];
-    Ok(path.with_file_name(std::ffi::OsString::from_iter(parts)))
-}
-
-fn is_at(file: &File, path: &Path) -> bool {
-    // Opening a pipe would wait for its other end.
-    path.is_file()
-        && same_file::Handle::from_path(path).is_ok_and(|named| {
-            file.try_clone().and_then(same_file::Handle::from_file).is_ok_and(|opened| opened == named)
-        })
-}
-
-/// Locks `file`, which was opened at `path`. False if another process is using it.
-fn claim(file: &File, path: &Path, warn: Warn) -> bool {
-    match file.try_lock() {
-        // The holder may have renamed a rewritten file over this one, and let go of the old lock, just now.
-        Ok(()) => is_at(file, path),
-        Err(TryLockError::WouldBlock) => false,
-        Err(TryLockError::Error(cause)) => {
-            warn(&format!("{}: cannot lock it ({cause}); see that no second process uses it", shown(path)));
-            true
-        }
-    }
-}
-
-/// Whether a lock on `file` would also stop others from reading it, as on Windows and over SMB.
-#[cfg(target_os = "linux")]
-fn are_locks_mandatory(file: &File) -> bool {
-    // SMB, CIFS and SMB2 in statfs(2).
-    rustix::fs::fstatfs(file).is_ok_and(|system| matches!(system.f_type as u32, 0x517B | 0xFF53_4D42 | 0xFE53_4D42))
-}
-
-#[cfg(target_os = "macos")]
-fn are_locks_mandatory(file: &File) -> bool {
-    rustix::fs::fstatfs(file).is_ok_and(|system| system.f_fstypename.map(|letter| letter as u8).starts_with(b"smbfs"))
-}
-
-#[cfg(not(any(target_os = "linux", target_os = "macos")))]
-fn are_locks_mandatory(_: &File) -> bool {
-    cfg!(windows)
 }
 
 #[cfg(test)]

@@ -23,7 +23,7 @@ fn where_locks_keep_readers_out_the_file_itself_is_never_locked() {
     let path = folder.path().join("run");
     let mut held = Held::open_with(&path, "", &|_| {}, writable, |_| true, || {}).unwrap();
     assert!(File::open(&path).unwrap().try_lock().is_ok());
-    held.replace("shorter\n", &|_| {}).unwrap();
+    held.replace("shorter\n").unwrap();
     assert!(File::open(&path).unwrap().try_lock().is_ok() && held.is_untouched());
 }
 
@@ -56,7 +56,7 @@ fn beside_a_stand_in_nothing_is_open_at_a_rename_and_the_path_keeps_the_work() {
             }
             fs::rename(from, to)
         };
-        held.replace_with("work\n", &|_| {}, rename).unwrap();
+        held.replace_with("work\n", &rename).unwrap();
         held.append("more\n", &|_| {}).unwrap();
         assert_eq!((&*fs::read_to_string(&path).unwrap(), renames.get()), ("work\nmore\n", failures + 1));
     }
