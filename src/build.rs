@@ -1,8 +1,4 @@
-//! The build script. It finds the commit that is being built, for checkpoints and reports to name, and the digest in
-//! the name of the workload of `bench`.
-
-#[path = "cli/benchmarks/bench/digest.rs"]
-mod digest;
+//! The build script. It finds the commit that is being built, for checkpoints and reports to name.
 
 use std::path::Path;
 use std::process::Command;
@@ -11,8 +7,6 @@ const SOURCES: [&str; 3] = ["src", "Cargo.toml", "Cargo.lock"];
 
 fn main() {
     SOURCES.iter().for_each(|path| println!("cargo::rerun-if-changed={path}"));
-    let digest = digest::of_workload(Path::new(".")).expect("the sources of the workload can be read");
-    println!("cargo::rustc-env=NQUEENS_WORKLOAD={digest:08x}");
     if let Some(commit) = packaged_commit().or_else(checked_out_commit) {
         println!("cargo::rustc-env=NQUEENS_COMMIT={commit}");
     }

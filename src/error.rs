@@ -191,7 +191,9 @@ impl Error {
 pub(crate) fn remedy_for_writing(cause: &io::Error) -> &'static str {
     use io::ErrorKind::*;
     match cause.kind() {
-        ResourceBusy | CrossesDevices => "if the file is mounted by itself, as into a container, mount its folder instead",
+        ResourceBusy | CrossesDevices => {
+            "if the file is mounted by itself, as into a container, mount its folder instead"
+        }
         PermissionDenied | ReadOnlyFilesystem => "check the owners and the permissions of the file and of its folder",
         StorageFull | QuotaExceeded => "free some space",
         _ => "check the path and its file system",

@@ -48,7 +48,7 @@ impl Destination {
         {
             let cause = format!("{} holds something other than an earlier {}", shown(&self.path), self.noun);
             let remedy = "name another file, or delete that one if you no longer need it";
-return Err(Error::Invalid(format!("{cause}, so it is left as it is; {remedy}")));
+            return Err(Error::Invalid(format!("{cause}, so it is left as it is; {remedy}")));
         }
         Ok(target)
     }

@@ -24,7 +24,10 @@ impl<'a> Draft<'a> {
     /// One that holds `bytes`, and is synced. `target` is no symbolic link.
     pub(super) fn new(target: &'a Path, bytes: &[u8]) -> io::Result<Self> {
         let folder = target.parent().unwrap_or(target);
-        let made = tempfile::Builder::new().prefix(".nqueens-").suffix(".tmp").make_in(folder, |path| create_like(path, target));
+        let made = tempfile::Builder::new()
+            .prefix(".nqueens-")
+            .suffix(".tmp")
+            .make_in(folder, |path| create_like(path, target));
         let file = made.map_err(|cause| explained("no new file can be made in its folder", cause))?;
         file.as_file().write_all(bytes)?;
         sync(file.as_file())?;

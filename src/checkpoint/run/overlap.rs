@@ -67,7 +67,9 @@ pub(super) fn disagreement(file: &SavedFile, steps: &Range<u64>, other: &SavedFi
     let cause = format!("it disagrees with {} about tasks {steps:?} of shard {}", shown(&other.path), file.shard());
     FileFault::Contradiction.at(
         &file.path,
-        format!("{cause}; to find the wrong one, run `nqueens verify FILE --sample all --log LOG --drop` on each alone"),
+        format!(
+            "{cause}; to find the wrong one, run `nqueens verify FILE --sample all --log LOG --drop` on each alone"
+        ),
     )
 }
 

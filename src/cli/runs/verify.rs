@@ -73,7 +73,9 @@ fn remedy(args: &VerifyArgs, seed: u64) -> String {
         (false, None) => format!("repeat this with --seed {seed} --log FILE --drop {dropping}, and then {count}"),
         (false, Some(_)) => format!("repeat this with --drop {dropping}, and then {count}"),
         (true, None) => format!("they are out of their files, so {count}; without --log, no report will list them"),
-        (true, Some(log)) => format!("they are out of their files, so {count}, and merge with --verified {}", shown(log)),
+        (true, Some(log)) => {
+            format!("they are out of their files, so {count}, and merge with --verified {}", shown(log))
+        }
     }
 }
 

@@ -162,7 +162,8 @@ fn a_file_that_cannot_be_renamed_over_gets_the_true_cause_and_the_result_is_prin
         [("merge sound --report out", "92\n"), ("scale 6 --runs 1 --plot out", "median"), ("8 --checkpoint 0", "")]
     {
         let outcome = run_refusing(&folder, args, RENAME, libc::EBUSY);
-        let is_cause_told = outcome.err.contains("cannot be renamed over it") && outcome.err.contains("mount its folder");
+        let is_cause_told =
+            outcome.err.contains("cannot be renamed over it") && outcome.err.contains("mount its folder");
         assert!(outcome.status == Some(1) && is_cause_told && outcome.out.contains(result), "{outcome:?}");
     }
     assert_eq!(contents(&folder), before);

@@ -3,8 +3,6 @@
 //! Every thread gets a copy of the same work, so a run lasts about as long on 256 cores as on one. The work of a run is
 //! fixed, and a faster machine fits more runs into the minute.
 
-#[cfg(test)]
-mod digest;
 mod workload;
 
 use anyhow::Result;

@@ -1,10 +1,10 @@
 //! The work that `bench` times.
 
 use anyhow::{Result, ensure};
-use nqueens::{Board, Counter, Method, Shard, Symmetry};
+use nqueens::{Board, Count, Counter, Method, Shard, Symmetry};
 
-/// Scores compare only under one name. It ends in a digest of this file and of the counting code (`digest.rs`).
-pub const NAME: &str = concat!("nqueens-bench-", env!("NQUEENS_WORKLOAD"));
+/// Scores compare only under one name. A test pins the work that this one stands for.
+pub const NAME: &str = "nqueens-bench-2604d808";
 
 pub const PARTS: [Part; 2] = [
     Part {
@@ -48,14 +48,19 @@ pub struct Part {
 }
 
 impl Part {
-    /// The seconds in which `threads` count a copy each.
-    pub fn time(&self, counter: Counter, threads: usize) -> Result<f64> {
+    /// A copy for each of `threads`.
+    fn count(&self, counter: Counter, threads: usize) -> Result<Vec<Count>> {
         let mut counter = counter.method(self.method).shard(Shard::new(self.shard.0, self.shard.1)?);
         if let Some((rows, symmetry)) = self.split {
             counter = counter.split_rows(rows).symmetry(symmetry);
         }
         let counter = counter.threads(threads).memory(BYTES_PER_THREAD * (threads as u64 + 1));
-        let copies = counter.count_copies(&Board::new(self.size)?)?;
+        Ok(counter.count_copies(&Board::new(self.size)?)?)
+    }
+
+    /// The seconds in which `threads` count a copy each.
+    pub fn time(&self, counter: Counter, threads: usize) -> Result<f64> {
+        let copies = self.count(counter, threads)?;
         crate::cli::benchmarks::check_threads(&copies[0], threads)?;
         for copy in &copies {
             ensure!(
@@ -89,11 +94,18 @@ mod tests {
         reference_seconds: 3.0,
     };
 
+    /// Other work needs another name. A faster way to count the same tasks does not.
     #[test]
-    fn every_part_gives_its_subtotal() {
-        for part in PARTS {
-            part.time(Counter::new(), 1).unwrap();
-        }
+    fn the_name_stands_for_this_work() {
+        let work = PARTS.map(|part| {
+            let Count { method, tasks, solutions, .. } = part.count(Counter::new(), 1).unwrap()[0];
+            assert_eq!(solutions, part.subtotal);
+            format!("{}: {method}, {tasks} tasks, {solutions} solutions, {} in 1 s", part.name, part.score(1, 1.0))
+        });
+        assert_eq!(NAME, "nqueens-bench-2604d808");
+        assert_eq!(BYTES_PER_THREAD, 64 << 20);
+        assert_eq!(work[0], "compute: dfs, 1473 tasks, 95815104 solutions, 2000 in 1 s");
+        assert_eq!(work[1], "cache: colour, 37 tasks, 33429626160 solutions, 2000 in 1 s");
     }
 
     #[test]
