@@ -5,7 +5,7 @@ use std::fs;
 use super::RELEASED;
 use crate::run_in;
 
-/// A small plot that version 0.1.0 drew.
+/// A small plot that version 0.1.0 drew. It has no marker.
 const RELEASED_PLOT: &str = include_str!("released.svg");
 
 #[test]
@@ -13,13 +13,15 @@ fn a_file_that_is_no_plot_is_refused_before_the_sweep_and_left_alone() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("mine.svg");
     fs::write(folder.path().join("sweep"), RELEASED).unwrap();
+    run_in(&folder, "compare sweep --plot mine.svg").result();
+    let plot = fs::read_to_string(&path).unwrap();
     for text in [
         "my notes\n".to_owned(),
         r#"<svg width="9" height="9"><circle r="4"/></svg>"#.to_owned(),
-        // The chart of another program that draws with the same library.
-        RELEASED_PLOT.replace("measured", "plotted"),
-        format!("{RELEASED_PLOT}my notes\n"),
-        RELEASED_PLOT.repeat(2),
+        RELEASED_PLOT.to_owned(),
+        plot.replace("Measured", "My own"),
+        format!("{plot}my notes\n"),
+        plot.repeat(2),
     ] {
         fs::write(&path, &text).unwrap();
         for command in ["scale 30", "compare sweep"] {
@@ -31,11 +33,12 @@ fn a_file_that_is_no_plot_is_refused_before_the_sweep_and_left_alone() {
 }
 
 #[test]
-fn an_earlier_plot_of_any_shape_or_release_is_replaced() {
+fn an_earlier_plot_of_any_shape_is_replaced() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("plot.svg");
     fs::write(folder.path().join("sweep"), RELEASED).unwrap();
-    fs::write(&path, RELEASED_PLOT).unwrap();
+    run_in(&folder, "compare sweep --plot plot.svg").result();
+    fs::write(&path, fs::read_to_string(&path).unwrap().replace('\n', "\r\n")).unwrap();
     for command in [
         "scale 6 --panels timeline --title=",
         "scale 6 --panels model --title=",

@@ -154,7 +154,7 @@ impl Plot<'_> {
     pub fn write(&self, figure: &Figure) -> Result<()> {
         let panels = self.args.panels.clone().map_or_else(|| figure.usual_panels(), |panels| panels.0);
         let svg = page::draw(figure, &panels, self.args.title.as_deref(), self.args.plot_size)?;
-        Ok(self.destination.write(svg.as_bytes())?)
+        Ok(self.destination.write(own::marked(&svg).as_bytes())?)
     }
 }
 

@@ -1,25 +1,29 @@
-//! Telling a plot of this program, of any release, from other files, since only such a plot may be replaced.
+//! Telling a plot of this program from other files, since only such a plot may be replaced.
+//!
+//! A plot ends in a comment with the checksum of all that comes before. A drawing program would keep a plain comment,
+//! but with the checksum an edited plot counts as another file.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{self, BufReader, Read};
 
 /// No plot is larger.
 const MOST_BYTES: u64 = 64 << 20;
 
-/// Every plot has one of these: in the note below a measured panel, in the title of the model, or in that of the
-/// timeline. If the wording changes, the old one must stay in this list.
-const PHRASES: [&str; 3] =
-    ["A measured point is the median of its runs", "Model: what each split allows", ", and white is idle"];
+const MARKER: &str = "<!-- nqueens plot ";
+const END: &str = "</svg>";
 
-/// A drawing program that saves a plot again lays it out in its own way, so an edited plot counts as another file.
+/// `svg` with the marker.
+pub fn marked(svg: &str) -> String {
+    let drawing = svg.trim_end().trim_end_matches(END);
+    format!("{drawing}{}", ending(drawing))
+}
+
 pub fn is_plot(file: BufReader<File>) -> bool {
-    let Ok(lines) = file.take(MOST_BYTES).lines().collect::<Result<Vec<String>, _>>() else { return false };
-    let [start, background, body @ .., end] = &lines[..] else { return false };
-    let is_one_figure = start.starts_with("<svg width=")
-        && background.starts_with(r#"<rect x="0" y="0" "#)
-        && end == "</svg>"
-        && !body.contains(end);
-    // Each line of text is a line of the file, between those of its tags.
-    let text = Vec::from_iter(body.iter().map(String::as_str).filter(|line| !line.starts_with('<'))).join(" ");
-    is_one_figure && PHRASES.iter().any(|phrase| text.contains(phrase))
+    // Git may have changed the line ends.
+    let text = io::read_to_string(file.take(MOST_BYTES)).unwrap_or_default().replace("\r\n", "\n");
+    text.rfind(MARKER).is_some_and(|at| text[at..] == ending(&text[..at]))
+}
+
+fn ending(drawing: &str) -> String {
+    format!("{MARKER}{:08x} -->\n{END}\n", crc32fast::hash(drawing.as_bytes()))
 }
