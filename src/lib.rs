@@ -40,6 +40,8 @@ pub use counter::Counter;
 pub use error::{Error, FileFault, Result};
 pub use estimate::{Advice, Estimate};
 pub use list::{Solution, Solutions, find};
+#[doc(hidden)]
+pub use machine::CpuShare;
 pub use machine::{MAX_THREADS, Machine, Pinning};
 #[cfg(feature = "bench-internals")]
 #[doc(hidden)]

@@ -4,11 +4,11 @@
 //! the draws that did not run are taken to go at that rate (a ratio estimator). So a sample that happens to have too
 //! many large draws does no harm, and the margin comes only from how far their times stray from their sizes.
 
-use std::collections::HashMap;
 use std::ops::Range;
 use std::time::Duration;
 
 use super::sample::{LEAST_SAMPLE, students_t};
+use crate::machine::CpuShare;
 
 /// A shared machine may be this many times faster or slower during a sample of seconds than over a whole run. The
 /// sample cannot see that.
@@ -17,21 +17,13 @@ const DRIFT: f64 = 1.4;
 /// With fewer later tasks than this, leaving out the first ones would add more chance than it removes bias.
 const LEAST_LATER_TASKS: u64 = 16;
 
-/// The machine is busy if tasks had a CPU for less than this share of their time.
-const BUSY_SHARE: f64 = 0.8;
-
-/// A sample of fewer seconds says nothing about that: one interruption may be all of it.
-const LEAST_SECONDS: f64 = 0.25;
-
 #[derive(Default)]
 pub(super) struct Times {
     all: Sum,
     /// Without each worker's first task, which pays for memory and tables that a real run also pays for only once.
     later: Sum,
     longest: f64,
-    /// For each worker, from the start of its first task to the end of its last. The gaps count, since a thread often
-    /// loses its CPU just when it reads its clock.
-    at_work: HashMap<usize, Range<Duration>>,
+    cpu_share: CpuShare,
 }
 
 /// Sums over some draws, from which their rate and its margin follow. There may be too many draws to keep.
@@ -79,10 +71,10 @@ impl Times {
     /// The tasks of a worker come in the order in which it ran them.
     pub(super) fn add(&mut self, worker: usize, time: Range<Duration>, cpu: Duration, size: f64) {
         self.all.add(cpu.as_secs_f64(), size);
-        if self.at_work.contains_key(&worker) {
+        if self.cpu_share.has(worker) {
             self.later.add(cpu.as_secs_f64(), size);
         }
-        self.at_work.entry(worker).or_insert(time.clone()).end = time.end;
+        self.cpu_share.add(worker, time.start.as_secs_f64()..time.end.as_secs_f64(), cpu.as_secs_f64());
         self.longest = self.longest.max(cpu.as_secs_f64());
     }
 
@@ -107,9 +99,7 @@ impl Times {
 
     /// The share of their time for which the tasks had a CPU, if that shows the machine to be busy.
     pub(super) fn share_of_busy_cpu(&self) -> Option<f64> {
-        let seconds: f64 = self.at_work.values().map(|time| (time.end - time.start).as_secs_f64()).sum();
-        let share = self.all.cpu_seconds / seconds;
-        (seconds >= LEAST_SECONDS && share < BUSY_SHARE).then_some(share)
+        self.cpu_share.if_busy()
     }
 }
 

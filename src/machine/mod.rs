@@ -1,6 +1,7 @@
 //! What this process may use of the machine.
 
 mod affinity;
+mod busy;
 mod topology;
 
 use std::collections::BTreeSet;
@@ -9,6 +10,7 @@ use std::path::Path;
 use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
 
 pub(crate) use affinity::pin_this_thread;
+pub use busy::CpuShare;
 pub use topology::Pinning;
 
 use crate::{Error, Result};

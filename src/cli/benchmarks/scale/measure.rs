@@ -1,10 +1,9 @@
 //! Taking the measurements. What a run is, and so the clock, comes from the caller.
 
-use std::collections::HashMap;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use nqueens::TaskTime;
+use nqueens::{CpuShare, TaskTime};
 
 use super::stats::Load;
 use crate::cli::is_interrupt;
@@ -36,8 +35,8 @@ pub struct Run {
     task_count: usize,
     work: f64,
     longest_task: f64,
-    /// The share of their time on their own tasks for which the workers had a CPU.
-    pub cpu_share: f64,
+    /// The share of their time on their own tasks for which the workers had a CPU, if the machine was busy.
+    pub share_of_busy_cpu: Option<f64>,
     pub solutions: u128,
 }
 
@@ -69,15 +68,10 @@ impl Run {
         let work = tasks.iter().fold(0.0, |work, task| work + task.seconds);
         let own = || tasks.iter().filter(|task| !task.is_help);
         let longest_task = own().map(|task| task.seconds).fold(0.0, f64::max);
-        // The gaps between a worker's tasks count, since a thread often loses its CPU just when it reads its clock.
-        let mut spans: HashMap<usize, (f64, f64)> = HashMap::new();
-        for task in own() {
-            let (start, end) = spans.entry(task.worker).or_insert((task.start, task.start));
-            (*start, *end) = (start.min(task.start), end.max(task.start + task.seconds));
-        }
-        let at_work: f64 = spans.values().map(|(start, end)| end - start).sum();
-        let cpu_share = own().map(|task| task.cpu_seconds).sum::<f64>() / at_work;
-        Self { seconds, task_count: own().count(), tasks, work, longest_task, cpu_share, solutions }
+        let mut cpu_share = CpuShare::default();
+        own().for_each(|task| cpu_share.add(task.worker, task.start..task.start + task.seconds, task.cpu_seconds));
+        let share_of_busy_cpu = cpu_share.if_busy();
+        Self { seconds, task_count: own().count(), tasks, work, longest_task, share_of_busy_cpu, solutions }
     }
 
     pub fn load(&self, threads: usize) -> Load {

@@ -14,9 +14,6 @@ use crate::cli::human;
 /// In a run shorter than this, starting the threads is a visible part of the time.
 const SHORT_SECONDS: f64 = 0.1;
 
-/// The machine is busy if workers had a CPU for less than this share of their time.
-const BUSY_SHARE: f64 = 0.8;
-
 #[derive(Serialize, Deserialize)]
 pub struct Report {
     #[serde(flatten)]
@@ -201,11 +198,10 @@ fn warnings(results: &[Row], cpus: usize) -> Vec<String> {
     warnings.into_iter().filter_map(|(applies, warning)| applies.then_some(warning)).collect()
 }
 
-/// More threads than CPUs wait for each other, and in a short run one interruption may be all of it.
+/// More threads than CPUs wait for each other, however idle the machine is.
 fn busy_machine(sweep: &Sweep, cpus: usize) -> Option<String> {
     let runs = sweep.measured.iter().filter(|measured| measured.setting.threads <= cpus).map(Measured::typical);
-    let share = runs.filter(|run| run.seconds >= SHORT_SECONDS).map(|run| run.cpu_share).fold(1.0, f64::min);
-    (share < BUSY_SHARE).then(|| {
+    runs.filter_map(|run| run.share_of_busy_cpu).reduce(f64::min).map(|share| {
         format!(
             "the machine is busy: workers got {:.0}% of the CPU time that they asked for, so the times and `busy` \
              say little about the split; stop other programs",
