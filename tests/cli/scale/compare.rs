@@ -155,6 +155,35 @@ fn one_sweep_is_drawn_again_as_it_was() {
 }
 
 #[test]
+fn each_split_has_a_timeline() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut sweep = run_in(&folder, "scale 9 -t 2 --split-rows 1,2 --runs 1 --plot first.svg --format json").json();
+    let drawn = |svg: String| ["1 row", "2 rows"].map(|split| svg.contains(&format!("One run ({split}, 2 threads)")));
+    assert_eq!(drawn(fs::read_to_string(folder.path().join("first.svg")).unwrap()), [true, true]);
+    assert!(sweep["timeline"] == sweep["timelines"][0] && sweep["timelines"][1]["split_rows"] == 2);
+
+    fs::write(folder.path().join("a"), sweep.to_string()).unwrap();
+    assert_eq!(drawn(plot(&folder, "compare a --split-rows 2")), [false, true]);
+    sweep.as_object_mut().unwrap().remove("timelines");
+    fs::write(folder.path().join("a"), sweep.to_string()).unwrap();
+    assert_eq!(drawn(plot(&folder, "compare a")), [true, false]);
+}
+
+#[test]
+fn what_explains_an_efficiency_comes_last_in_csv() {
+    let mut loaded = sweep("a", &[(1, &[15.0]), (3, &[7.5])]);
+    loaded["results"][1]["busy"] = 0.5.into();
+    loaded["results"][1]["tasks"] = 6.into();
+    loaded["results"][1]["longest_task_seconds"] = 6.0.into();
+    let folder = folder_of(&[("a", &loaded)]);
+    let csv = run_in(&folder, "compare a --format csv").result();
+    let ends = [",interrupted,warnings,serial_fraction,busy,tasks", ",,,", ",0.25,0.5,6"];
+    assert!(csv.lines().count() == 3 && csv.lines().zip(ends).all(|(line, end)| line.ends_with(end)), "{csv}");
+    let report = run_in(&folder, "compare a --format json").json();
+    assert_eq!(columns(&report, &["serial_fraction", "busy", "tasks"])[1], json!([0.25, 0.5, 6]));
+}
+
+#[test]
 fn a_figure_has_the_panels_the_size_and_the_title_asked_for() {
     let seconds: Vec<[f64; 1]> = (1..=64).map(|threads| [100.0 / f64::from(threads)]).collect();
     let times: Vec<(usize, &[f64])> = (1..).zip(seconds.iter().map(|seconds| &seconds[..])).collect();

@@ -118,7 +118,7 @@ impl<'a> Comparison<'a> {
             let mut figure = Figure::of_sweep(first);
             let is_shown = |rows: Option<usize>| self.sides.iter().any(|side| side.rows[0].split_rows == rows);
             figure.series.retain(|series| is_shown(series.rows[0].split_rows));
-            figure.timeline = figure.timeline.filter(|(_, timeline)| is_shown(timeline.split_rows));
+            figure.timelines.retain(|(_, timeline)| is_shown(timeline.split_rows));
             return figure;
         }
         let reports = Vec::from_iter(self.sweeps.iter().map(|sweep| &sweep.report));
@@ -135,7 +135,7 @@ impl<'a> Comparison<'a> {
             heading: vec![heading, shared],
             series: series.collect(),
             mode: self.mode(),
-            timeline: None,
+            timelines: Vec::new(),
             is_comparison: true,
             notes: self.notes_and_warnings(),
         }

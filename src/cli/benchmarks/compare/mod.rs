@@ -53,7 +53,7 @@ pub fn run(args: &CompareArgs, console: Console) -> Result<()> {
     let sweeps = read_all(args)?;
     let comparison = Comparison::new(&sweeps, args.split_rows)?;
     let figure = comparison.figure();
-    let plot = args.plot.check(figure.has_model(), figure.timeline.is_some())?;
+    let plot = args.plot.check(figure.has_model(), !figure.timelines.is_empty())?;
     match args.format {
         TableFormat::Json => output::json(&tables::json(&comparison))?,
         TableFormat::Text => output::print(tables::render(&comparison, Style::Text))?,

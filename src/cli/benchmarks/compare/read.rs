@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use nqueens::MAX_THREADS;
+use nqueens::{MAX_SPLIT_ROWS, MAX_THREADS};
 
 use crate::cli::benchmarks::scale::report::{Report, Row};
 use crate::cli::benchmarks::text;
@@ -66,7 +66,8 @@ fn check(report: &Report) -> Result<()> {
         ensure!(depth[0].threads == 1, "a split lacks its result for one thread, the base of the others");
         ensure!(depth.is_sorted_by(|one, next| one.threads < next.threads), "a setting has two results");
     }
-    if let Some(timeline) = &report.timeline {
+    ensure!(report.timelines().len() <= MAX_SPLIT_ROWS, "it has {} timelines", report.timelines().len());
+    for timeline in report.timelines() {
         let is_sound = (1..=MAX_THREADS).contains(&timeline.threads) && SECONDS.contains(&timeline.seconds);
         ensure!(is_sound, "its timeline is of no possible run");
     }

@@ -76,6 +76,23 @@ fn record((side, row, ratio): (&Side, &Row, Option<Ratio>)) -> Value {
     })
 }
 
+/// What explains an efficiency.
+fn causes(Row { speed, load, .. }: &Row) -> Value {
+    json!({
+        "serial_fraction": speed.serial_fraction,
+        "busy": load.map(|load| load.busy),
+        "tasks": load.map(|load| load.tasks),
+    })
+}
+
+#[derive(Serialize)]
+struct JsonResult {
+    #[serde(flatten)]
+    record: Value,
+    #[serde(flatten)]
+    causes: Value,
+}
+
 #[derive(Serialize)]
 struct JsonSweep<'a> {
     #[serde(flatten)]
@@ -92,7 +109,8 @@ pub fn json(comparison: &Comparison) -> Value {
         let Report { setup, interrupted, warnings, .. } = &sweep.report;
         JsonSweep { conditions, setup, interrupted: *interrupted, warnings }
     });
-    let results = Vec::from_iter(results(comparison).into_iter().map(record));
+    let results = results(comparison).into_iter();
+    let results = Vec::from_iter(results.map(|result| JsonResult { record: record(result), causes: causes(result.1) }));
     json!({"sweeps": Vec::from_iter(sweeps), "results": results, "notes": comparison.notes})
 }
 
@@ -103,7 +121,7 @@ pub fn csv_rows(comparison: &Comparison) -> Vec<Value> {
         let Conditions { mode, pin, shard, .. } = &report.conditions;
         let work = json!({"n": n, "method": method, "symmetry": symmetry, "mode": mode, "pin": pin});
         let machine = json!({"cpu_model": machine.cpu_model, "kernel": machine.kernel});
-        json!([record(result), work, machine, {"shard": shard}, report.csv_cautions()])
+        json!([record(result), work, machine, {"shard": shard}, report.csv_cautions(), causes(result.1)])
     };
     results(comparison).into_iter().map(row).collect()
 }

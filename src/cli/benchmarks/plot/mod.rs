@@ -58,8 +58,8 @@ pub struct Figure<'a> {
     pub heading: Vec<String>,
     pub series: Vec<Series<'a>>,
     pub mode: Mode,
-    /// With the name of its split.
-    pub timeline: Option<(String, &'a Timeline)>,
+    /// Each with the name of its split.
+    pub timelines: Vec<(String, &'a Timeline)>,
     pub is_comparison: bool,
     pub notes: Vec<String>,
 }
@@ -100,7 +100,7 @@ impl<'a> Figure<'a> {
             heading: label.chain([report.describe_work(), report.describe_machine()]).collect(),
             series: report.depths().map(series).collect(),
             mode: report.conditions.mode,
-            timeline: report.timeline.as_ref().map(|timeline| (report.split_name(timeline.split_rows), timeline)),
+            timelines: report.timelines().iter().map(|it| (report.split_name(it.split_rows), it)).collect(),
             is_comparison: false,
             notes: interrupted.into_iter().chain(warning_notes(&report.warnings)).collect(),
         }

@@ -1,4 +1,4 @@
-//! Laying out a figure: the heading, the legend, a grid of charts, the timeline and the notes, from top to bottom.
+//! Laying out a figure: the heading, the legend, a grid of charts, the timelines and the notes, from top to bottom.
 //!
 //! The layout is made on a canvas of the same shape as the figure, which the SVG then stretches. So text grows with a
 //! slide, and shrinks where the figure is too small for what it must hold.
@@ -23,11 +23,11 @@ const NOTE: u32 = 11;
 /// The width of a legend's sample line, with the space after it.
 const SAMPLE: u32 = 56;
 
-/// The least size of a chart, and the least width of the timeline, in which their titles and ticks fit.
+/// The least size of a chart, and the least width of a timeline, in which their titles and ticks fit.
 const LEAST_CHART: (u32, u32) = (300, 220);
 const LEAST_TIMELINE_WIDTH: u32 = 640;
 
-/// The usual height of a row of charts, and of the timeline.
+/// The usual height of a row of charts, and of a timeline.
 const CHART_HEIGHT: u32 = 380;
 const TIMELINE_HEIGHT: u32 = 220;
 
@@ -100,7 +100,7 @@ struct Page<'a> {
     figure: &'a Figure<'a>,
     heading: Vec<&'a str>,
     charts: Vec<Panel>,
-    has_timeline: bool,
+    timelines: u32,
 }
 
 /// The SVG of `panels`. Without a `size`, it has the one that suits them.
@@ -110,7 +110,7 @@ pub fn draw(figure: &Figure, panels: &[Panel], title: Option<&str>, size: Option
         figure,
         heading: if title == Some("") { Vec::new() } else { heading.collect() },
         charts: panels.iter().copied().filter(|&panel| panel != Panel::Timeline).collect(),
-        has_timeline: panels.contains(&Panel::Timeline) && figure.timeline.is_some(),
+        timelines: if panels.contains(&Panel::Timeline) { figure.timelines.len() as u32 } else { 0 },
     };
     let canvas = size.map_or_else(|| page.usual_size(), |size| page.canvas_for(size));
     let mut svg = String::new();
@@ -155,21 +155,21 @@ impl Page<'_> {
 
     /// The height of the page at `width`, if a row of charts has `chart_height`.
     fn height(&self, width: u32, chart_height: u32) -> u32 {
-        let timeline = if self.has_timeline { TIMELINE_HEIGHT * chart_height / CHART_HEIGHT } else { 0 };
+        let timelines = self.timelines * TIMELINE_HEIGHT * chart_height / CHART_HEIGHT;
         self.bands(width).iter().map(|band| band.height).sum::<u32>()
             + self.grid(width).0 as u32 * chart_height
-            + timeline
+            + timelines
     }
 
     fn usual_size(&self) -> (u32, u32) {
-        let width = if self.charts.len() == 1 && !self.has_timeline { 640 } else { 1000 };
+        let width = if self.charts.len() == 1 && self.timelines == 0 { 640 } else { 1000 };
         (width, self.height(width, CHART_HEIGHT))
     }
 
     fn canvas_for(&self, size: (u32, u32)) -> (u32, u32) {
         let width = f64::from(size.0);
         let height = f64::from(size.1);
-        let least_width = MARGIN + if self.has_timeline { LEAST_TIMELINE_WIDTH } else { LEAST_CHART.0 };
+        let least_width = MARGIN + if self.timelines > 0 { LEAST_TIMELINE_WIDTH } else { LEAST_CHART.0 };
         let mut zoom = (width / LARGEST_CANVAS.0).min(height / LARGEST_CANVAS.1).max(1.0);
         loop {
             let canvas = ((width / zoom).round() as u32, (height / zoom).round() as u32);
@@ -190,15 +190,15 @@ impl Page<'_> {
 
         let panels = page.margin(above.height, below.height, 0, MARGIN);
         let of_charts = rows as u32 * CHART_HEIGHT;
-        let of_timeline = u32::from(self.has_timeline) * TIMELINE_HEIGHT;
+        let of_timelines = self.timelines * TIMELINE_HEIGHT;
         let (top, bottom) =
-            panels.split_vertically(panels.dim_in_pixel().1 * of_charts / (of_charts + of_timeline).max(1));
+            panels.split_vertically(panels.dim_in_pixel().1 * of_charts / (of_charts + of_timelines).max(1));
         if rows > 0 {
             for (&panel, area) in self.charts.iter().zip(top.split_evenly((rows, columns))) {
                 Frame { page, area }.draw(panel, self.figure)?;
             }
         }
-        if self.has_timeline {
+        if self.timelines > 0 {
             Frame { page, area: bottom }.draw(Panel::Timeline, self.figure)?;
         }
         Ok(page.present()?)

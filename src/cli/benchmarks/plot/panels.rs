@@ -45,11 +45,10 @@ pub struct Frame<'a, 'b> {
 
 impl<'b> Frame<'_, 'b> {
     pub fn draw(&self, panel: Panel, figure: &Figure) -> Result<()> {
-        match (panel, &figure.timeline) {
-            (Panel::Model, _) => self.model(figure),
-            (Panel::Timeline, Some((split, timeline))) => self.timeline(split, timeline),
-            (Panel::Timeline, None) => Ok(()),
-            (Panel::Time | Panel::Speedup | Panel::Efficiency, _) => self.measured(panel, figure),
+        match panel {
+            Panel::Model => self.model(figure),
+            Panel::Timeline => self.timelines(&figure.timelines),
+            Panel::Time | Panel::Speedup | Panel::Efficiency => self.measured(panel, figure),
         }
     }
 
@@ -152,12 +151,22 @@ impl<'b> Frame<'_, 'b> {
         Ok(())
     }
 
-    fn timeline(&self, split: &str, timeline: &Timeline) -> Result<()> {
-        let Timeline { threads, seconds, tasks_per_box, boxes, .. } = timeline;
+    /// One below the other, on the same axis, so that a run which ends sooner is seen to.
+    fn timelines(&self, timelines: &[(String, &Timeline)]) -> Result<()> {
+        let longest = timelines.iter().map(|(_, timeline)| timeline.seconds).fold(0.0, f64::max);
+        for ((split, timeline), area) in timelines.iter().zip(self.area.split_evenly((timelines.len(), 1))) {
+            Frame { page: self.page, area }.timeline(split, timeline, longest)?;
+        }
+        Ok(())
+    }
+
+    /// Its axis goes up to `seconds`.
+    fn timeline(&self, split: &str, timeline: &Timeline, seconds: f64) -> Result<()> {
+        let Timeline { threads, tasks_per_box, boxes, .. } = timeline;
         let each = if *tasks_per_box == 1 { "a task".to_owned() } else { format!("{tasks_per_box} tasks") };
         let setting = format!("{}, {}", text::shortened(split, 12), human::plural(*threads, "thread"));
         let title = format!("One run ({setting}); a box is {each}, and white is idle");
-        let (scale, unit) = time_unit(*seconds);
+        let (scale, unit) = time_unit(seconds);
         let (across, down) = self.room();
         let time = Axis::linear(0.0..seconds * scale, across, 0.0);
         let workers = Axis::linear(-0.5..*threads as f64 - 0.5, 2 * down, 1.0);

@@ -108,7 +108,7 @@ pub fn run(args: &ScaleArgs, counter: Counter, console: Console) -> Result<()> {
             "WRONG COUNT: copies of one board gave different totals; suspect the hardware"
         );
         let mut run = Run::new(count.elapsed, timeline, count.solutions);
-        // The model needs the tasks of one thread, and the timeline those of the most. All would fill the memory.
+        // The model needs the tasks of one thread, and the timelines those of the most. All would fill the memory.
         if setting.threads != 1 && setting.threads != most_threads {
             run.tasks = Vec::new();
         }

@@ -28,7 +28,10 @@ pub struct Report {
     pub warnings: Vec<String>,
     #[serde(flatten)]
     pub conditions: Conditions,
-    pub timeline: Option<Timeline>,
+    /// The first of `timelines`. A saved sweep may have only this.
+    timeline: Option<Timeline>,
+    #[serde(default)]
+    timelines: Vec<Timeline>,
 }
 
 /// What was measured, and on what.
@@ -75,8 +78,9 @@ pub struct Row {
     /// Follows from the samples, by [`Report::work_out_speeds`].
     #[serde(flatten, skip_deserializing)]
     pub speed: Speed,
-    #[serde(flatten, skip_deserializing)]
-    pub load: Load,
+    /// A saved sweep may lack it.
+    #[serde(flatten)]
+    pub load: Option<Load>,
     /// The CPU that each worker was pinned to.
     pub cpus: Option<Vec<usize>>,
 }
@@ -130,7 +134,7 @@ impl Report {
             split_rows: measured.setting.split_rows,
             seconds: measured.seconds(),
             speed: Speed::default(),
-            load: measured.typical().load(measured.setting.threads),
+            load: Some(measured.typical().load(measured.setting.threads)),
             cpus: cpus.map(|cpus| cpus[..measured.setting.threads].to_vec()),
         };
         let threads = || sweep.measured.iter().map(|measured| measured.setting.threads);
@@ -143,9 +147,11 @@ impl Report {
             Mode::Weak => Model { note: "A weak sweep has no model.".to_owned(), splits: Vec::new() },
         };
         let results = sweep.measured.iter().map(row).collect();
-        let timeline = Timeline::new(sweep);
+        let timelines = Timeline::of_each_split(sweep);
+        let timeline = timelines.first().cloned();
         let interrupted = sweep.is_interrupted;
-        let mut report = Self { setup, interrupted, results, model, warnings: Vec::new(), conditions, timeline };
+        let mut report =
+            Self { setup, interrupted, results, model, warnings: Vec::new(), conditions, timeline, timelines };
         report.work_out_speeds();
         report.warnings = warnings(&report.results, report.setup.machine.logical_cpus);
         report.warnings.extend(busy_machine(sweep, report.setup.machine.logical_cpus));
@@ -166,6 +172,11 @@ impl Report {
         self.results.chunk_by(|one, next| one.split_rows == next.split_rows)
     }
 
+    /// One for each split depth, as far as they were saved.
+    pub fn timelines(&self) -> &[Timeline] {
+        if self.timelines.is_empty() { self.timeline.as_slice() } else { &self.timelines }
+    }
+
     pub fn split_name(&self, split_rows: Option<usize>) -> String {
         split_rows.map_or_else(|| self.setup.method.clone(), |rows| human::plural(rows, "row"))
     }
@@ -174,7 +185,7 @@ impl Report {
         work::describe(&[self])
     }
 
-    /// The last columns of each of its CSV rows: the reasons not to trust the row.
+    /// The columns of each of its CSV rows that give the reasons not to trust the row.
     pub fn csv_cautions(&self) -> Value {
         json!({"interrupted": self.interrupted, "warnings": self.warnings.join(" | ")})
     }
@@ -244,7 +255,7 @@ mod tests {
         let four = &report.results[1].speed;
         assert_eq!((base.median_seconds, base.speedup, base.serial_fraction), (15.0, 1.0, None));
         assert_eq!((four.min_seconds, four.median_seconds, four.max_seconds), (5.0, 6.0, 7.0));
-        let load = &report.results[1].load;
+        let load = report.results[1].load.unwrap();
         // 15 / 6 = 2.5, and Amdahl's law gives that for a serial fifth: 1 / (0.2 + 0.8 / 4).
         assert_eq!((four.speedup, four.efficiency, load.busy, load.longest_task_seconds), (2.5, 0.625, 0.5, 6.0));
         assert!((four.serial_fraction.unwrap() - 0.2).abs() < 1e-12);
@@ -268,7 +279,7 @@ mod tests {
     #[test]
     fn help_with_a_task_is_work_but_no_task() {
         let report = report_of_run(2, 4.0, &[task(0, 0.0, 4.0), Task { is_help: true, ..task(1, 1.0, 3.0) }]);
-        let load = &report.results[0].load;
+        let load = report.results[0].load.unwrap();
         assert_eq!((load.tasks, load.busy, report.warnings.len()), (1, 0.875, 0));
     }
 

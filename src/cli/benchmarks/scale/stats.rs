@@ -39,7 +39,7 @@ pub struct Speed {
     pub serial_fraction: Option<f64>,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Load {
     /// The share of the workers' time that went into tasks.
     pub busy: f64,

@@ -27,6 +27,7 @@ fn measured(report: &Report) -> Vec<Vec<String>> {
         ["split", "threads", "median", "range", speedup, "efficiency", "serial", "busy", "tasks", "longest task"];
     let heading = heading.into_iter().chain(report.conditions.pin.as_ref().map(|_| "CPUs")).map(str::to_owned);
     let row = |Row { threads, split_rows, speed, load, cpus, .. }: &Row| {
+        let load = load.unwrap_or_default();
         let cells = [
             report.split_name(*split_rows),
             threads.to_string(),

@@ -2,12 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::measure::{Sweep, Task};
+use super::measure::{Measured, Sweep, Task};
 
 /// About the most boxes. Past it, neighbouring tasks share a box.
 const MOST_BOXES: usize = 600;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Timeline {
     pub threads: usize,
     pub split_rows: Option<usize>,
@@ -18,9 +18,14 @@ pub struct Timeline {
 }
 
 impl Timeline {
-    /// Of the runs on the most threads, the coarsest split shows best where workers idle.
-    pub fn new(sweep: &Sweep) -> Option<Self> {
-        let with_tasks = sweep.measured.iter().rev().filter(|measured| !measured.typical().tasks.is_empty());
+    pub fn of_each_split(sweep: &Sweep) -> Vec<Self> {
+        let splits = sweep.measured.chunk_by(|one, next| one.setting.split_rows == next.setting.split_rows);
+        splits.filter_map(Self::of_split).collect()
+    }
+
+    /// The run on the most threads shows best where workers idle.
+    fn of_split(split: &[Measured]) -> Option<Self> {
+        let with_tasks = split.iter().filter(|measured| !measured.typical().tasks.is_empty());
         let busiest = with_tasks.max_by_key(|measured| measured.setting.threads)?;
         let run = busiest.typical();
         let setting = busiest.setting;
