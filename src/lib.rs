@@ -25,6 +25,7 @@ mod machine;
 mod methods;
 mod plan;
 mod plural;
+mod quote;
 mod random;
 mod runner;
 mod simd;

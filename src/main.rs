@@ -3,6 +3,7 @@
 mod allocator;
 mod cli;
 mod escape;
+mod quote;
 mod plural;
 
 #[global_allocator]

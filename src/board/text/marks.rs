@@ -2,6 +2,7 @@
 
 use super::line::{BARS, WRAPPING};
 use super::{Fault, INVISIBLE, chars};
+use crate::quote::shell_word;
 use crate::{Error, Result};
 
 /// What a square of a written board holds.
@@ -138,7 +139,7 @@ impl Marks {
         let kept = named.filter(|(name, _)| added.clone().all(|(cell, _)| cell != *name));
         let pairs: Vec<String> =
             kept.chain(added.clone()).map(|(name, meaning)| format!("{name}={}", meaning.name())).collect();
-        format!("--marks {}", for_shell(&pairs.join(",")))
+        format!("--marks {}", shell_word(&pairs.join(",")))
     }
 }
 
@@ -158,10 +159,4 @@ fn can_be_named(text: &str) -> bool {
 
 pub(super) fn same_letters(one: &str, other: &str) -> bool {
     one.chars().flat_map(char::to_lowercase).eq(other.chars().flat_map(char::to_lowercase))
-}
-
-/// `text` as one word of a POSIX shell.
-fn for_shell(text: &str) -> String {
-    let is_plain = !text.starts_with('=') && text.chars().all(|char| char.is_alphanumeric() || "=,._-".contains(char));
-    if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::cli::console::is_unprintable;
+use crate::quote::shell_word;
 
 pub fn words(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> String {
     Vec::from_iter(paths.into_iter().map(|path| quoted(path.as_ref()))).join(" ")
@@ -12,10 +13,8 @@ pub fn words(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> String {
 pub fn quoted(path: &Path) -> String {
     let is_like_option = path.as_os_str().as_encoded_bytes().starts_with(b"-");
     let path = if is_like_option { Path::new(".").join(path) } else { path.to_owned() };
-    let is_plain = |letter: char| letter.is_ascii_alphanumeric() || "_-./+,:@".contains(letter);
     match path.to_str() {
-        Some(text) if text.chars().all(is_plain) => text.to_owned(),
-        Some(text) if !text.chars().any(is_unprintable) => format!("'{}'", text.replace('\'', r"'\''")),
+        Some(text) if !text.chars().any(is_unprintable) => shell_word(text),
         _ => printed(path.as_os_str().as_encoded_bytes()),
     }
 }
