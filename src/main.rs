@@ -3,8 +3,8 @@
 mod allocator;
 mod cli;
 mod escape;
-mod quote;
 mod plural;
+mod quote;
 
 #[global_allocator]
 static ALLOCATOR: allocator::Allocator = allocator::Allocator;

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::plural::plural;
 use crate::{Board, MAX_SIZE, Square, bits};
 
 /// Rows of `.`, `Q` for a placed queen and `x` for a blocked square, which parse to an equal board unless the size is
@@ -31,6 +32,20 @@ impl Board {
     /// The squares that the board shows as `x`, top row first.
     pub fn blocked(&self) -> Vec<Square> {
         self.squares(self.marks().1)
+    }
+
+    /// The line that stands above a drawing of the board. Unlike other titles, it puts no mark in doubt when the
+    /// drawing is [parsed](Self::parse).
+    ///
+    /// ```
+    /// let board: nqueens::Board = "1Q2/4/4/xx2".parse()?;
+    /// assert_eq!(board.heading(), "the 4x4 board, with 1 queen and 2 blocked squares");
+    /// # Ok::<(), nqueens::Error>(())
+    /// ```
+    pub fn heading(&self) -> String {
+        let queens = plural(self.queens().len(), "queen");
+        let blocked = plural(self.blocked().len(), "blocked square");
+        format!("the {0}x{0} board, with {queens} and {blocked}", self.size)
     }
 
     fn squares(&self, rows: [u32; MAX_SIZE]) -> Vec<Square> {

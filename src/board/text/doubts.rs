@@ -1,286 +1,194 @@
-//! Boards whose marks have a likely second reading. Each is refused, with the `--marks` for every reading.
+//! Boards whose marks have a likely second reading. Each is refused, with the marks for every reading.
 //!
-//! Only a default is ever in doubt. A mark is settled once the user has named it, or a legend confirms its default.
+//! Only a default is ever in doubt. A mark is settled once the user has named it, or the text says `x = blocked`.
 
-use std::collections::HashSet;
-
-use super::legend::{self, Entry};
-use super::marks::{Choice, Marks, same_letters};
-use super::{Fault, Mark, Reading, Row, different_cells};
+use super::marks::{Marks, same_letters};
+use super::rows::{Row, different_cells};
+use super::{Fault, Mark, Reading, prose};
 use crate::Square;
 
 /// A smaller board has too few squares to show a pattern.
 const LEAST_PATTERN: usize = 4;
 
-struct Cell<'a> {
-    square: Square,
-    text: &'a str,
-    meaning: Mark,
-}
-
 /// A square board in known marks, as it is written.
-struct Written<'a, 'm> {
-    size: usize,
-    /// Row by row.
-    cells: Vec<Cell<'a>>,
-    /// The different texts of the cells.
-    texts: Vec<&'a str>,
-    legend: Vec<Entry<'a>>,
-    marks: &'m Marks,
+struct Written<'a, 'b> {
+    rows: &'b [Row<'a>],
+    /// Each mark of the board, where it first stands.
+    used: Vec<&'a str>,
+    /// The text around the board.
+    prose: &'b [&'a str],
+    marks: &'b Marks,
 }
 
-struct Doubt<'a> {
-    /// A place in the text, if there is a better one than the first row.
-    at: Option<&'a str>,
-    cause: String,
-    choices: Vec<Choice<'a>>,
-}
-
-/// Refuses `rows`, a square of known marks in `text`, if their author may well have meant another board.
-pub(super) fn check<'a>(text: &'a str, rows: &[Row<'a>], marks: &Marks) -> Reading<'a, ()> {
-    if rows.is_empty() || is_as_printed(text, rows) {
-        return Ok(());
-    }
-    let board = Written::new(text, rows, marks);
+/// Refuses `rows`, a square of known marks, if their author may well have meant another board.
+pub(super) fn check<'a>(rows: &[Row<'a>], prose: &[&'a str], marks: &Marks) -> Reading<'a, ()> {
+    let board = Written { rows, used: different_cells(rows), prose, marks };
     let doubts = [
-        Written::sums,
-        Written::other_legend,
+        Written::declared_otherwise,
         Written::other_case,
-        Written::crowded_ones,
+        Written::attacking_ones,
         Written::no_open_square,
+        Written::second_open_mark,
         Written::chequered,
-        Written::crosses_as_queens,
+        Written::mentioned,
+        Written::queens_or_blocked,
     ];
-    match doubts.iter().find_map(|doubt| doubt(&board)) {
-        Some(Doubt { at, cause, choices }) => {
-            let choices: Vec<Choice> = choices.into_iter().flat_map(|choice| board.in_both_cases(choice)).collect();
-            Err(Fault(at.unwrap_or(rows[0].at), format!("{cause}; say what is meant with {}", marks.advice(&choices))))
-        }
-        None => Ok(()),
-    }
+    doubts.iter().find_map(|doubt| doubt(&board)).map_or(Ok(()), Err)
 }
 
-/// Whether `rows` are too wide for a square by one column, which adds up the others.
-pub(super) fn ends_in_sums(rows: &[Row], marks: &Marks) -> bool {
-    let size = rows.len();
-    let adds_up = |row: &Row| row.cells.len() == size + 1 && is_sum(row.cells[size], &row.cells[..size], marks);
-    rows.iter().all(adds_up) && rows.iter().filter(|row| row.cells[size] == "1").count() > 1
-}
-
-/// Whether `sum` is the number of `cells` that are not open.
-fn is_sum(sum: &str, cells: &[&str], marks: &Marks) -> bool {
-    sum.parse() == Ok(cells.iter().filter(|cell| !marks.is_open(cell)).count())
-}
-
-/// Whether `text` is in a form that this program prints, where the marks always have their defaults.
-fn is_as_printed(text: &str, rows: &[Row]) -> bool {
-    if !rows.iter().flat_map(|row| &row.cells).all(|&cell| matches!(cell, "." | "Q" | "x")) {
-        return false;
-    }
-    let size = rows.len();
-    let rows: Vec<String> = rows.iter().map(|row| row.cells.concat()).collect();
-    let json = format!("[\"{}\"]", rows.join("\",\""));
-    let unspaced: String = text.split_whitespace().collect();
-    let is_bare = text.trim() == rows.join("\n") || [rows.join("/"), format!("[{json}]"), json].contains(&unspaced);
-    let is_picture = text.contains(&format!("the {size}x{size} board, with "));
-    is_bare || is_picture || super::RESULT_FIELDS.iter().all(|field| text.contains(field))
-}
-
-impl<'a, 'm> Written<'a, 'm> {
-    fn new(text: &'a str, rows: &[Row<'a>], marks: &'m Marks) -> Self {
-        let texts = different_cells(rows);
-        let mut cells = Vec::new();
-        for (row, Row { cells: texts_of_row, .. }) in rows.iter().enumerate() {
-            for (column, &text) in texts_of_row.iter().enumerate() {
-                let square = Square::new(row, column);
-                cells.extend(marks.meaning(text, &texts).map(|meaning| Cell { square, text, meaning }));
-            }
-        }
-        let places: HashSet<_> = cells.iter().map(|cell| cell.text.as_ptr()).collect();
-        let legend = legend::entries(text, &texts, |token| places.contains(&token.as_ptr()));
-        Self { size: rows.len(), cells, texts, legend, marks }
-    }
-
+impl<'a> Written<'a, '_> {
     fn meaning(&self, mark: &str) -> Option<Mark> {
-        self.marks.meaning(mark, &self.texts)
+        self.marks.meaning(mark, &self.used)
     }
 
     fn is_named(&self, mark: &str) -> bool {
-        self.marks.given(mark, &self.texts).is_some()
+        self.marks.given(mark, &self.used).is_some()
+    }
+
+    /// Where the text declares `mark`, and as what.
+    fn declarations(&self, mark: &str) -> impl Iterator<Item = (&'a str, Mark)> {
+        let is_mark = move |name: &str| name == mark || same_letters(name, mark) && !self.used.contains(&name);
+        self.prose.iter().flat_map(|text| prose::declarations(text)).filter(move |(name, _)| is_mark(name))
     }
 
     fn is_settled(&self, mark: &str) -> bool {
-        let confirms = |entry: &Entry| entry.mark == mark && Some(entry.meanings[0]) == self.meaning(mark);
-        self.is_named(mark) || self.legend.iter().any(confirms)
+        self.is_named(mark) || self.declarations(mark).next().is_some()
     }
 
     /// The marks on the board that have `meaning`.
     fn marks_for(&self, meaning: Mark) -> Vec<&'a str> {
-        self.texts.iter().copied().filter(|mark| self.meaning(mark) == Some(meaning)).collect()
+        self.used.iter().copied().filter(|mark| self.meaning(mark) == Some(meaning)).collect()
+    }
+
+    fn cells(&self) -> impl Iterator<Item = (Square, &'a str)> {
+        let rows = self.rows.iter().enumerate();
+        rows.flat_map(|(row, Row { cells, .. })| (0..).map(move |column| Square::new(row, column)).zip(cells.clone()))
     }
 
     fn squares_of(&self, marks: &[&str]) -> Vec<Square> {
-        self.cells.iter().filter(|cell| marks.contains(&cell.text)).map(|cell| cell.square).collect()
+        self.cells().filter(|(_, cell)| marks.contains(cell)).map(|(square, _)| square).collect()
     }
 
-    /// The other letter case of `mark`, if the board has that too, and it would keep its default beside `meaning`.
-    fn doubtful_twin(&self, mark: &str, meaning: Mark) -> Option<(&'a str, Mark)> {
-        let twin = self.texts.iter().copied().find(|&other| other != mark && same_letters(other, mark))?;
-        let usual = self.meaning(twin)?;
-        let could_agree = meaning != Mark::Queen || !any_pair(&self.squares_of(&[mark, twin]), Square::attacks);
-        (usual != meaning && could_agree && !self.is_settled(twin)).then_some((twin, usual))
+    fn could_be_queens(&self, marks: &[&str]) -> bool {
+        let squares = self.squares_of(marks);
+        (0..squares.len()).all(|one| squares[..one].iter().all(|other| !other.attacks(squares[one])))
     }
 
-    /// `choice`, or the two readings that it leaves open if it names `X` but not `x`.
-    fn in_both_cases(&self, choice: Choice<'a>) -> Vec<Choice<'a>> {
-        let twin_of = |&(mark, meaning): &(&str, Mark)| Some((self.doubtful_twin(mark, meaning)?, meaning));
-        match choice.iter().filter_map(twin_of).find(|((twin, _), _)| choice.iter().all(|(mark, _)| mark != twin)) {
-            Some(((twin, usual), meaning)) => {
-                [usual, meaning].map(|meaning| [&choice[..], &[(twin, meaning)]].concat()).into()
-            }
-            None => vec![choice],
-        }
-    }
-
-    /// The reading of a mask, in which 1 is an open square and the usual open marks are blocked.
-    fn as_mask(&self) -> Choice<'a> {
-        let noughts = self.marks_for(Mark::Open).into_iter().filter(|mark| !self.is_named(mark));
-        [("1", Mark::Open)].into_iter().chain(noughts.map(|mark| (mark, Mark::Blocked))).collect()
-    }
-
-    /// A last row and column that add up the others. As queens they leave no solution, so nothing settles this.
-    fn sums(&self) -> Option<Doubt<'a>> {
-        let last = self.size - 1;
-        let cell = |row: usize, column: usize| &self.cells[row * self.size + column];
-        let adds_up = |line: Vec<&str>| is_sum(line[last], &line[..last], self.marks);
-        let are_sums = (0..last).all(|line| {
-            adds_up((0..=last).map(|column| cell(line, column).text).collect())
-                && adds_up((0..=last).map(|row| cell(row, line).text).collect())
-        });
-        let has_queens = self.texts.contains(&"1") && self.meaning("1") == Some(Mark::Queen);
-        let is_corner_alone = self.squares_of(&["1"]) == [Square::new(last, last)];
-        (self.size >= LEAST_PATTERN && are_sums && has_queens && !is_corner_alone).then(|| Doubt {
-            at: Some(cell(last, 0).text),
-            cause: "the last row and column are the sums of the others, and must be removed, unless they are squares \
-                    and 1 is no queen"
-                .into(),
-            choices: vec![self.as_mask(), vec![("1", Mark::Blocked)]],
-        })
-    }
-
-    fn other_legend(&self) -> Option<Doubt<'a>> {
-        let mut by_legend = Choice::new();
-        let mut by_default = Choice::new();
-        let mut first = None;
-        for entry in self.legend.iter().filter(|entry| !self.is_named(entry.mark)) {
-            let usual = self.meaning(entry.mark)?;
-            if !entry.meanings.contains(&usual) && !by_default.contains(&(entry.mark, usual)) {
-                by_legend.push((entry.mark, entry.meanings[0]));
-                by_default.push((entry.mark, usual));
-                first.get_or_insert(entry);
-            }
-        }
-        let first = first?;
-        let mut choices = vec![by_legend, by_default];
-        // A legend that says only `1 = allowed` leaves it to the reader that 0 is not.
-        if choices[0] == [("1", Mark::Open)] && self.as_mask().len() > 1 && self.marks_for(Mark::Blocked).is_empty() {
-            choices[0] = self.as_mask();
-        }
-        let cause = format!("this legend gives '{}' another meaning than its usual one", first.mark);
-        Some(Doubt { at: Some(first.at), cause, choices })
-    }
-
-    /// `X` is named and `x` is not, though a typist or a spreadsheet may have changed the case of some.
-    fn other_case(&self) -> Option<Doubt<'a>> {
-        self.texts.iter().find_map(|&mark| {
-            let meaning = self.marks.given(mark, &self.texts)?;
-            let (twin, usual) = self.doubtful_twin(mark, meaning)?;
-            Some(Doubt {
-                at: Some(twin),
-                cause: format!("the board has both '{mark}' and '{twin}', which may or may not be one mark"),
-                choices: vec![vec![(twin, meaning)], vec![(twin, usual)]],
-            })
-        })
-    }
-
-    fn crowded_ones(&self) -> Option<Doubt<'a>> {
-        let ones = self.squares_of(&["1"]);
-        let share_line = any_pair(&ones, |one, other| one.row == other.row || one.column == other.column);
-        if !share_line || self.is_settled("1") {
-            return None;
-        }
-        let mut choices = vec![self.as_mask(), vec![("1", Mark::Blocked)], vec![("1", Mark::Queen)]];
-        if choices[0].len() > 1 && (self.is_shading("1") || !self.marks_for(Mark::Blocked).is_empty()) {
-            choices.insert(1, vec![("1", Mark::Open)]);
-        }
-        Some(Doubt { at: None, cause: "some 1s share a row or a column, so they may not be queens".into(), choices })
-    }
-
-    fn no_open_square(&self) -> Option<Doubt<'a>> {
-        let mut suspects = self.marks_for(Mark::Blocked);
-        if suspects.is_empty() && self.size > 1 {
-            suspects = self.marks_for(Mark::Queen);
-        }
-        let usual = self.meaning(suspects.first()?)?;
-        if !self.marks_for(Mark::Open).is_empty() || suspects.iter().any(|mark| self.is_settled(mark)) {
-            return None;
-        }
-        let mut choices: Vec<Choice> = suspects.iter().map(|&mark| vec![(mark, Mark::Open)]).collect();
-        if suspects.len() > 1 {
-            choices.push(all_as(&suspects, Mark::Open));
-        }
-        choices.push(all_as(&suspects, usual));
-        let cause = "the board has no open square (a space is not a square), so one of its marks may stand for one";
-        Some(Doubt { at: None, cause: cause.into(), choices })
+    fn is_solution(&self, marks: &[&str]) -> bool {
+        self.squares_of(marks).len() == self.rows.len() && self.could_be_queens(marks)
     }
 
     /// Whether `mark` fills the squares of one colour, but for some that hold a queen or are blocked, and no others.
     fn is_shading(&self, mark: &str) -> bool {
-        let fills = |colour| {
-            let (dark, light): (Vec<&Cell>, Vec<&Cell>) =
-                self.cells.iter().partition(|cell| (cell.square.row + cell.square.column) % 2 == colour);
-            let shaded = |cells: &[&Cell]| cells.iter().filter(|cell| cell.text == mark).count();
-            dark.iter().all(|cell| cell.meaning != Mark::Open) && 2 * shaded(&dark) >= dark.len() && shaded(&light) == 0
+        let colour = |square: &Square| (square.row + square.column) % 2;
+        let shaded = self.squares_of(&[mark]);
+        let is_in_pattern = |(square, cell)| match colour(&square) == colour(&shaded[0]) {
+            true => cell == mark || self.meaning(cell) != Some(Mark::Open),
+            false => cell != mark,
         };
-        self.size >= LEAST_PATTERN && (fills(0) || fills(1))
+        let size = self.rows.len();
+        size >= LEAST_PATTERN && shaded.len() >= size * size / 4 && self.cells().all(is_in_pattern)
     }
 
-    fn chequered(&self) -> Option<Doubt<'a>> {
-        let mark =
-            self.marks_for(Mark::Blocked).into_iter().find(|mark| !self.is_settled(mark) && self.is_shading(mark))?;
-        Some(Doubt {
-            at: None,
-            cause: format!("'{mark}' makes a chequered pattern, so it may only shade the dark squares"),
-            choices: vec![vec![(mark, Mark::Open)], vec![(mark, Mark::Blocked)]],
+    /// The doubt whether `suspects` have one of `meanings`, or another.
+    fn doubt(&self, at: &'a str, cause: String, suspects: &[&str], meanings: &[Mark]) -> Fault<'a> {
+        Fault { at, cause, choices: meanings.iter().map(|&meaning| self.marks.with(suspects, meaning)).collect() }
+    }
+
+    fn declared_otherwise(&self) -> Option<Fault<'a>> {
+        self.used.iter().filter(|mark| !self.is_named(mark)).find_map(|&mark| {
+            let usual = self.meaning(mark)?;
+            let (at, declared) = self.declarations(mark).find(|&(_, declared)| declared != usual)?;
+            let cause = format!("this gives '{mark}' another meaning than its usual one");
+            Some(self.doubt(at, cause, &[mark], &[declared, usual]))
         })
     }
 
-    /// With no queen on the board: a whole solution in blocked marks, or capital X's that could all be queens.
-    fn crosses_as_queens(&self) -> Option<Doubt<'a>> {
-        let could_be_queens = |marks: &[&str]| {
-            !marks.iter().any(|mark| self.is_settled(mark)) && !any_pair(&self.squares_of(marks), Square::attacks)
-        };
-        let is_solution = |marks: &[&str]| self.squares_of(marks).len() == self.size && could_be_queens(marks);
-        let blocked = self.marks_for(Mark::Blocked);
-        let mut groups = [&blocked[..]].into_iter().chain(blocked.chunks(1));
-        let (suspects, cause) = if !self.marks_for(Mark::Queen).is_empty() {
-            return None;
-        } else if let Some(marks) = groups.find(|marks| is_solution(marks)) {
-            (marks, format!("the squares with '{}' make a whole solution, so they may be queens", marks.join("' or '")))
-        } else if blocked.contains(&"X") && could_be_queens(&["X"]) {
-            (&["X"][..], "the board has no Q, and every X could be a queen".into())
-        } else {
-            return None;
-        };
-        let at = self.cells.iter().find(|cell| suspects.contains(&cell.text)).map(|cell| cell.text);
-        Some(Doubt { at, cause, choices: vec![all_as(suspects, Mark::Queen), all_as(suspects, Mark::Blocked)] })
+    /// `X` is named and `x` is not, though a typist or a spreadsheet may have changed the case of some.
+    fn other_case(&self) -> Option<Fault<'a>> {
+        self.used.iter().find_map(|&mark| {
+            let given = self.marks.given(mark, &self.used)?;
+            let twin = self.used.iter().copied().find(|&twin| same_letters(twin, mark) && !self.is_settled(twin))?;
+            let usual = self.meaning(twin).filter(|&usual| usual != given)?;
+            let could_agree = given != Mark::Queen || self.could_be_queens(&[mark, twin]);
+            let cause = format!("the board has both '{mark}' and '{twin}', which may or may not be one mark");
+            could_agree.then(|| self.doubt(twin, cause, &[twin], &[given, usual]))
+        })
     }
-}
 
-fn all_as<'a>(marks: &[&'a str], meaning: Mark) -> Choice<'a> {
-    marks.iter().map(|&mark| (mark, meaning)).collect()
-}
+    fn attacking_ones(&self) -> Option<Fault<'a>> {
+        let one = self.used.iter().find(|&&mark| mark == "1" && !self.is_settled(mark))?;
+        let cause = "some 1s attack each other, so they may not be queens".into();
+        let mut doubt = self.doubt(one, cause, &[one], &[Mark::Open, Mark::Blocked, Mark::Queen]);
+        // In a mask, 1 is open and the usual open mark is not.
+        if !self.is_shading(one) {
+            let noughts = Vec::from_iter(self.marks_for(Mark::Open).into_iter().filter(|mark| !self.is_named(mark)));
+            doubt.choices[0] = doubt.choices[0].with(&noughts, Mark::Blocked);
+        }
+        (!self.could_be_queens(&[one])).then_some(doubt)
+    }
 
-fn any_pair(squares: &[Square], test: impl Fn(Square, Square) -> bool) -> bool {
-    squares.iter().enumerate().any(|(index, &one)| squares[..index].iter().any(|&other| test(one, other)))
+    fn no_open_square(&self) -> Option<Fault<'a>> {
+        let mark = self.used.iter().max_by_key(|mark| self.squares_of(&[mark]).len())?;
+        let is_in_doubt = self.rows.len() > 1 && self.marks_for(Mark::Open).is_empty() && !self.is_settled(mark);
+        let cause = format!("the board has no open square (a space is not a square), so '{mark}' may stand for one");
+        let usual = self.meaning(mark)?;
+        is_in_doubt.then(|| self.doubt(self.rows[0].at, cause, &[mark], &[Mark::Open, usual]))
+    }
+
+    fn second_open_mark(&self) -> Option<Fault<'a>> {
+        let mut open = self.marks_for(Mark::Open);
+        open.retain(|mark| !(self.is_named(mark) && self.is_shading(mark)));
+        open.sort_by_key(|mark| (self.squares_of(&[mark]).len(), !self.is_settled(mark)));
+        let commonest = open.pop()?;
+        let mark = open.into_iter().find(|mark| !self.is_settled(mark))?;
+        let cause = format!("the board has two open marks, '{commonest}' and '{mark}', so one may mean something else");
+        Some(self.doubt(mark, cause.replace("''", "an empty field"), &[mark], &Mark::ALL))
+    }
+
+    fn chequered(&self) -> Option<Fault<'a>> {
+        let blocked = self.marks_for(Mark::Blocked);
+        let mark = blocked.into_iter().find(|mark| !self.is_settled(mark) && self.is_shading(mark))?;
+        let cause = format!("'{mark}' makes a chequered pattern, so it may only shade the dark squares");
+        Some(self.doubt(mark, cause, &[mark], &[Mark::Open, Mark::Blocked]))
+    }
+
+    /// The marks that people use both for queens and for blocked squares. A whole solution in 1s is a solution.
+    fn suspects(&self) -> Vec<&'a str> {
+        let mut suspects = self.marks_for(Mark::Blocked);
+        suspects.extend(self.used.iter().find(|&&mark| mark == "1" && !self.is_solution(&[mark])));
+        suspects.retain(|mark| !self.is_settled(mark));
+        suspects
+    }
+
+    fn mentioned(&self) -> Option<Fault<'a>> {
+        self.suspects().into_iter().find_map(|mark| {
+            let at = self.prose.iter().find_map(|text| prose::mention(text, mark))?;
+            let cause = format!("this text has '{mark}' as a word, and may give it another meaning");
+            Some(self.doubt(at, cause, &[mark], &Mark::ALL))
+        })
+    }
+
+    /// With no Q on the board, marks that could all be queens, where something more suggests that they are in doubt.
+    fn queens_or_blocked(&self) -> Option<Fault<'a>> {
+        let suspects = self.suspects();
+        let queens = self.marks_for(Mark::Queen);
+        if queens.iter().any(|mark| !suspects.contains(mark)) {
+            return None;
+        }
+        let groups = suspects.chunks(1).chain([&suspects[..]]);
+        groups.filter(|marks| self.could_be_queens(marks)).find_map(|marks| {
+            let mark = marks.first()?;
+            let (at, cause) = match self.prose.first() {
+                Some(text) => (text, format!("the board has no Q, and this text may say whether '{mark}' is a queen")),
+                None if !queens.is_empty() => return None,
+                None if self.is_solution(marks) => {
+                    (mark, format!("'{mark}' makes a whole solution, so it may be a queen"))
+                }
+                None if marks == ["X"] => (mark, "the board has no Q, and every X could be a queen".into()),
+                None => return None,
+            };
+            Some(self.doubt(at, cause, marks, &[Mark::Queen, Mark::Blocked]))
+        })
+    }
 }

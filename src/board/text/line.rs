@@ -1,7 +1,7 @@
 //! One line of text, cut into words, and what it may be: a row, labels, the size, or mere dress.
 
 use super::marks::Marks;
-use super::{Fault, chars};
+use super::{chars, offset};
 use crate::MAX_SIZE;
 
 pub(super) const BARS: [char; 4] = ['|', '│', '┃', '║'];
@@ -17,12 +17,14 @@ pub(super) const FIRST_LABELS: [u32; 3] = [0, 1, LETTERS];
 /// A line that is not blank.
 pub(super) struct Line<'a> {
     pub(super) text: &'a str,
-    /// An empty cell of a table is an empty word. Last cells of remarks are left out.
+    /// An empty field is an empty word. Last fields of remarks are left out.
     pub(super) words: Vec<&'a str>,
     /// Whether commas, semicolons or tabs divide it.
     pub(super) is_of_sheet: bool,
-    /// The first of the cells of remarks that end it.
+    /// The first of the fields of remarks that end it.
     pub(super) remark: Option<&'a str>,
+    /// All the remarks and the comment that end it.
+    pub(super) tail: &'a str,
     pub(super) marks: &'a Marks,
 }
 
@@ -36,6 +38,14 @@ pub(super) fn split<'a>(text: &'a str, marks: &'a Marks) -> Vec<Line<'a>> {
             .is_some_and(|columns| pair[1].words[0] == "0" && pair[0].numbers() == Some(tens(columns)))
     };
     lines.windows(2).position(is_tens).map(|tens| lines.remove(tens));
+    // A word may stand before each label, as in `Row 1:`.
+    let is_labelled =
+        |line: &Line| line.words.len() > 2 && label(line.words[1]) == Some(2) && is_prose(line.words[0], marks);
+    let repeats = |pair: &&[Line]| pair[0].words[0] == pair[1].words[0] && pair.iter().any(is_labelled);
+    let word = lines.windows(2).find(repeats).map(|pair| pair[0].words[0]);
+    for line in lines.iter_mut().filter(|line| line.words.len() > 2 && Some(line.words[0]) == word) {
+        line.words.remove(0);
+    }
     lines
 }
 
@@ -72,7 +82,11 @@ fn is_prose(text: &str, marks: &Marks) -> bool {
     !marks.is_mark(bare(text)) && other_words.map(letters).sum::<usize>() > 1
 }
 
-fn bare(word: &str) -> &str {
+pub(super) fn is_stroke(char: char) -> bool {
+    "-_=+:~`–—".contains(char) || ('\u{2500}'..='\u{257f}').contains(&char)
+}
+
+pub(super) fn bare(word: &str) -> &str {
     word.trim().trim_matches(WRAPPING)
 }
 
@@ -102,11 +116,17 @@ pub(super) fn label(word: &str) -> Option<u32> {
 
 /// The cells that `words` hold: one each, unless a single word is the whole row.
 pub(super) fn cells<'a>(words: &[&'a str], marks: &Marks) -> Vec<&'a str> {
-    let is_one_cell = |word| marks.is_mark(word) || words.len() > 2 && without_decimals(word) != word;
+    // Among empty fields, a word is a row only if it is all marks.
+    let is_one_cell =
+        |word| marks.is_mark(word) || words.len() > 2 && (without_decimals(word) != word || !marks.is_all_marks(word));
     match words.iter().filter(|word| !word.is_empty()).collect::<Vec<_>>()[..] {
         [only] if only.chars().count() > 1 && !is_one_cell(only) => chars(only).collect(),
         _ => words.iter().map(|&word| if marks.is_named(word) { word } else { without_decimals(word) }).collect(),
     }
+}
+
+pub(super) fn has_no_word(cells: &[&str]) -> bool {
+    cells.iter().all(|cell| cell.chars().count() < 2)
 }
 
 /// The 0 or 1 that a numerical program has written as `1.0` or `0.000e+00`.
@@ -122,7 +142,7 @@ impl<'a> Line<'a> {
             text.rsplit_once(sign)
                 .filter(|(row, rest)| !row.trim().is_empty() && !is_prose(row, marks) && is_prose(rest, marks))
         };
-        let row = commented(" // ").or(commented(" # ")).map_or(text, |(row, _)| row);
+        let (row, comment) = commented(" // ").or(commented(" # ")).unwrap_or((text, ""));
         let bars: &[char] = if row.contains("][") || row.contains("] [") { &[']'] } else { &BARS };
         // A tab beside a comma is only space.
         let separators = [bars, &[',', ';']].into_iter().find(|set| row.contains(*set)).unwrap_or(&['\t']);
@@ -138,6 +158,8 @@ impl<'a> Line<'a> {
         let mut words = Vec::new();
         for field in &fields[..fields.len() - remarks] {
             let before = words.len();
+            let bold = field.trim().strip_prefix("**").and_then(|field| field.strip_suffix("**"));
+            let field = bold.filter(|_| is_framed && fields.len() > 1).unwrap_or(field);
             if !bare(field).is_empty() && marks.is_named(bare(field)) {
                 words.push(bare(field));
             } else {
@@ -145,14 +167,13 @@ impl<'a> Line<'a> {
             }
             words.extend((is_table && words.len() == before).then_some(&field[..0]));
         }
-        words.drain(..usize::from(words.len() > 2 && words[0].eq_ignore_ascii_case("row")));
-        (!words.is_empty()).then_some(Self {
-            text,
-            words,
-            is_of_sheet: is_table && !is_framed,
-            remark: fields.get(fields.len() - remarks).map(|field| bare(field)),
-            marks,
-        })
+        // Markdown may put each row in a list or a quotation.
+        if matches!(words[..], ["-" | "*" | ">", row] if row.len() > 2 && !marks.is_mark(row) && !is_table) {
+            words.remove(0);
+        }
+        let remark = fields.get(fields.len() - remarks).map(|field| bare(field));
+        let tail = remark.map_or(comment, |remark| &text[offset(text, remark)..]);
+        (!words.is_empty()).then_some(Self { text, words, is_of_sheet: is_table && !is_framed, remark, tail, marks })
     }
 
     fn filled(&self) -> Vec<&'a str> {
@@ -168,7 +189,9 @@ impl<'a> Line<'a> {
     }
 
     pub(super) fn is_comment(&self) -> bool {
-        is_comment(self.text, self.marks)
+        // A spreadsheet's `#N/A` starts like a comment.
+        let has_squares = self.is_of_sheet && self.words.len() > 1 && !self.words[1].is_empty();
+        is_comment(self.text, self.marks) && !(has_squares && self.marks.is_mark(self.words[1]))
     }
 
     /// The whole numbers of a line that has nothing else.
@@ -194,9 +217,9 @@ impl<'a> Line<'a> {
         (is_run && !words.iter().all(|word| self.marks.is_all_marks(word))).then_some(labels.len())
     }
 
-    /// Whether it has nothing but the strokes of a frame or a rule, or empty cells.
+    /// Whether it has nothing but the strokes of a frame or a rule, or empty fields.
     pub(super) fn is_rule(&self) -> bool {
-        self.words.concat().chars().all(|char| "-_=+:~`–—".contains(char) || ('\u{2500}'..='\u{257f}').contains(&char))
+        self.words.concat().chars().all(is_stroke)
     }
 
     /// Whether it may stand beside a board though it may be made of marks: a rule, a size, or a number such as `Q1`.
@@ -212,19 +235,5 @@ impl<'a> Line<'a> {
     /// How many marks it starts with. A row with a remark has them all.
     pub(super) fn leading_marks(&self) -> usize {
         chars(&self.words.concat()).take_while(|char| self.marks.is_mark(char)).count()
-    }
-
-    /// Why the line is not a row.
-    pub(super) fn fault(&self) -> Fault<'a> {
-        // A lone word among empty cells is one cell, and not a row of characters.
-        let is_lone_word = self.words.len() > 2 && self.filled().len() == 1;
-        let cells = if is_lone_word { self.filled() } else { self.cells() };
-        let strays = || cells.iter().copied().filter(|cell| !self.marks.is_mark(cell));
-        // A label, or a row in one word, is not what is wrong.
-        let stray =
-            strays().find(|cell| label(cell).is_none_or(|label| label >= LETTERS) && !self.marks.is_all_marks(cell));
-        let unlike =
-            || Fault(self.text, "this row is labelled unlike the others; label all rows alike, or none".into());
-        stray.or_else(|| strays().next_back()).map_or_else(unlike, |cell| self.marks.unknown(cell))
     }
 }

@@ -1,7 +1,8 @@
-//! What each mark means: the defaults, the marks that the user has named, and the `--marks` that a refusal advises.
+//! What each mark means: the defaults, and the marks that the user has named.
 
-use super::line::{BARS, WRAPPING};
+use super::line::{BARS, bare};
 use super::{Fault, INVISIBLE, chars};
+use crate::escape::is_unprintable;
 use crate::quote::shell_word;
 use crate::{Error, Result};
 
@@ -19,7 +20,7 @@ pub enum Mark {
 impl Mark {
     pub(super) const ALL: [Self; 3] = [Self::Open, Self::Queen, Self::Blocked];
 
-    fn name(self) -> &'static str {
+    pub(super) fn name(self) -> &'static str {
         match self {
             Self::Open => "open",
             Self::Queen => "queen",
@@ -34,9 +35,6 @@ const EMPTY: &str = "empty";
 /// A message shows no more of a cell than this many characters.
 const LONGEST_SHOWN: usize = 20;
 
-/// One way to read a board: a meaning for some of its marks.
-pub(super) type Choice<'a> = Vec<(&'a str, Mark)>;
-
 /// The marks that the user has named. All others have their defaults.
 pub(super) struct Marks {
     named: Vec<(String, Mark)>,
@@ -46,12 +44,12 @@ impl Marks {
     pub(super) fn new(given: &[(&str, Mark)]) -> Result<Self> {
         let mut named: Vec<(String, Mark)> = Vec::new();
         for &(text, meaning) in given {
-            let visible = text.replace(INVISIBLE, "");
-            let name = visible.trim().trim_matches(WRAPPING).trim();
+            let name = text.replace(INVISIBLE, "");
+            let name = bare(&name).trim();
             if !can_be_named(name) {
                 return Err(Error::Invalid(format!(
                     "{text:?} cannot be a mark, since spaces, commas, semicolons, bars, brackets and quotation marks \
-                     set cells apart; name one character or the text of a cell, or `{EMPTY}` for a cell with no text"
+                     set squares apart; name one character or the text of a field, or `{EMPTY}` for a field with no text"
                 )));
             }
             match named.iter().find(|(earlier, _)| earlier == name) {
@@ -73,7 +71,7 @@ impl Marks {
     ///
     /// Letter case is forgiven, unless the board uses both cases and `cell` has a meaning of its own.
     pub(super) fn given(&self, cell: &str, written: &[&str]) -> Option<Mark> {
-        let text = if cell.is_empty() { EMPTY } else { cell };
+        let text = name_of(cell);
         let is_other_case =
             |name: &str| same_letters(name, text) && !(written.contains(&name) && default(cell).is_some());
         let exact = self.named.iter().find(|(name, _)| name == text);
@@ -112,35 +110,36 @@ impl Marks {
         let cause = match cell {
             "*" => "can be an open square, a queen or a blocked square",
             _ if cell.len() == 1 && "KRBNPkrbnp".contains(cell) => "is a chess piece other than a queen",
-            _ if self.is_all_marks(cell) => "is more than one mark in a cell",
+            _ if self.is_all_marks(cell) => "is more than one mark in a square",
             _ => "is an unknown mark",
         };
-        let remedy = if shown == cell && can_be_named(cell) && !cell.contains(char::REPLACEMENT_CHARACTER) {
-            format!("say what it means with {}", self.advice(&Mark::ALL.map(|meaning| vec![(cell, meaning)])))
-        } else {
-            "write . for an open square, Q for a queen and x for a blocked square, and save the text as UTF-8".into()
-        };
-        let short_form = if cell == "*" { " (for short, --star open, --star queen or --star blocked)" } else { "" };
-        Fault(cell, format!("'{}' {cause}; {remedy}{short_form}", shown.escape_debug()))
+        let cause = format!("'{}' {cause}", shown.escape_debug());
+        // The command line could not tell an `=` in a longer mark from the one before its meaning.
+        let is_typable = shown == cell && (cell == "=" || !cell.contains(['=', char::REPLACEMENT_CHARACTER]));
+        if !is_typable || !can_be_named(cell) {
+            return Fault::new(cell, format!("{cause}; write . Q or x in every square, and save the text as UTF-8"));
+        }
+        // A meaning that no other mark was given is the likeliest.
+        let mut meanings = Mark::ALL;
+        meanings.sort_by_key(|meaning| self.named.iter().any(|(_, given)| given == meaning));
+        Fault { at: cell, cause, choices: meanings.map(|meaning| self.with(&[cell], meaning)).into() }
     }
 
-    /// The `--marks` for each of `choices`, as in `--marks X=queen or --marks X=blocked`.
-    pub(super) fn advice(&self, choices: &[Choice]) -> String {
-        let mut options: Vec<String> = choices.iter().map(|choice| self.option(choice)).collect();
-        let last = options.pop().unwrap_or_default();
-        if options.is_empty() { last } else { format!("{} or {last}", options.join(", ")) }
+    /// These marks, with `meaning` for each of `cells`.
+    pub(super) fn with(&self, cells: &[&str], meaning: Mark) -> Self {
+        let added = cells.iter().map(|cell| (name_of(cell).to_owned(), meaning));
+        Self { named: self.named.iter().cloned().chain(added).collect() }
     }
 
-    /// The whole option, with the marks that are named already, so that it can take the place of the one that was
-    /// given.
-    fn option(&self, choice: &Choice) -> String {
-        let added = choice.iter().map(|&(cell, meaning)| (if cell.is_empty() { EMPTY } else { cell }, meaning));
-        let named = self.named.iter().map(|(name, meaning)| (name.as_str(), *meaning));
-        let kept = named.filter(|(name, _)| added.clone().all(|(cell, _)| cell != *name));
-        let pairs: Vec<String> =
-            kept.chain(added.clone()).map(|(name, meaning)| format!("{name}={}", meaning.name())).collect();
+    /// The whole option, which can take the place of the one that was given.
+    pub(super) fn option(&self) -> String {
+        let pairs = Vec::from_iter(self.named.iter().map(|(name, meaning)| format!("{name}={}", meaning.name())));
         format!("--marks {}", shell_word(&pairs.join(",")))
     }
+}
+
+fn name_of(cell: &str) -> &str {
+    if cell.is_empty() { EMPTY } else { cell }
 }
 
 fn default(cell: &str) -> Option<Mark> {
@@ -153,8 +152,8 @@ fn default(cell: &str) -> Option<Mark> {
 }
 
 fn can_be_named(text: &str) -> bool {
-    let divides = |char: char| char.is_control() || char == ',' || char == ';' || BARS.contains(&char);
-    !text.trim_matches(WRAPPING).is_empty() && !text.contains(divides)
+    let divides = |char: char| is_unprintable(char) || char == ',' || char == ';' || BARS.contains(&char);
+    !text.is_empty() && bare(text) == text && !text.contains(divides)
 }
 
 pub(super) fn same_letters(one: &str, other: &str) -> bool {

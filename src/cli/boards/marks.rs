@@ -24,7 +24,7 @@ fn pair(item: &str) -> Result<(String, Mark), String> {
     let mark = mark.trim();
     let meaning = meaning.trim();
     if mark.is_empty() {
-        return Err(format!("{item:?} has no mark; {EXAMPLE}, and `empty` for a cell with no text"));
+        return Err(format!("{item:?} has no mark; {EXAMPLE}, and `empty` for a field with no text"));
     } else if mark.contains('=') && mark.contains(char::is_alphanumeric) {
         return Err(format!("{item:?} has more than one =; {EXAMPLE}"));
     }

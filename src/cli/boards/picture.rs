@@ -2,20 +2,12 @@
 
 use nqueens::Board;
 
-use crate::cli::human::plural;
-
-pub fn title(board: &Board) -> String {
-    let queens = plural(board.queens().len(), "queen");
-    let blocked = plural(board.blocked().len(), "blocked square");
-    format!("the {0}x{0} board, with {queens} and {blocked}", board.size())
-}
-
 pub fn draw(board: &Board) -> String {
     let grid = board.to_string();
     let size = board.size();
     let spaced = |marks: &mut dyn Iterator<Item = char>| marks.flat_map(|mark| [' ', mark]).collect::<String>();
     let digits = |place: usize| spaced(&mut (0..size).filter_map(|column| format!("{column:2}").chars().nth(place)));
-    let mut lines = vec![title(board) + ":"];
+    let mut lines = vec![board.heading() + ":"];
     lines.extend((usize::from(size <= 10)..2).map(|place| format!("   {}", digits(place))));
     for (row, marks) in grid.lines().enumerate() {
         lines.push(format!("{row:2} {}  {}", spaced(&mut marks.chars()), size - row));

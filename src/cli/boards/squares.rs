@@ -82,13 +82,9 @@ impl Squares {
     /// The one board, which a person who is watching is shown. Without `size` there must be a file.
     pub fn board(&self, size: Option<usize>, console: Console) -> Result<Board> {
         let board = match &self.board {
-            Some(path) => file::read(path, &self.named_marks(), console)?,
+            Some(path) => file::read(path, &self.named_marks(), size, console)?,
             None => Board::new(size.unwrap_or(0))?,
         };
-        if let Some(size) = size.filter(|&size| size != board.size()) {
-            let rows = board.size();
-            return Err(wrong_usage(format!("N is {size}, but the board of --board has {rows} rows; leave N out")));
-        }
         let board = self.added_to(board, console)?;
         if !self.is_empty() && board.size() > 0 {
             console.summary(picture::draw(&board));

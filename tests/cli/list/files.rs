@@ -57,7 +57,7 @@ fn queens_in_a_file_that_rule_out_every_solution_are_named() {
 #[test]
 fn what_cannot_be_the_board_is_refused() {
     let folder = folder_with(NAUCK);
-    run_in(&folder, "9 --board board").fails(2, "N is 9, but the board of --board has 8 rows");
+    run_in(&folder, "9 --board board").fails(2, "N is 9, but the board has 8 rows");
     run_in(&folder, "8..9 --board board").fails(2, "not a range");
     run_in(&folder, "--board board --unique").fails(2, "unique");
     run_in(&folder, "list --board board --unique").fails(2, "unique");
@@ -66,6 +66,15 @@ fn what_cannot_be_the_board_is_refused() {
     run_in(&folder_with("..\n.?\n"), "--board board").fails(2, "\"board\": line 2, column 2");
     run_in(&folder_with(b".\0\n\0"), "--board board").fails(2, "in UTF-8");
     Outcome::of(&mut in_shell("yes .... | \"$@\"", "--board -")).fails(2, "too much for one board");
+}
+
+#[test]
+fn n_gives_a_sheet_with_empty_fields_its_size() {
+    let folder = folder_with(",Q,,\n,,,\n,,,\n,,,\n");
+    run_in(&folder, "--board board").fails(2, "needs its size");
+    run_in(&folder, "5 --board board").fails(2, "4 wide and 4 high, but the size is 5");
+    assert_eq!(run_in(&folder, "4 --board board").result(), "1\n");
+    assert_eq!(run_in(&folder, "find 4 --board board --format columns").result(), "1 3 0 2\n");
 }
 
 #[test]
@@ -89,7 +98,7 @@ fn what_was_read_is_said_in_one_line() {
 #[test]
 fn a_star_needs_a_meaning() {
     let folder = folder_with(".*..\n....\n....\n....");
-    run_in(&folder, "--board board").fails(2, "--star open, --star queen or --star blocked");
+    run_in(&folder, "--board board").fails(2, "--marks '*=open', --marks '*=queen' or");
     for (star, columns) in [("open", ""), ("Queen", "1 3 0 2\n"), ("blocked", "2 0 3 1\n")] {
         assert_eq!(run_in(&folder, &format!("list --board board --star {star} --format columns")).result(), columns);
     }

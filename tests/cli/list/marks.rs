@@ -53,17 +53,17 @@ fn marks_are_taken_as_people_type_them_or_refused_with_the_cause() {
 #[test]
 fn the_advice_of_a_refusal_can_be_pasted_into_a_shell() {
     for (board, given, counts) in [
-        (",X,,,\n,,,,\n,,,,\n,,,,\n,,,,", "", &["2", "8"][..]),
-        (". X . .\n. . . x\n. . . .\n. . . .", "", &["0", "1", "1"]),
-        (",x,,\n,,,x\nx,,,\n,,x,", "", &["1", "1"]),
+        ("5\n,X,,,\n,,,,\n,,,,\n,,,,\n,,,,", "", &["2", "8"][..]),
+        (". X . .\n. . . x\n. . . .\n. . . .", "", &["1", "1"]),
+        ("4\n,x,,\n,,,x\nx,,,\n,,x,", "", &["1", "1"]),
         (". # . #\n# . # .\n. # . #\n# . # .", "", &["2", "0"]),
         ("x Q x x\nx x x x\nx x x x\nx x x x", "", &["1", "0"]),
         ("1 0 1 1\n1 1 1 1\n1 1 1 1\n1 1 1 1", "", &["1", "0", "0"]),
-        ("1 = wall\n1 0 0 0\n0 0 0 0\n0 0 0 0\n0 0 0 0", "", &["2", "0"]),
+        ("1 = wall\n1 0 0 0\n0 0 0 0\n0 0 0 0\n0 0 0 0", "", &["2", "0", "2"]),
         ("$ . . .\n. . . .\n. . . .\n. . . .", "", &["2", "0", "2"]),
         ("it's . . .\n. . . .\n. . . .\n. . . .", "", &["2", "0", "2"]),
-        (",,,,\n,,,,\n,,x,,\n,,,,\n,,,,", "", &["8"]),
-        ("no,no,no,no\nno,no,no,yes\nno,no,no,no\nno,no,no,no", "--marks no=open", &["2", "1", "1"]),
+        (". 0 . .\n. . . .\n. . . .\n. . . .", "", &["2", "1", "1"]),
+        ("no,no,no,no\nno,no,no,yes\nno,no,no,no\nno,no,no,no", "--marks no=open", &["1", "1", "2"]),
     ] {
         let folder = folder_with(board);
         let refusal = run_in(&folder, &format!("--board board {given}")).err;

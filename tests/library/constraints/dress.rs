@@ -94,7 +94,7 @@ fn a_board_in_any_dress_is_itself_or_is_refused() {
         let damage = pick(&mut random, &[Damage::None, Damage::None, Damage::Row, Damage::Cell]);
         let (text, is_ordinary) = dressed(&rows, damage, &mut random);
         // The marks are named, so that only the dress can leave the board in doubt.
-        match Board::parse_with_marks(&text, &[("1", Mark::Queen), ("x", Mark::Blocked)]) {
+        match Board::parse_with_marks(&text, &[("1", Mark::Queen), ("x", Mark::Blocked), ("#", Mark::Blocked)]) {
             Ok(board) => {
                 assert_eq!(board.to_string(), rows.join("\n"), "{damage:?}\n{text}");
                 read += 1;

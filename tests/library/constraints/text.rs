@@ -8,8 +8,13 @@ const PLAIN: &str = ".Q..\n....\n...x\n....";
 
 #[track_caller]
 fn reads_as(text: &str, expected: &str) {
+    assert_is(text.parse(), text, expected);
+}
+
+#[track_caller]
+fn assert_is(read: nqueens::Result<Board>, text: &str, expected: &str) {
     assert_eq!(
-        text.parse::<Board>().map(|board| board.to_string()).map_err(|error| error.to_string()),
+        read.map(|board| board.to_string()).map_err(|error| error.to_string()),
         Ok(expected.to_owned()),
         "{text:?}"
     );
@@ -37,6 +42,11 @@ fn every_form_with_any_trimmings_is_the_same_board() {
         "[[0. 1. 0. 0.]\n [0. 0. 0. 0.]\n [0. 0. 0. x]\n [0. 0. 0. 0.]]",
         ".Q.. # the top\n....\n...x // a wall\n....",
         "Row 1: .Q..\nRow 2: ....\nRow 3: ...x\nRow 4: ....",
+        "| Zeile 0 | . | Q | . | . |\n| Zeile 1 | . | . | . | . |\n| Zeile 2 | . | . | . | x |\n| Zeile 3 | . | . | . | . |",
+        "[\n  '.Q..',  # the top\n  '....',\n  '...x',  # a wall\n  '....',\n]",
+        "{'titre': 'Un petit', 'plateau': ['.Q..', '....', '...x', '....']}",
+        "- .Q..\n- ....\n- ...x\n- ....",
+        "| **4** | . | **Q** | . | . |\n| **3** | . | . | . | . |\n| **2** | . | . | . | x |\n| **1** | . | . | . | . |",
         "\tQ\t\t\n\t\t\t\n\t\t\tx\n\t\t\t",
         "\"\",\"Q\",\"\",\"\"\n\"\",\"\",\"\",\"\"\n\"\",\"\",\"\",\"x\"\n\"\",\"\",\"\",\"\"",
         "., Q, ., .,\n., ., ., .,\n., ., ., x,\n., ., ., .,",
@@ -75,7 +85,8 @@ fn every_form_with_any_trimmings_is_the_same_board() {
                 format!("```\n{text}\n```"),
                 text,
             ] {
-                reads_as(&text, PLAIN);
+                // The size and the marks are given, so that only the form can leave the board in doubt.
+                assert_is(Board::parse_with_size(&text, &[("1", Mark::Queen), ("#", Mark::Blocked)], 4), &text, PLAIN);
             }
         }
     }
@@ -115,13 +126,31 @@ fn a_size_of_ones_and_noughts_is_not_a_row() {
 }
 
 #[test]
-fn empty_cells_round_a_board_are_told_from_open_squares() {
-    reads_as("Title,,\n,,\nQ,,\n,,\n,,x", "Q..\n...\n..x");
-    reads_as(",,\nQ,,\n,,", "...\nQ..\n...");
-    reads_as("2\n,,\n,.,Q\n,x,.", ".Q\nx.");
-    reads_as("3\n,,\n,.,Q\n,x,.", "...\n..Q\n.x.");
-    reads_as("2\nQ,,\n,,", "Q.\n..");
-    reads_as("Title,,\n,,\n,.,Q\n,x,.", ".Q\nx.");
+fn a_sheet_with_empty_fields_is_read_as_it_stands_once_its_size_is_known() {
+    let board = "...\n.Q.\n..x";
+    for text in [
+        "3\n,,\n,Q,\n,,x",
+        "n = 3,,\n,,\n,Q,\n,,x",
+        "Grille 3x3\n;;\n;Q;\n;;x",
+        "a,b,c\n,,\n,Q,\n,,x",
+        "1,,,\n2,,Q,\n3,,,x",
+        "| | | |\n| |Q| |\n| | |x|",
+    ] {
+        reads_as(text, board);
+    }
+    let sheet = ",,\n,Q,\n,,x";
+    assert_is(Board::parse_with_size(sheet, &[], 3), sheet, board);
+    for size in [2, 4] {
+        let refusal = Board::parse_with_size(sheet, &[], size).unwrap_err().to_string();
+        assert!(refusal.contains(&format!("3 wide and 3 high, but the size is {size}")), "{refusal}");
+    }
+}
+
+#[test]
+fn empty_fields_are_no_squares_of_a_board_that_marks_all_of_its_own() {
+    for text in [".,Q,\nx,.,", ",,\nTitle,,\n,,\n.,Q,\nx,.,\n,,\n,,\nThe end,,\n,,", "2\n,,\n,.,Q\n,x,."] {
+        reads_as(text, ".Q\nx.");
+    }
 }
 
 #[test]
@@ -137,9 +166,11 @@ fn a_fault_is_named_with_its_line_and_column() {
         ("?Q..\n....\n....\n....\n....", "line 1, column 1: '?' is an unknown mark"),
         ("....\n....\n....\n. . é .", "line 4, column 5: 'é' is an unknown mark"),
         ("Title\noQoo\noooo\noooo\noooo", "line 2, column 1: 'o' is an unknown mark"),
+        ("Here is the board\no Q o o\no o o o\no o o o\no o o o", "line 2, column 1: 'o' is an unknown mark"),
+        ("oQo\nooo\nooo\nAnswer:\nQ..\n...\n...", "line 1, column 1: a second board"),
         (".,.,.\n.,.,Queen\n.,.,.", "line 2, column 5: 'Queen' is an unknown mark"),
         ("0,0,0\n0,0.5,0\n0,0,0", "line 2, column 3: '0.5' is an unknown mark"),
-        (",K,\n,,\n,,", "line 1, column 2: 'K' is a chess piece"),
+        ("3\n,K,\n,,\n,,", "line 2, column 2: 'K' is a chess piece"),
         (".,.,.\n.,QQ,.\n.,.,.", "line 2, column 3: 'QQ' is more than one mark"),
         ("1Q2/4/2k1/4", "line 1, column 8: 'k' is a chess piece"),
         ("1Q2/4/5/4", "line 1, column 7: this row is 5 wide"),
@@ -148,12 +179,12 @@ fn a_fault_is_named_with_its_line_and_column() {
         (r#"[".Q..","....","#, "line 1, column 1: this bracket is not closed"),
         (r#"[".Q",".."#, "line 1, column 7: this quotation mark is not closed"),
         ("[[[[[[[[[[]]]]]]]]]]", "line 1, column 9: the lists go too deep"),
-        (r#"{"queens":[[0,1],[1,0]]}"#, "line 1, column 3: this key is unknown"),
-        (r#"{"board":["..",".."],"walls":"a1"}"#, "line 1, column 23: this key is unknown"),
+        (r#"{"board":["..",".."],"queens":[[0,1]]}"#, "line 1, column 23: this key may give squares"),
+        (r#"{"board":["..",".."],"walls":"a1"}"#, "line 1, column 23: this key may give squares"),
         (r#"{"n":3,"board":["..",".."]}"#, "line 1, column 6: this is not the size"),
         ("[]", "no board"),
         (".Q\n..\n\nQ.\n..", "line 4, column 1: a second board"),
-        ("One\n.Q\n..\nAnd two\nQ.\n..", "line 5, column 1: a second board"),
+        ("One\n.Q\n..\nAnd two\nQ.\n..", "line 4, column 1: a second board"),
         (".Q\n..\n\nQ..\n...\n...", "line 1, column 1: this row is 2 wide, but others are 3 wide; give one board"),
         (r#"[[".Q",".."],["Q.",".."]]"#, "line 1, column 14: a second board"),
         ("[\".Q\",\"..\"]\n[\"Q.\",\"..\"]", "line 2, column 1: a second board"),
@@ -170,20 +201,19 @@ fn a_fault_is_named_with_its_line_and_column() {
         ("+Q+\n+++\n+++", "'+' is an unknown mark"),
         ("#\n~Q~~\n~~~o\no~~~\n~o~~", "line 2, column 1: '~' is an unknown mark"),
         ("  Q\n   \n   ", "only part of a board"),
-        ("####\n#Q.#\n#..#\n####", "could be a frame"),
+        ("####\n#Q.#\n#..#\n####", "or a frame"),
         ("Rule\n---\n.Q.\n...", "3 wide and 2 high"),
         ("1 ...\n2 .Q.\n4 ...", "line 3, column 1: this label does not follow"),
         ("3 .Q\n2 ..", "no row is labelled 0, 1 or a"),
         ("a b c\n. Q\n. .", "line 1, column 1: this gives the size as 3"),
         ("The 3x3 one\n.Q\n..", "line 1, column 1: this gives the size as 3"),
-        ("Q,,\n,,\n,,\n,,", "3 wide and 4 high, so its edge is in doubt"),
-        ("Title,,\n,,\nQ,,\n,,", "a title and an empty first row"),
-        ("Title,,Monday\nQ,,\n,,\n,,", "a title reaches past"),
+        ("Q,,\n,,\n,,", "line 1, column 1: a spreadsheet may drop or add empty rows and columns"),
+        ("Title,,\n,,\nQ,,\n,,", "needs its size"),
+        ("2\nQ,,\n,,", "3 wide and 2 high, but the size is 2"),
         ("5\n.Q\n..", "line 1, column 1: this gives the size as 5"),
         ("n=5\n1Q/2", "line 1, column 1: this gives the size as 5"),
         (",,\n,.,Q\n,x,.", "put the size on a line above"),
-        ("Q,,\n,,", "write . in every open square"),
-        ("Title,,\n,,\nQ,,\n,,\n,,", "write . in every open square"),
+        ("3\n,,\n,.,Q\n,x,.", "two open marks, an empty field and '.'"),
         (".\0Q\0\n\0", "line 1, column 2: this is not plain text"),
         (&wide, "line 1, column 1: a board of size 33 is too large"),
         (" \n", "no board"),
