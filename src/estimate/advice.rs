@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::Estimate;
 use crate::workers::BASE_BYTES;
-use crate::{Error, MAX_THREADS, Result};
+use crate::{Error, MAX_THREADS, Result, Shard};
 
 /// The allowance for an estimate that is low, or a node that is slow.
 const TIME_MARGIN: f64 = 1.25;
@@ -14,9 +14,6 @@ const TASK_MARGIN: u32 = 2;
 
 /// The size of a job array that Slurm takes by default.
 const USUAL_ARRAY: u64 = 1000;
-
-/// The most that [`Shard`](crate::Shard) takes.
-const MOST_SHARDS: u64 = 1_000_000;
 
 /// A job of fewer seconds is not worth queueing just to use more cores.
 const SHORTEST_JOB: f64 = 60.0;
@@ -83,7 +80,7 @@ impl Estimate {
 
     fn divide(&self, cores: usize, job_cores: usize, limit: f64) -> Advice {
         let at_once = (cores / job_cores) as u64;
-        let most = self.saved_tasks.clamp(1, MOST_SHARDS);
+        let most = self.saved_tasks.clamp(1, Shard::MAX_COUNT.into());
         let fits = |shards: u64| self.longest_job(shards, job_cores) <= limit;
         let needed = least(most, fits);
         // Whole rounds of jobs leave no core idle.
@@ -132,7 +129,7 @@ fn least(most: u64, fits: impl Fn(u64) -> bool) -> Option<u64> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Board, Counter, Method, Shard};
+    use crate::{Board, Counter, Method};
 
     const HOUR: Duration = Duration::from_secs(3600);
 

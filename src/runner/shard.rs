@@ -5,8 +5,6 @@ use std::str::FromStr;
 
 use crate::{Error, Result};
 
-const MAX_SHARDS: u32 = 1_000_000;
-
 /// Part `index` of `count`: every `count`-th task of the scrambled order. It reads and prints as `I/M`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Shard {
@@ -17,14 +15,15 @@ pub struct Shard {
 impl Shard {
     pub(crate) const WHOLE: Self = Self { index: 0, count: 1 };
 
+    pub(crate) const MAX_COUNT: u32 = 1_000_000;
+
     /// Part `index` of `count`, from 0. There may be up to a million parts.
     pub fn new(index: u32, count: u32) -> Result<Self> {
-        if index < count && count <= MAX_SHARDS {
+        if index < count && count <= Self::MAX_COUNT {
             return Ok(Self { index, count });
         }
-        Err(Error::Invalid(format!(
-            "there is no shard {index}/{count}; in I/M, M is 1 to {MAX_SHARDS} and I is 0 to M-1"
-        )))
+        let most = Self::MAX_COUNT;
+        Err(Error::Invalid(format!("there is no shard {index}/{count}; in I/M, M is 1 to {most} and I is 0 to M-1")))
     }
 
     /// Which part this is, from 0: the I of `I/M`.
