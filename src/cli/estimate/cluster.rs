@@ -75,13 +75,15 @@ impl Cluster {
 impl Advice {
     pub fn fields(&self) -> [(&'static str, String); 4] {
         let Self { shards, job_cores, .. } = *self;
+        let array = human::plural(shards, "shard");
+        let cores = human::plural(job_cores, "core");
         let job = human::seconds(self.job_seconds);
         let memory = self.job_memory_bytes >> 20;
         // The cap leaves the system a tenth of the job's memory besides, as `examples/slurm.sh` does.
         let reserved = (10 * (memory + SCHEDULER_MIB)).div_ceil(9);
         let busy_cores = self.cores.min(shards as usize * job_cores);
         [
-            ("shards", format!("{shards}, each a job of about {job} on {}", human::plural(job_cores, "core"))),
+            ("a cluster", format!("{array} for examples/slurm.sh, each a job of about {job} on {cores}")),
             ("job memory", format!("reserve {reserved} MiB")),
             ("job options", format!("--shard I/{shards} --threads {job_cores} --memory {memory}MiB --checkpoint FILE")),
             ("all jobs", format!("{} on {}", human::seconds(self.run_seconds), human::plural(busy_cores, "core"))),
