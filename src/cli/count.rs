@@ -44,6 +44,9 @@ pub struct CountArgs {
     /// Leave out the tasks that these checkpoints, or the *.ckpt in these folders, hold
     #[arg(long, value_name = "FILE", num_args = 1..)]
     pub skip: Vec<PathBuf>,
+    /// Count nothing, but write FOLDER/definition for shards to --skip; refuse a folder of another run
+    #[arg(long, value_name = "FOLDER", conflicts_with_all = ["checkpoint", "skip", "unique", "symmetric"])]
+    pub prepare: Option<PathBuf>,
     /// How to print the result
     #[arg(long, default_value = "text", value_parser = name::<Format>())]
     pub format: Format,
@@ -53,8 +56,13 @@ pub fn run(args: &CountArgs, counter: Counter, console: Console) -> Result<()> {
     let boards = args.boards.get(console)?;
     if let Some(turn) = args.symmetric {
         return count_symmetric(args, &boards, turn, args.work.apply(counter), console);
-    } else if boards.len() > 1 && (args.checkpoint.is_some() || !args.skip.is_empty()) {
+    }
+    let has_files = args.checkpoint.is_some() || !args.skip.is_empty() || args.prepare.is_some();
+    if boards.len() > 1 && has_files {
         return Err(wrong_usage("a checkpoint holds one board, not a range; count each size with a file of its own"));
+    }
+    if let Some(folder) = &args.prepare {
+        return Ok(Meter::new(console).attach(args.work.apply(counter)).prepare(&boards[0], folder)?);
     }
     let counter = with(args.checks.apply(args.work.apply(counter)), Counter::checkpoint, args.checkpoint.as_ref());
     let counter = args.pin.apply(counter).skip(&args.skip);

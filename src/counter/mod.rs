@@ -4,6 +4,7 @@ mod checks;
 mod copies;
 mod count;
 mod listing;
+mod prepare;
 mod verify;
 
 use std::fmt;
