@@ -3,8 +3,8 @@
 #
 #   examples/slurm.sh N SHARDS FOLDER [COUNT OPTIONS...]
 #
-# FOLDER must be on a file system that all nodes share. It gets a checkpoint and a log for each shard, and at the end
-# the files `total` and `report.json`. Repeating the command resumes the run: finished shards exit at once.
+# FOLDER must be new or empty, and on a file system that all nodes share. It gets a checkpoint and a log for each shard,
+# and at the end the files `total` and `report.json`. Repeating the command resumes the run.
 #
 # Settings, from the environment:
 #   NQUEENS  the program, at a path that every node has (default: nqueens on the PATH)
@@ -25,6 +25,15 @@ seed_of_files() { cat shard-*.ckpt </dev/null | cksum | cut -d ' ' -f 1; }
 
 is_complete() { [[ $("$program" status . --format json) == *'"complete":true'* ]]; }
 
+# Prints each shard of a list such as 1,4-6 or 0-8:2 once, on a line of its own.
+shards_in() {
+    local span first last step
+    for span in ${1//,/ }; do
+        IFS=-: read -r first last step <<<"$span"
+        seq -f %.0f "$first" "${step:-1}" "${last:-$first}"
+    done | sort -nu
+}
+
 # Sets `recount` to the command that counts one part of the sample again, and `log` to the file where it keeps that.
 plan_recount() {
     log=recounts-$seed-$sample-$1-of-$parts.log
@@ -35,24 +44,24 @@ plan_recount() {
 # an argument too, since a cluster may pass on no environment.
 case "${1:-}" in
 shard)
-    # SLURM_ARRAY_TASK_COUNT is not the number of shards, since it shrinks when only some are resubmitted.
-    program=$2 size=$3 shards=$4 divide=$5 index=$SLURM_ARRAY_TASK_ID
-    if ((divide > 1)); then
-        # Shard I of M is shards I, I + M, I + 2M... of a multiple of M.
-        IFS=, read -r -a wholes <<<"$6"
-        index=$((wholes[index / divide] + index % divide * shards)) shards=$((shards * divide))
-    fi
+    program=$2 size=$3 shards=$4 divide=$5 spans=$6 job=$SLURM_ARRAY_TASK_ID
     shift 6
+    # Slurm limits the index of a job, so the jobs are numbered from 0, whichever shards they count.
+    whole=$(shards_in "$spans" | sed -n "$((job / divide + 1))p")
+    # Shard I of M is shards I, I + M, I + 2M... of a multiple of M.
+    index=$((whole + job % divide * shards))
+    shards=$((shards * divide))
     suffix=-of-$shards
     [[ $shards != "$(<shards)" ]] || suffix=
-    # Skip what was saved under any other number of shards.
-    others=()
+    exec >>"shard-$index$suffix.log" 2>&1
+    # The definition holds the shard to the run's board and method. Work under any other number of shards is skipped.
+    skipped=(definition)
     for file in shard-*.ckpt; do
-        [[ $file =~ ^shard-[0-9]+$suffix\.ckpt$ ]] || others+=("$file")
+        [[ $file =~ ^shard-[0-9]+$suffix\.ckpt$ ]] || skipped+=("$file")
     done
     # With exec, Slurm's SIGTERM reaches the program, which saves before it exits.
     exec "$program" count "$size" --shard "$index/$shards" --checkpoint "shard-$index$suffix.ckpt" "$@" \
-        ${others[@]+--skip "${others[@]}"}
+        --skip "${skipped[@]}"
     ;;
 verify)
     program=$2 sample=$3 parts=$4 index=$SLURM_ARRAY_TASK_ID
@@ -137,10 +146,6 @@ while (($#)); do
         option=--board=$(realpath -- "$1")
         shift
         ;;
-    --shard | --shard=* | --checkpoint | --checkpoint=* | --skip | --skip=*)
-        refuse "this script sets ${option%%=*} itself"
-        ;;
-    --unique) refuse "a shard has no unique count; run 'nqueens merge --unique' on the finished files" ;;
     esac
     options+=("$option")
 done
@@ -148,21 +153,21 @@ options+=(${threads:+"$threads"} ${progress:+"$progress"} ${cap:+"$cap"})
 # A count that is ended by --help reads the options before it, and refuses a wrong one.
 "$program" count "$size" --shard "0/$((shards * divide))" "${options[@]}" --help >/dev/null
 
-divided=all log=shard-%a.log
-if ((divide > 1)); then
-    indices=()
-    IFS=, read -r -a spans <<<"$array"
-    for span in "${spans[@]}"; do
-        [[ $span =~ ^([0-9]{1,7})(-([0-9]{1,7}))?$ ]] ||
-            refuse "ARRAY is '$array'; with DIVIDE, write one such as 1,4-6"
-        first=$((10#${BASH_REMATCH[1]})) last=$((10#${BASH_REMATCH[3]:-${BASH_REMATCH[1]}}))
-        ((first <= last && last < shards)) || refuse "ARRAY has $span, but the shards are 0-$((shards - 1))"
-        for ((index = first; index <= last; index++)); do indices+=("$index"); done
-    done
-    divided=$(IFS=, && echo "${indices[*]}") array=0-$((${#indices[@]} * divide - 1)) log=part-%A-%a.log
-fi
+# As for sbatch, a %4 at the end lets at most four jobs run at once.
+span='[0-9]{1,7}(-[0-9]{1,7}(:[1-9][0-9]*)?)?'
+[[ $array =~ ^$span(,$span)*(%[0-9]+)?$ ]] || refuse "ARRAY is '$array'; write one such as 1,4-6"
+spans=${array%\%*}
+throttle=${array#"$spans"}
+for span in ${spans//,/ }; do
+    IFS=-: read -r first last _ <<<"$span"
+    ((10#$first <= 10#${last:=$first} && 10#$last < shards)) ||
+        refuse "ARRAY has $span, but the shards are 0-$((shards - 1))"
+done
+indices=0-$(($(shards_in "$spans" | wc -l) * divide - 1))$throttle
 
-mkdir -p -- "$folder"
+[[ ! -e $folder || -z $(ls -- "$folder") ]] || grep -qsxE -- "$number" "$folder/shards" ||
+    refuse "$folder has files, and is not of this script; name a new or empty folder"
+"$program" count "$size" "${options[@]}" --prepare="$folder" || exit 2
 folder=$(realpath -- "$folder")
 # The files of the folder's first number of shards have plain names, and the others end in their number.
 [[ -s $folder/shards ]] || echo "$shards" >"$folder/shards"
@@ -172,8 +177,8 @@ folder=$(realpath -- "$folder")
 submit() {
     sbatch --parsable --chdir="$folder" --requeue --cpus-per-task="$cpus" ${memory:+"$memory"} "$@" | cut -d ';' -f 1
 }
-jobs=$(submit --job-name="nqueens-$size" --output="$log" --open-mode=append --array="$array" \
-    "$0" shard "$program" "$size" "$shards" "$divide" "$divided" "${options[@]}")
+jobs=$(submit --job-name="nqueens-$size" --output=slurm.log --open-mode=append --array="$indices" \
+    "$0" shard "$program" "$size" "$shards" "$divide" "$spans" "${options[@]}")
 # The later jobs run however the shards end. If one is unfinished, the merge's log says which to submit again.
 last=$jobs
 if ((sample > 0)); then

@@ -7,7 +7,7 @@ use std::process::Command;
 use tempfile::TempDir;
 
 use super::{halve, read, write};
-use crate::Outcome;
+use crate::{Outcome, run, run_in};
 
 /// Notes its arguments, and runs each job at once, with none of the caller's environment.
 const SBATCH: &str = r#"sbatch() (
@@ -16,7 +16,7 @@ const SBATCH: &str = r#"sbatch() (
     while [[ $1 == --* ]]; do
         case $1 in
         --chdir=*) cd "${1#*=}" ;;
-        --array=*) span=${1#*=} && tasks=$(seq "${span%-*}" "${span#*-}") ;;
+        --array=*) span=${1#*=} && span=${span%\%*} && tasks=$(seq "${span%-*}" "${span#*-}") ;;
         esac
         shift
     done
@@ -78,11 +78,14 @@ fn what_would_fail_is_refused_before_anything_is_submitted() {
     for (settings, args) in [
         ("MEMORY=lots", "10 3 run"),
         ("DIVIDE=2 ARRAY=3", "10 3 run"),
+        ("ARRAY=1-3", "10 3 run"),
+        ("ARRAY=1,,2", "10 3 run"),
         ("VERIFY=0", "10 3 run"),
         ("SAMPLE=some", "10 3 run"),
         ("DIVIDE=0", "10 3 run"),
         ("", "33 3 run"),
         ("", "10 3 run --shard 0/2"),
+        ("", "10 3 run --skip other"),
         ("", "10 3 run --unique"),
         ("", "10 3 run --memory lots"),
         ("", "10 3 run --thread 2"),
@@ -105,4 +108,54 @@ fn a_dead_shard_is_divided_and_so_is_a_dead_part_of_it() {
         assert_eq!(read(&folder, "run/total"), "73712\n", "{}", read(&folder, "run/log"));
         assert!(read(&folder, "run/report.json").contains("\"repeated_tasks\": 0,"));
     }
+}
+
+#[test]
+fn jobs_are_numbered_from_zero_whichever_shards_they_count() {
+    for (settings, indices, shards) in [
+        ("ARRAY=2005", "0-0", ["2005"].as_slice()),
+        ("ARRAY=7,2000-2004:4%2", "0-2%2", &["7", "2000", "2004"]),
+        ("ARRAY=2005 DIVIDE=2", "0-1", &["2005-of-8000", "6005-of-8000"]),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        submit(&folder, &format!("SAMPLE=0 {settings}"), "10 4000 run").result();
+        assert!(read(&folder, "submitted").contains(&format!(" --array={indices} ")), "{settings}");
+        for shard in shards {
+            assert!(read(&folder, &format!("run/shard-{shard}.log")).contains("subtotal"), "{shard}");
+        }
+    }
+}
+
+#[test]
+fn shards_that_have_not_started_take_the_method_of_the_folder() {
+    for has_definition in [true, false] {
+        let folder = tempfile::tempdir().unwrap();
+        submit(&folder, "ARRAY=0", "12 3 run --method colour").result();
+        let lost = if has_definition { "run/shard-0.ckpt" } else { "run/definition" };
+        fs::remove_file(folder.path().join(lost)).unwrap();
+        submit(&folder, "", "12 3 run").result();
+        assert_eq!(read(&folder, "run/total"), "14200\n", "{}", read(&folder, "run/log"));
+        assert_eq!(run_in(&folder, "status run --format json").json()["method"], "colour");
+    }
+}
+
+#[test]
+fn a_folder_of_another_board_or_of_other_files_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    submit(&folder, "", "8 2 run").result();
+    fs::remove_file(folder.path().join("submitted")).unwrap();
+    submit(&folder, "", "8 2 run --block 0:0").fails(2, "another run");
+
+    write(&folder, "total", "my sums");
+    assert_eq!(submit(&folder, "", "8 2 .").status, Some(2));
+    assert_eq!([read(&folder, "total"), read(&folder, "submitted")], ["my sums", ""]);
+}
+
+#[test]
+fn each_advice_of_an_estimate_names_its_script() {
+    let text = run("estimate 24 --method dfs --split-rows 6 --seconds 0.1 --job-cores 4").result();
+    let advice = Vec::from_iter(text.lines().filter(|line| line.contains(" for examples/")));
+    let [machines, cluster] = advice[..] else { panic!("{text}") };
+    assert!(machines.starts_with("some machines") && machines.contains("machines.sh"), "{text}");
+    assert!(cluster.starts_with("a cluster") && cluster.contains("1 shard for examples/slurm.sh"), "{text}");
 }
