@@ -4,6 +4,7 @@ mod division;
 mod files;
 mod folders;
 mod limits;
+mod machines;
 mod mending;
 mod ownership;
 mod recounts;
