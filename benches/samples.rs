@@ -1,39 +1,60 @@
-//! The core time of large counts by the colour split, extrapolated from fixed samples of their tasks.
+//! The core time of large counts by `colour` and by `ring`, extrapolated from small random pieces of each.
 //!
-//! `cargo bench --bench samples` takes some minutes. After `--`, sizes and the names of kernels narrow it down.
+//! The two take turns, so that they share the machine's noise. Each draws its tasks evenly from its whole plan.
+//!
+//! `cargo bench --bench samples` takes some minutes for each size and kernel. After `--`, sizes and the names of kernels
+//! narrow it down, `samples=S` sets the number of samples, and `memory=M` gives each worker M MiB.
 
-use std::time::Duration;
+use nqueens::samples::Sampler;
+use nqueens::{Kernel, Method};
 
-use nqueens::{Board, Counter, Kernel, Method, Shard};
+const METHODS: [Method; 2] = [Method::Colour, Method::Ring];
 
-/// Each size, and the number of shards of which the first is its sample.
-const SAMPLES: [(usize, u32); 5] = [(22, 20), (23, 60), (24, 150), (26, 1500), (28, 30_000)];
+/// Each size, and for each method the share of its sweeps that are run: one in so many.
+const SIZES: [(usize, [usize; 2]); 4] = [(24, [8, 10]), (26, [20, 40]), (28, [40, 100]), (30, [50, 100])];
 
-fn main() -> nqueens::Result<()> {
+const SAMPLES: u64 = 600;
+const MEBIBYTES: u64 = 1024;
+
+fn main() {
     let words: Vec<String> = std::env::args().collect();
-    let chosen = |names: Vec<String>| -> Vec<bool> {
-        let is_named = |name: &String| words.contains(name);
-        names.iter().map(|name| is_named(name) || !names.iter().any(is_named)).collect()
-    };
-    let kernels: Vec<Kernel> = Kernel::usable().into_iter().rev().take(2).collect();
-    let are_kernels_chosen = chosen(kernels.iter().map(Kernel::to_string).collect());
-    println!(" n  kernel  tasks  longest task  core-seconds of the whole count");
-    for ((size, shards), is_size_chosen) in SAMPLES.into_iter().zip(chosen(SAMPLES.map(|it| it.0.to_string()).into())) {
-        for (&kernel, _) in
-            kernels.iter().zip(&are_kernels_chosen).filter(|&(_, &is_chosen)| is_chosen && is_size_chosen)
-        {
-            let counter = Counter::new().method(Method::Colour).kernel(kernel).threads(1).timeline(true);
-            let count = counter.shard(Shard::new(0, shards)?).count(&Board::new(size)?)?;
-            let times = || count.timeline.iter().map(|task| task.duration);
-            let longest = times().max().unwrap_or_default();
-            let sum = times().sum::<Duration>();
+    let setting = |name: &str| words.iter().find_map(|word| word.strip_prefix(name)?.parse().ok());
+    let samples = setting("samples=").unwrap_or(SAMPLES);
+    let bytes = (setting("memory=").unwrap_or(MEBIBYTES) << 20) as usize;
+    let kernels = Kernel::usable().into_iter().rev().take(2).filter(|&kernel| kernel != Kernel::Scalar).collect();
+
+    println!(" n  kernel   colour, core-hours     ring, core-hours   colour/ring  longest task of the ring");
+    for (size, every) in chosen(SIZES.to_vec(), &words, |(size, _)| size.to_string()) {
+        for kernel in chosen(Vec::clone(&kernels), &words, Kernel::to_string) {
+            let mut samplers = METHODS.map(|method| Sampler::new(size, method, kernel, bytes));
+            let mut hours = [Vec::new(), Vec::new()];
+            let mut longest_task: f64 = 0.0;
+            for stretch in 0..samples {
+                let [colour, ring] = [0, 1].map(|method| samplers[method].sample(stretch, samples, every[method]));
+                hours[0].push(colour.seconds / 3600.0);
+                hours[1].push(ring.seconds / 3600.0);
+                longest_task = longest_task.max(ring.task_seconds);
+            }
+            let [(colour, colour_error), (ring, ring_error)] = hours.map(|hours| mean_and_error(&hours));
+            let ratio = colour / ring;
+            let ratio_error = ratio * (colour_error / colour).hypot(ring_error / ring);
             println!(
-                "{size}  {kernel:6}  {:5}  {:10.2} s  {:.0}",
-                count.tasks,
-                longest.as_secs_f64(),
-                sum.as_secs_f64() * f64::from(shards)
+                "{size}  {kernel:6}  {colour:9.2} ± {colour_error:7.2}  {ring:9.2} ± {ring_error:7.2}   \
+                 {ratio:.2} ± {ratio_error:.2}  {longest_task:.0} s"
             );
         }
     }
-    Ok(())
+}
+
+/// Those of `all` that the `words` name, or all if they name none.
+fn chosen<T>(all: Vec<T>, words: &[String], name: impl Fn(&T) -> String) -> Vec<T> {
+    let (named, others): (Vec<T>, Vec<T>) = all.into_iter().partition(|one| words.contains(&name(one)));
+    if named.is_empty() { others } else { named }
+}
+
+/// The mean, and its standard error. The samples are spread evenly, so only the differences between neighbours are luck.
+fn mean_and_error(samples: &[f64]) -> (f64, f64) {
+    let len = samples.len() as f64;
+    let squares: f64 = samples.windows(2).map(|pair| (pair[0] - pair[1]).powi(2)).sum();
+    (samples.iter().sum::<f64>() / len, (squares / (2.0 * (len - 1.0)) / len).sqrt())
 }

@@ -1,5 +1,5 @@
 //! The stages of the colour split on each kernel:
-//! `cargo bench --features bench-internals --bench stages`.
+//! `cargo bench --bench stages`.
 
 use divan::Bencher;
 use nqueens::Kernel;

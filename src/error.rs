@@ -88,7 +88,7 @@ pub enum Error {
         remainder: u64,
     },
 
-    /// The search of the colour split and plain enumeration differ on a cell, so one of them went wrong.
+    /// The search of the colour split or the ring, and plain enumeration differ on a cell, so one of them went wrong.
     #[error(
         "WRONG COUNT in task {task}: the {kernel} kernel and plain enumeration differ on one of its cells; \
          suspect the hardware or this program, and verify again with the same seed on another machine"
@@ -99,6 +99,19 @@ pub enum Error {
         task: u64,
         /// The kernel of the search.
         kernel: Kernel,
+    },
+
+    /// A task of the ring made two copies of a tally, and they differ. Any checkpoint holds the other tasks that had
+    /// finished.
+    #[error(
+        "WRONG COUNT in task {task}: two copies of one tally differ, so this machine or this program miscounts; \
+         that task is not saved, but other faults may have gone unseen, so verify the files of this machine on \
+         another one, with `nqueens verify FILE... --sample all`"
+    )]
+    #[non_exhaustive]
+    CopiesDiffer {
+        /// The task's number in its plan.
+        task: u64,
     },
 
     /// A worker panicked. The others were stopped, and any checkpoint holds the tasks that had finished.

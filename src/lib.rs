@@ -49,6 +49,9 @@ pub use machine::{MAX_THREADS, Machine, Pinning};
 pub use methods::colour::stages as colour_stages;
 pub use methods::dfs::{MAX_SPLIT_ROWS, Symmetry};
 pub use plan::Method;
+#[cfg(feature = "bench-internals")]
+#[doc(hidden)]
+pub use plan::samples;
 pub use runner::{Shard, TaskTime};
 pub use simd::kernel::Kernel;
 pub use verify::{Difference, LoggedVerification, Verification, VerifyLog};

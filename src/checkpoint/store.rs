@@ -58,7 +58,7 @@ impl<'a> Store<'a> {
         let new = Header::new(&asked.board, &self.plan, self.shard);
         // Settings that are refused leave no new file behind.
         if !path.exists() {
-            self.resources.worker_shares(new.recipe.method())?;
+            self.resources.worker_shares(new.recipe.method(), new.board.size())?;
         }
         let ranges = self.gaps(new.steps()).len();
         if ranges > Checkpoint::MAX_RECORDS {

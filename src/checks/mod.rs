@@ -65,6 +65,7 @@ impl Checks {
         } else if self.half_turn == Some(true) {
             resources.warn("the half-turn check needs a total; ask for it when the shards are merged");
         }
+        count.checks.extend(plan.has_copies().then_some(Check::Copies));
         Ok(Count { elapsed: started.elapsed(), ..count })
     }
 }

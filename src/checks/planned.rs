@@ -5,6 +5,7 @@ use std::fmt;
 use super::symmetry::{Check, free_rules};
 use super::{Checks, published};
 use crate::Board;
+use crate::plan::Plan;
 
 /// What the total of a whole run will be put through. It prints as a list of names, or as `none`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,11 +36,13 @@ impl fmt::Display for PlannedChecks {
 }
 
 impl Checks {
-    /// Those of a run on `board` that finds at least `least_total` solutions.
-    pub(crate) fn planned(&self, board: &Board, has_slide_sums: bool, least_total: u128) -> PlannedChecks {
+    /// Those of a run on `board` that follows `plan`, and finds at least `least_total` solutions.
+    pub(crate) fn planned(&self, board: &Board, plan: &Plan, has_slide_sums: bool, least_total: u128) -> PlannedChecks {
         let free = free_rules(board).into_iter().map(|(check, ..)| check);
-        let checks = free.chain(self.half_turn_rule(board, least_total)).chain(has_slide_sums.then_some(Check::Slide));
+        let of_method = [has_slide_sums.then_some(Check::Slide), plan.has_copies().then_some(Check::Copies)];
+        let checks = free.chain(self.half_turn_rule(board, least_total)).chain(of_method.into_iter().flatten());
+        let lacks_slide_sums = plan.has_slide_sums() && !has_slide_sums;
         let published = published::TOTALS.get(board).is_some();
-        PlannedChecks { published, checks: checks.collect(), lacks_slide_sums: false }
+        PlannedChecks { published, checks: checks.collect(), lacks_slide_sums }
     }
 }

@@ -36,6 +36,8 @@ pub enum Check {
     PublishedHalfTurn,
     /// `slide`: the [slide sums](Count::slide_sum) of all the tasks add up to 0.
     Slide,
+    /// `copies`: the tallies that a task of [`Method::Ring`](crate::Method::Ring) makes twice are equal.
+    Copies,
 }
 
 impl fmt::Display for Check {
@@ -46,6 +48,7 @@ impl fmt::Display for Check {
             Self::HalfTurn { modulus } => f.pad(&format!("half-turn-mod-{modulus}")),
             Self::PublishedHalfTurn => f.pad("published-half-turn-mod-8"),
             Self::Slide => f.pad("slide"),
+            Self::Copies => f.pad("copies"),
         }
     }
 }

@@ -49,6 +49,7 @@ fn in_words(check: Check) -> String {
         Check::PublishedHalfTurn => "it agrees modulo 8 with the published number of half-turn solutions".to_owned(),
         Check::HalfTurn { modulus, .. } => format!("it agrees modulo {modulus} with a search for half-turn solutions"),
         Check::Slide => "the counts of each colour agree with each other (their slide sums cancel)".to_owned(),
+        Check::Copies => "the counts of a colour that were made twice are equal".to_owned(),
         other => format!("it obeys the rule {other}"),
     }
 }

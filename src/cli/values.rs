@@ -76,6 +76,7 @@ pub enum MethodName {
     Join,
     #[value(alias = "color")]
     Colour,
+    Ring,
 }
 
 impl MethodName {
@@ -85,6 +86,7 @@ impl MethodName {
             Self::Dfs => Some(Method::Dfs),
             Self::Join => Some(Method::Join),
             Self::Colour => Some(Method::Colour),
+            Self::Ring => Some(Method::Ring),
         }
     }
 }

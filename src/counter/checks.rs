@@ -6,14 +6,13 @@ use crate::{Board, PlannedChecks, Result, SavedRun, Turn, checks};
 impl Counter {
     /// The checks that a new count of `board` with these settings will get, or the merge of its shards.
     pub fn planned_checks(&self, board: &Board) -> Result<PlannedChecks> {
-        Ok(self.checks.planned(board, self.plan(board)?.has_slide_sums(), 0))
+        let plan = self.plan(board)?;
+        Ok(self.checks.planned(board, &plan, plan.has_slide_sums(), 0))
     }
 
     /// The checks that [`merge`](Self::merge) will give `saved`, once it is finished.
     pub fn planned_checks_of(&self, saved: &SavedRun) -> PlannedChecks {
-        let has_slide_sums = saved.has_slide_sums();
-        let lacks_slide_sums = saved.plan.has_slide_sums() && !has_slide_sums;
-        PlannedChecks { lacks_slide_sums, ..self.checks.planned(saved.board(), has_slide_sums, saved.sums().solutions) }
+        self.checks.planned(saved.board(), &saved.plan, saved.has_slide_sums(), saved.sums().solutions)
     }
 
     /// Counts the solutions that `turn` leaves unchanged, which takes far less time than counting all. An open board is

@@ -16,7 +16,7 @@ impl Counter {
         let plan = self.plan(board)?;
         let shard = self.shard.unwrap_or(Shard::WHOLE);
         self.checks.check_unique(board)?;
-        let mut workers = self.resources.workers(plan.recipe().method())?;
+        let mut workers = self.resources.workers(plan.recipe().method(), board.size())?;
         let mut copies = vec![Count::new(&plan, shard, kernel, workers.len()); workers.len()];
 
         let bundles = self.request.bundles(&plan);

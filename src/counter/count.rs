@@ -28,14 +28,14 @@ impl Counter {
         let asked = Header::new(board, &plan, shard);
         let store = Store::open(&self.paths, &asked, plan, &self.request, &self.resources)?;
         let plan = store.plan();
-        let count = self.run(&plan, shard, store)?;
+        let count = self.run(board, &plan, shard, store)?;
         self.checks.finish(&self.resources, board, &plan, count, started)
     }
 
     /// Counts the tasks of `shard` that `store` does not hold yet.
-    fn run(&self, plan: &Plan, shard: Shard, mut store: Store) -> Result<Count> {
+    fn run(&self, board: &Board, plan: &Plan, shard: Shard, mut store: Store) -> Result<Count> {
         let (kernel, backend) = self.resources.backend()?;
-        let mut workers = self.resources.workers(plan.recipe().method())?;
+        let mut workers = self.resources.workers(plan.recipe().method(), board.size())?;
         let bundles = self.request.bundles(plan);
         let steps = shard.len(bundles.len());
         let todo = store.begin(steps, kernel)?;

@@ -59,7 +59,7 @@ impl Counter {
         self
     }
 
-    /// A cap on the memory of the run. A tight cap slows the join and the colour split, and then takes workers away.
+    /// A cap on the memory of the run. A tight cap slows every method but [`Method::Dfs`], and then takes workers away.
     /// The default is half of what the machine, its cgroup and `ulimit` allow.
     pub fn memory(mut self, bytes: u64) -> Self {
         self.resources.memory = Some(bytes);
@@ -207,7 +207,7 @@ impl Counter {
 
     /// The plan of a new count of `board`.
     fn plan(&self, board: &Board) -> Result<Plan> {
-        self.request.plan(board, self.resources.thread_count()?)
+        self.resources.plan(self.request, board)
     }
 
     fn sample_seed(&self) -> u64 {

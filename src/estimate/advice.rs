@@ -89,7 +89,7 @@ impl Estimate {
         let helpers = self.method.threads_per_task().min(job_cores) as f64;
         let job_seconds =
             (self.saved_core_seconds / (shards as f64 * job_cores as f64)).max(self.mean_task() / helpers);
-        let worker_bytes = (u64::from(TASK_MARGIN) * self.worker_bytes).max(self.method.least_bytes() as u64);
+        let worker_bytes = (u64::from(TASK_MARGIN) * self.worker_bytes).max(self.least_worker_bytes);
         Advice {
             shards: shards as u32,
             job_cores,

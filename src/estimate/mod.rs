@@ -67,6 +67,8 @@ pub struct Estimate {
     saved_tasks: u64,
     /// The memory of the largest worker.
     worker_bytes: u64,
+    /// The least in which a worker can use the method.
+    least_worker_bytes: u64,
 }
 
 /// The count that is to be predicted, and how to sample it.
@@ -86,7 +88,7 @@ impl Estimator<'_> {
         let (kernel, backend) = resources.backend()?;
         let population = Population::new(self)?;
         let method = population.method();
-        let mut workers = resources.workers(method)?;
+        let mut workers = resources.workers(method, self.board.size())?;
         let threads = workers.len();
         // More threads than CPUs would only stretch the time of each task.
         workers.truncate(machine::cpus());
@@ -131,6 +133,7 @@ impl Estimator<'_> {
             saved_core_seconds: core_seconds * population.cost_of_saving(),
             saved_tasks: population.saved_tasks,
             worker_bytes,
+            least_worker_bytes: method.least_bytes(self.board.size()) as u64,
         })
     }
 }

@@ -35,7 +35,7 @@ impl Population {
     pub(super) fn new(estimator: &Estimator) -> Result<Self> {
         let &Estimator { board, request, shard, seed, .. } = estimator;
         let threads = estimator.resources.thread_count()?;
-        let mut plan = request.plan(board, threads)?;
+        let mut plan = estimator.resources.plan(request, board)?;
         let planned_tasks = shard.len(plan.len());
         let mut saved_tasks = planned_tasks;
         // A deeper split is the same work in smaller parts, though not the same shards.

@@ -45,7 +45,7 @@ impl Estimator<'_> {
         let count = |job: &mut Job<Worker>| {
             let tasks = population.draw(job.number).tasks;
             let stop = job.stop;
-            Ok(job.worker().count_bundle(&population.plan, tasks, backend, stop)?)
+            job.worker().count_bundle(&population.plan, tasks, backend, stop)
         };
         let tasks_a_draw = population.tasks() as f64 / population.len().max(1) as f64;
         let mut sampled = Sampled::default();

@@ -1,5 +1,12 @@
 //! The ways to count. Each turns a board into numbered, independent tasks, whose subtotals add up to the count.
+//!
+//! `tally` is no method. It counts the queens of one colour, for both `colour` and `ring`.
 
 pub(crate) mod colour;
 pub(crate) mod dfs;
 pub(crate) mod join;
+pub(crate) mod ring;
+mod tally;
+
+#[cfg(feature = "bench-internals")]
+pub(crate) use tally::thinning;

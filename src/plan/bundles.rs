@@ -21,7 +21,7 @@ impl Bundles {
     pub(crate) fn fastest(plan: &Plan) -> Self {
         let starts = match plan {
             Plan::Colour(plan) => plan.bundle_starts(),
-            Plan::Dfs(_) | Plan::Join(_) => None,
+            Plan::Dfs(_) | Plan::Join(_) | Plan::Ring(_) => None,
         };
         Self { starts, tasks: plan.len() }
     }

@@ -27,6 +27,9 @@ const PER_COLUMN_SET: f64 = 15.0;
 /// From this many halves in a task, the join falls behind the colour split by about the fourth root of their number.
 const LONG_LIST: f64 = 10_000.0;
 
+/// From this size the ring is the fastest method for the boards that it takes.
+const SMALLEST_RING: usize = 16;
+
 /// Tasks per thread that keep the threads busy to the end, within a few percent.
 const TASKS_PER_THREAD: u64 = 32;
 
@@ -40,6 +43,9 @@ pub(crate) fn fastest_method(board: &Board) -> Method {
 /// The fastest method, and its plan if that had to be made to tell.
 pub(crate) fn fastest(board: &Board) -> (Method, Option<Plan>) {
     let size = board.size();
+    if size >= SMALLEST_RING && Method::Ring.takes(board) {
+        return (Method::Ring, None);
+    }
     let half = board.size() / 2;
     let share = match Symmetry::Full.on(board) {
         Symmetry::Full => 1.0 / 7.0,

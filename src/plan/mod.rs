@@ -3,6 +3,8 @@
 mod bundles;
 pub(crate) mod choose;
 mod request;
+#[cfg(feature = "bench-internals")]
+pub mod samples;
 mod worker;
 
 use std::fmt;
@@ -11,7 +13,7 @@ pub(crate) use bundles::Bundles;
 pub(crate) use request::Request;
 pub(crate) use worker::Worker;
 
-use crate::methods::{colour, dfs, join};
+use crate::methods::{colour, dfs, join, ring};
 use crate::{Board, Symmetry};
 
 /// A way to count. All give the same result on any board.
@@ -22,12 +24,16 @@ pub enum Method {
     Dfs,
     /// Join top halves with bottom halves. Much faster than that on large open boards, and needs more memory.
     Join,
-    /// Count the queens on black and on white squares apart, and multiply. The fastest on large boards.
+    /// Count the queens on black and on white squares apart, and multiply. The fastest on large boards that the ring
+    /// does not take.
     Colour,
+    /// The same with the rows and the columns joined into rings, which counts each shape of a colour about once. It takes
+    /// open boards of even size up to 30, and is the fastest on the large ones.
+    Ring,
 }
 
 impl Method {
-    pub(crate) const ALL: [Self; 3] = [Self::Dfs, Self::Join, Self::Colour];
+    pub(crate) const ALL: [Self; 4] = [Self::Dfs, Self::Join, Self::Colour, Self::Ring];
 
     /// The version of the numbering of its tasks.
     pub(crate) fn plan_version(self) -> u32 {
@@ -35,6 +41,7 @@ impl Method {
             Self::Dfs => dfs::Plan::VERSION,
             Self::Join => join::Plan::VERSION,
             Self::Colour => colour::Plan::VERSION,
+            Self::Ring => ring::Plan::VERSION,
         }
     }
 
@@ -43,16 +50,28 @@ impl Method {
         match self {
             Self::Dfs | Self::Join => 1,
             Self::Colour => colour::Plan::MOST_BLOCKS,
+            Self::Ring => ring::Plan::USUAL_PIECES,
         }
     }
 
-    /// The least memory in which a worker can use it.
-    pub(crate) fn least_bytes(self) -> usize {
+    /// The least memory in which a worker can use it on a board of `size`.
+    pub(crate) fn least_bytes(self, size: usize) -> usize {
         match self {
             Self::Dfs => dfs::LEAST_BYTES,
             Self::Join => join::LEAST_BYTES,
             Self::Colour => colour::LEAST_BYTES,
+            Self::Ring => ring::least_bytes(size),
         }
+    }
+
+    /// Whether it multiplies the tallies of two colours, which both methods that do so get from one sweep.
+    pub(crate) fn has_cells(self) -> bool {
+        matches!(self, Self::Colour | Self::Ring)
+    }
+
+    /// Whether it can count `board`.
+    pub(crate) fn takes(self, board: &Board) -> bool {
+        self != Self::Ring || ring::Plan::takes(board)
     }
 }
 
@@ -62,6 +81,7 @@ impl fmt::Display for Method {
             Self::Dfs => "dfs",
             Self::Join => "join",
             Self::Colour => "colour",
+            Self::Ring => "ring",
         })
     }
 }
@@ -72,6 +92,7 @@ pub(crate) enum Recipe {
     Dfs { rows: usize, symmetry: Symmetry },
     Join,
     Colour,
+    Ring,
 }
 
 impl Recipe {
@@ -80,6 +101,7 @@ impl Recipe {
             Self::Dfs { .. } => Method::Dfs,
             Self::Join => Method::Join,
             Self::Colour => Method::Colour,
+            Self::Ring => Method::Ring,
         }
     }
 
@@ -89,6 +111,7 @@ impl Recipe {
             Method::Dfs => None,
             Method::Join => Some(Self::Join),
             Method::Colour => Some(Self::Colour),
+            Method::Ring => Some(Self::Ring),
         }
     }
 }
@@ -98,14 +121,17 @@ pub(crate) enum Plan {
     Dfs(dfs::Plan),
     Join(Box<join::Plan>),
     Colour(Box<colour::Plan>),
+    Ring(ring::Plan),
 }
 
 impl Plan {
+    /// The method of `recipe` must [take](Method::takes) the board.
     pub(crate) fn new(board: &Board, recipe: Recipe) -> Self {
         match recipe {
             Recipe::Dfs { rows, symmetry } => Self::Dfs(dfs::Plan::new(board, rows, symmetry)),
             Recipe::Join => Self::Join(Box::new(join::Plan::new(board))),
             Recipe::Colour => Self::Colour(Box::new(colour::Plan::new(board))),
+            Recipe::Ring => Self::Ring(ring::Plan::new(board.size())),
         }
     }
 
@@ -115,6 +141,7 @@ impl Plan {
             Self::Dfs(plan) => Recipe::Dfs { rows: plan.rows(), symmetry: plan.symmetry() },
             Self::Join(_) => Recipe::Join,
             Self::Colour(_) => Recipe::Colour,
+            Self::Ring(_) => Recipe::Ring,
         }
     }
 
@@ -123,11 +150,17 @@ impl Plan {
         matches!(self, Self::Colour(plan) if plan.has_slide_sums())
     }
 
+    /// Whether its tasks compare the tallies that they make twice.
+    pub(crate) fn has_copies(&self) -> bool {
+        matches!(self, Self::Ring(plan) if plan.has_copies())
+    }
+
     pub(crate) fn len(&self) -> u64 {
         match self {
             Self::Dfs(plan) => plan.len(),
             Self::Join(plan) => plan.len(),
             Self::Colour(plan) => plan.len(),
+            Self::Ring(plan) => plan.len(),
         }
     }
 }

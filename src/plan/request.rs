@@ -1,6 +1,7 @@
 //! What the caller asks of a plan, and the plan that this comes to for a board.
 
 use super::{Bundles, Plan, Recipe, choose};
+use crate::methods::ring;
 use crate::{Board, Error, MAX_SPLIT_ROWS, Method, Result, Symmetry};
 
 /// What is absent is chosen to suit the board.
@@ -30,13 +31,25 @@ impl Request {
         Ok(self.method.or(implies_dfs.then_some(Method::Dfs)))
     }
 
+    /// The same, if that method can count `board`.
+    fn method_for(&self, board: &Board) -> Result<Option<Method>> {
+        match self.asked_method()? {
+            Some(method) if !method.takes(board) => Err(Error::Invalid(format!(
+                "the {method} method takes only boards of even size up to {}, with no placed queens or blocked \
+                 squares; choose colour, which takes any",
+                ring::MAX_SIZE
+            ))),
+            method => Ok(method),
+        }
+    }
+
     pub(crate) fn recipe(&self, board: &Board, threads: usize) -> Result<Recipe> {
-        let method = self.asked_method()?.unwrap_or_else(|| choose::fastest_method(board));
+        let method = self.method_for(board)?.unwrap_or_else(|| choose::fastest_method(board));
         Ok(self.recipe_by(method, board, threads))
     }
 
     pub(crate) fn plan(&self, board: &Board, threads: usize) -> Result<Plan> {
-        let (method, plan) = self.asked_method()?.map_or_else(|| choose::fastest(board), |method| (method, None));
+        let (method, plan) = self.method_for(board)?.map_or_else(|| choose::fastest(board), |method| (method, None));
         Ok(plan.unwrap_or_else(|| Plan::new(board, self.recipe_by(method, board, threads))))
     }
 

@@ -8,7 +8,8 @@ use std::time::{Duration, Instant};
 use cpu_time::ThreadTime;
 
 use super::lock;
-use crate::cancel::{Cancel, Stopped};
+use crate::cancel::Cancel;
+use crate::{Error, Result};
 
 /// When a thread worked on a task.
 #[derive(Clone, Copy, Debug)]
@@ -83,17 +84,17 @@ impl<'a, 'w, W: Send> Job<'a, 'w, W> {
     pub(crate) fn share<S: Sum + Send>(
         &mut self,
         pieces: usize,
-        count: impl Fn(&mut W, usize) -> Result<S, Stopped> + Sync,
-    ) -> Result<S, Stopped> {
+        count: impl Fn(&mut W, usize) -> Result<S> + Sync,
+    ) -> Result<S> {
         let crew = self.crew;
         let next = AtomicUsize::new(0);
         let take = || Some(next.fetch_add(1, Relaxed)).filter(|&piece| piece < pieces);
-        let count_from = |first: Option<usize>| -> Result<S, Stopped> {
+        let count_from = |first: Option<usize>| -> Result<S> {
             // The scope keeps a panic to itself until all its threads are done.
             let _stop_on_panic = StopOnPanic(&crew.stop);
             let mut worker = lock(&crew.workers[this_thread()]);
             let mine = first.into_iter().chain(std::iter::from_fn(take));
-            mine.map(|piece| crew.stop.check().and_then(|()| count(&mut worker, piece))).sum()
+            mine.map(|piece| crew.stop.check().map_err(Error::from).and_then(|()| count(&mut worker, piece))).sum()
         };
         let helpers = Mutex::new(Vec::new());
         let help = || {

@@ -3,7 +3,7 @@ use std::sync::Barrier;
 use super::*;
 use crate::cancel::Stopped;
 
-fn endless(stop: &Cancel) -> Result<u64, Stopped> {
+fn endless(stop: &Cancel) -> Result<u64> {
     loop {
         stop.check()?;
         std::thread::yield_now();
@@ -25,14 +25,14 @@ fn each_job_is_seen_once_and_counts_pass_64_bits() {
 #[test]
 fn a_failing_observer_stops_endless_jobs() {
     let observe = |_: &[Done<u64>]| Err(Error::Invalid("full".into()));
-    let outcome = Runner::new(9, &Cancel::new()).run(&mut [(); 2], |job| Ok(endless(job.stop)?), observe);
+    let outcome = Runner::new(9, &Cancel::new()).run(&mut [(); 2], |job| endless(job.stop), observe);
     assert!(matches!(outcome, Err(Error::Invalid(_))));
 }
 
 #[test]
 fn a_panic_stops_the_other_workers_and_finished_jobs_are_still_seen() {
     let count = |job: &mut Job<()>| match job.number {
-        0 => Ok(endless(job.stop)?),
+        0 => endless(job.stop),
         1 => Ok(7),
         _ => panic!("job {} is broken", job.number),
     };
@@ -49,7 +49,7 @@ fn a_panic_stops_the_other_workers_and_finished_jobs_are_still_seen() {
 fn a_panic_in_a_piece_stops_the_other_pieces() {
     let count = |job: &mut Job<()>| {
         let stop = job.stop;
-        Ok(job.share(2, |(), piece| if piece == 0 { endless(stop) } else { panic!("broken") })?)
+        job.share(2, |(), piece| if piece == 0 { endless(stop) } else { panic!("broken") })
     };
     let cancel = Cancel::new();
     let runner = Runner { threads_per_job: 2, ..Runner::new(1, &cancel) };
@@ -88,14 +88,13 @@ const WORKERS: usize = 12;
 
 /// One job with a piece for each worker, none of which ends until all are taken. Gives what is reported of it: its
 /// count, and its number of helpers.
-fn share(count_piece: impl Fn(usize) -> Result<u64, Stopped> + Sync) -> (Result<()>, Vec<(u64, usize)>) {
+fn share(count_piece: impl Fn(usize) -> Result<u64> + Sync) -> (Result<()>, Vec<(u64, usize)>) {
     let all_taken = Barrier::new(WORKERS);
     let count = |job: &mut Job<()>| {
-        let sum = job.share(WORKERS, |(), piece| {
+        job.share(WORKERS, |(), piece| {
             all_taken.wait();
             count_piece(piece)
-        });
-        Ok(sum?)
+        })
     };
     let cancel = Cancel::new();
     let runner = Runner { threads_per_job: WORKERS, ..Runner::new(1, &cancel) };
@@ -116,7 +115,7 @@ fn idle_workers_share_a_job_that_is_reported_once() {
 #[test]
 fn a_job_that_lacks_a_piece_is_never_reported() {
     for lost in [0, 5] {
-        let (outcome, seen) = share(|piece| if piece == lost { Err(Stopped) } else { Ok(1) });
+        let (outcome, seen) = share(|piece| if piece == lost { Err(Stopped.into()) } else { Ok(1) });
         assert!(outcome.is_err() && seen.is_empty());
         let (outcome, seen) = share(|piece| if piece == lost { panic!("broken") } else { Ok(1) });
         assert!(matches!(outcome, Err(Error::Panic { .. })) && seen.is_empty());

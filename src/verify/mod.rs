@@ -24,7 +24,6 @@ pub use logged::{LoggedVerification, VerifyLog};
 use route::Route;
 use sample::{Population, Sample};
 
-use crate::cancel::Stopped;
 use crate::checkpoint::{Kernels, Record, SavedRun};
 use crate::plan::Worker;
 use crate::random::{Random, mix};
@@ -64,7 +63,7 @@ struct Job {
 }
 
 /// Gives the sums of a task, and the number of its cells on which the two routes differ.
-type Audit<'a> = &'a (dyn Fn(&mut Worker, Job, &Cancel) -> Result<(Sums, usize), Stopped> + Sync);
+type Audit<'a> = &'a (dyn Fn(&mut Worker, Job, &Cancel) -> Result<(Sums, usize)> + Sync);
 
 /// A verification under way.
 struct Session<'a> {
@@ -81,14 +80,14 @@ impl<'a> Verifier<'a> {
         self.run_by(batches, &|worker, job, cancel| self.audit(worker, job, cancel))
     }
 
-    fn audit(&self, worker: &mut Worker, job: Job, cancel: &Cancel) -> Result<(Sums, usize), Stopped> {
+    fn audit(&self, worker: &mut Worker, job: Job, cancel: &Cancel) -> Result<(Sums, usize)> {
         worker.audit(&self.saved.plan, job.task, job.method, job.cells, job.backend, cancel)
     }
 
     fn run_by(&self, batches: usize, audit: Audit) -> Result<Verification> {
         self.check_request(batches)?;
         let route = self.route()?;
-        let mut workers = self.resources.workers(route.method)?;
+        let mut workers = self.resources.workers(route.method, self.saved.board().size())?;
         let population = Population::of(self.saved);
         let mut session = self.open(&population, batches, route)?;
         let resumed_batches = session.sample.finished().count();

@@ -5,7 +5,7 @@ use super::batch::Batch;
 use crate::checkpoint::Kernels;
 use crate::{Error, Kernel, Method, Result};
 
-/// The cells of each task of the colour split that the second route counts, unless the caller says otherwise.
+/// The cells of each task of `colour` or `ring` that the second route counts, unless the caller says otherwise.
 const CELLS: usize = 8;
 
 /// The most cells of one task. Each costs a little for every strip of the task.
@@ -34,11 +34,15 @@ impl Verifier<'_> {
                 format!("another method recounts a run of {own} by a plain search, which has no {kernel} kernel");
             return Err(Error::Invalid(format!("{cause}; leave out --kernel or --method")));
         }
+        // The subtrees of dfs have placed queens, which the ring does not take.
+        if own == Method::Dfs && method == Method::Ring {
+            return Err(Error::Invalid("ring cannot count a task of dfs; choose colour or join".to_owned()));
+        }
         if is_plain && method != Method::Dfs {
             self.resources.warn(&format!("{method} cannot count a task of {own}, so the recount is by dfs"));
             method = Method::Dfs;
         }
-        let has_cells = own == Method::Colour && method == Method::Colour;
+        let has_cells = own.has_cells() && method == own;
         Ok(Route { method, cells: if has_cells { cells } else { 0 }, is_plain })
     }
 
@@ -61,7 +65,7 @@ impl Verifier<'_> {
 
     /// `pairs` has the kernels that counted each batch, and the one that will recount it.
     fn warn_of_kernels(&self, own: Method, method: Method, pairs: &[(Kernels, Kernel)]) {
-        let code = |kernel: Kernel| if method == Method::Colour { kernel.in_colour_split() } else { kernel };
+        let code = |kernel: Kernel| if method.has_cells() { kernel.in_colour_split() } else { kernel };
         if let Some(sameness) = same_code(pairs, code).filter(|_| method == own) {
             self.resources.warn(&format!("{sameness}; another --kernel or --method is a better check"));
         }

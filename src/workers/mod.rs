@@ -11,11 +11,11 @@ pub use progress::Progress;
 pub(crate) use progress::Tracker;
 
 use crate::error::tasks;
-use crate::plan::{Plan, Worker};
+use crate::plan::{Plan, Recipe, Request, Worker};
 use crate::runner::{Done, Intake, Job, Runner, lock};
 use crate::simd::kernel::Backend;
 use crate::sums::Sums;
-use crate::{Cancel, Error, Kernel, MAX_THREADS, Method, Pinning, Result, machine};
+use crate::{Board, Cancel, Error, Kernel, MAX_THREADS, Method, Pinning, Result, machine};
 
 /// The memory of the process apart from its workers.
 pub(crate) const BASE_BYTES: u64 = 8 << 20;
@@ -65,9 +65,20 @@ impl Resources {
         self.asked_threads().map(machine::startable_threads)
     }
 
-    /// A worker for each thread, or as many as the memory cap can hold.
-    pub(crate) fn workers(&self, method: Method) -> Result<Vec<Worker>> {
-        let (workers, share) = self.worker_shares(method)?;
+    /// The plan of a new count. Where the memory cannot hold the ring on every thread, a count that is free to choose
+    /// takes the colour split, which needs less.
+    pub(crate) fn plan(&self, request: Request, board: &Board) -> Result<Plan> {
+        let threads = self.thread_count()?;
+        let plan = request.plan(board, threads)?;
+        let method = plan.recipe().method();
+        let fits = || self.worker_shares(method, board.size()).is_ok_and(|(workers, _)| workers == threads);
+        let is_free = request.method.is_none() && !request.is_long_run;
+        Ok(if method == Method::Ring && is_free && !fits() { Plan::new(board, Recipe::Colour) } else { plan })
+    }
+
+    /// A worker for each thread on a board of `size`, or as many as the memory cap can hold.
+    pub(crate) fn workers(&self, method: Method, size: usize) -> Result<Vec<Worker>> {
+        let (workers, share) = self.worker_shares(method, size)?;
         let threads = self.thread_count()?;
         if threads < self.asked_threads()? {
             self.warn(&format!(
@@ -82,10 +93,10 @@ impl Resources {
     }
 
     /// The number of workers, and the bytes that each may use.
-    pub(crate) fn worker_shares(&self, method: Method) -> Result<(usize, usize)> {
+    pub(crate) fn worker_shares(&self, method: Method, size: usize) -> Result<(usize, usize)> {
         // Threads that cannot be pinned are refused here too, before a run has made any file.
         self.pinned_cpus()?;
-        let least = method.least_bytes() as u64;
+        let least = method.least_bytes(size) as u64;
         let threads = self.thread_count()? as u64;
         let cap = self.memory.unwrap_or_else(|| machine::default_memory().max(BASE_BYTES + least));
         let workers = threads.min(cap.saturating_sub(BASE_BYTES) / least);
@@ -121,7 +132,7 @@ impl Resources {
                 let cpu = job.cpu();
                 lock(&cut_off).push(cpu);
             }
-            Ok(sums?)
+            sums
         };
         let runner = Runner { threads_per_job: plan.recipe().method().threads_per_task(), ..self.runner(jobs)? };
         let outcome = runner.run(workers, count, observe);

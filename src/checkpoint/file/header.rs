@@ -134,7 +134,7 @@ impl Header {
             tasks: field(line, "tasks")?.parse().ok().filter(|&tasks| tasks < MAX_TASKS)?,
             shard: field(line, "shard")?.parse().ok()?,
         };
-        (header.line() == line).then_some(header)
+        (header.line() == line && recipe.method().takes(&header.board)).then_some(header)
     }
 
     /// The plan that the records of the file at `path` number. When a method gets a new plan version, this is where

@@ -13,22 +13,18 @@
 //! Here a = {0, 2}, b = {0, 4}, c = {3} and d = {1}. Black queens stand on a×b and c×d, and white ones on c′×b′ and
 //! a′×d′, where ′ is the complement.
 //!
-//! `plan` deals the cells out to tasks, and is part of the checkpoint format. `tally` counts the placements of one
-//! colour, for many cells at once, and knows no task. `task` has it do so for both colours, and multiplies.
+//! `plan` deals the cells out to tasks, and is part of the checkpoint format. `task` has both colours tallied,
+//! for many cells at once, and multiplies.
 
-mod grid;
-mod lines;
 mod plan;
 #[cfg(feature = "bench-internals")]
 pub mod stages;
-mod tally;
 mod task;
 #[cfg(test)]
 mod tests;
 
 use std::ops::Range;
 
-use plan::Cell;
 pub(crate) use plan::Plan;
 pub(crate) use task::Search;
 pub(crate) use task::layout::Layout;
@@ -36,7 +32,6 @@ pub(crate) use task::limits::{LEAST_BYTES, Limits};
 use task::plain;
 
 use crate::cancel::{Cancel, Stopped};
-use crate::random::Random;
 use crate::simd::kernel::{Backend, dispatch};
 use crate::simd::slices::Sliced;
 use crate::sums::Sums;
@@ -51,34 +46,6 @@ impl Plan {
     /// Cuts `tasks` into blocks. They are a single task, or a bundle.
     pub(crate) fn lay_out(&self, tasks: Range<u64>, search: &Search, backend: Backend, cancel: &Cancel) -> Layout<'_> {
         dispatch!(backend, simd => search.lay_out(simd.slices(), self.joined(tasks), cancel))
-    }
-
-    /// Counts task `index`, and compares what the search finds in a sample of `cells` of its cells with plain
-    /// enumeration. Also returns the number of those cells that differ.
-    pub(crate) fn audit(
-        &self,
-        index: u64,
-        (cells, mut random): (usize, Random),
-        search: &mut Search,
-        backend: Backend,
-        cancel: &Cancel,
-    ) -> Result<(Sums, usize), Stopped> {
-        let layout = self.lay_out(index..index + 1, search, backend, cancel);
-        let task = &layout.task;
-        let mut draw = || {
-            let rows = [&task.a, &task.c].map(|sets| sets[random.below(sets.len())]);
-            Cell { rows, d: task.d[random.below(task.d.len())], solutions: 0 }
-        };
-        let mut cells: Vec<Cell> = (0..cells).map(|_| draw()).collect();
-        let mut sums = Sums::ZERO;
-        for block in 0..layout.len() {
-            sums += dispatch!(backend, simd => search.count(simd.slices(), &layout, block, cancel, &mut cells))?;
-        }
-        let mut differing = 0;
-        for cell in &cells {
-            differing += usize::from(plain::cell(task, cell, cancel)? != cell.solutions);
-        }
-        Ok((sums, differing))
     }
 
     /// Counts task `index` one placement at a time, with none of the search's machinery.
@@ -97,6 +64,6 @@ impl Layout<'_> {
         backend: Backend,
         cancel: &Cancel,
     ) -> Result<Sums, Stopped> {
-        dispatch!(backend, simd => search.count(simd.slices(), self, number, cancel, &mut []))
+        dispatch!(backend, simd => search.count(simd.slices(), self, number, cancel))
     }
 }

@@ -5,14 +5,15 @@ use std::hint::black_box;
 use super::Plan;
 use super::plan::Task;
 use super::plan::symmetry::D;
-use super::tally::columns::Columns;
-use super::tally::groups::cover;
-use super::tally::lists::{Index, Level, Row};
-use super::tally::roots::{Part, Roots};
-use super::tally::strips;
-use super::tally::tails::{Lanes, Tails};
-use super::task::products;
 use super::task::weights::Weights;
+use crate::methods::tally::columns::Columns;
+use crate::methods::tally::groups::cover;
+use crate::methods::tally::lists::{Index, Level, Row};
+use crate::methods::tally::parts::Part;
+use crate::methods::tally::products;
+use crate::methods::tally::roots::Roots;
+use crate::methods::tally::strips;
+use crate::methods::tally::tails::{Lanes, Tails};
 use crate::simd::kernel::dispatch;
 use crate::simd::slices::{Sliced, Slices, Tally};
 use crate::{Board, Cancel, Kernel};
@@ -43,7 +44,7 @@ fn run<L: Slices>(slices: L, task: &Task, stage: Stage, time: impl FnOnce(&mut d
     let tail = if stage == Stage::Triples { 3 } else { 2 };
     let roots = || {
         [task.a[0], task.a[1]].map(|a| {
-            let mut roots = Roots::new(&grids[0][0], a, task.b, Part { index: 0, of: 1 });
+            let mut roots = Roots::new(&grids[0][0], a, task.b, Part::WHOLE);
             let mut found = Vec::new();
             roots.fill(&mut found, usize::MAX, &Cancel::new()).unwrap();
             found
@@ -95,7 +96,7 @@ fn run<L: Slices>(slices: L, task: &Task, stage: Stage, time: impl FnOnce(&mut d
         slices.enter(
             #[inline(always)]
             || {
-                strips::unload(slices, &lanes, &mut tallies, &mut strips);
+                strips::unload(slices, &lanes, &mut tallies, &[], &mut strips);
                 for strip in strips.chunks(columns.width()) {
                     black_box(products::multiply([&strips, strip], weights.of([task.a[0], task.c[0]])));
                 }

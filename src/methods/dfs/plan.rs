@@ -6,7 +6,6 @@
 use super::Symmetry;
 use crate::bits;
 use crate::board::{Board, Frontier};
-use crate::cancel::Stopped;
 
 /// The deepest split. At n=32 it gives a few hundred million tasks.
 pub const MAX_SPLIT_ROWS: usize = 6;
@@ -67,11 +66,7 @@ impl Plan {
     }
 
     /// Counts task `index`, given a way to count any board.
-    pub(crate) fn count(
-        &self,
-        index: u64,
-        mut count: impl FnMut(&Board) -> Result<u128, Stopped>,
-    ) -> Result<u128, Stopped> {
+    pub(crate) fn count<E>(&self, index: u64, mut count: impl FnMut(&Board) -> Result<u128, E>) -> Result<u128, E> {
         let (first, stem) = &self.stems[self.stems.partition_point(|(first, _)| *first <= index) - 1];
         let mut task = stem.clone();
         let mut skip = index - first;

@@ -1,14 +1,15 @@
 //! Numbering the tasks. A task is one set b, with some of the sets a and c and all the sets d that symmetry leaves
 //! beside it. It is made from its number alone. This numbering is part of the checkpoint format.
 
-pub(crate) mod families;
+pub(crate) mod parts;
 pub(crate) mod symmetry;
 
 use std::ops::Range;
 
-use super::grid::Grid;
-use super::lines::{Lines, Set};
 use crate::Board;
+use crate::methods::tally::grid::Grid;
+use crate::methods::tally::lines::{Lines, Set};
+use parts::part;
 use symmetry::{A, B, C, D, Symmetries};
 
 /// The largest board that has bundles. They have no part in the checkpoint format.
@@ -191,8 +192,8 @@ impl Plan {
         let [a_parts, c_parts] = self.parts(b);
         let number = (index - first) as usize;
         // White has its last queens on the rows that a leaves.
-        let a = families::part(self.lines(A), (self.beside(A, b), self.lines(A).all()), [number / c_parts, a_parts]);
-        let c = families::part(self.lines(C), (self.beside(C, b), 0), [number % c_parts, c_parts]);
+        let a = part(self.lines(A), (self.beside(A, b), self.lines(A).all()), [number / c_parts, a_parts]);
+        let c = part(self.lines(C), (self.beside(C, b), 0), [number % c_parts, c_parts]);
         Task { plan: self, a, b, c, d: self.beside(D, b) }
     }
 }

@@ -10,7 +10,7 @@
 use std::ops::RangeInclusive;
 
 use crate::Board;
-use crate::methods::colour::lines::{Lines, Set};
+use crate::methods::tally::lines::{Lines, Set};
 
 /// The places of a, b, c and d in an array of four.
 pub(crate) const A: usize = 0;

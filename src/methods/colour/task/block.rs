@@ -6,12 +6,12 @@
 use super::plain;
 use super::products::Products;
 use crate::cancel::Stopped;
-use crate::methods::colour::lines::Set;
 use crate::methods::colour::plan::symmetry::{A, C};
 use crate::methods::colour::plan::{Cell, Task};
-use crate::methods::colour::tally::groups::Group;
-use crate::methods::colour::tally::roots::Part;
-use crate::methods::colour::tally::sweep::{Scratch, Sweep, Swept};
+use crate::methods::tally::groups::Group;
+use crate::methods::tally::lines::Set;
+use crate::methods::tally::parts::{Failure, Part, in_enough_parts};
+use crate::methods::tally::sweep::{Scratch, Sweep, Swept};
 use crate::simd::slices::Slices;
 use crate::sums::Sums;
 
@@ -19,16 +19,6 @@ pub(super) struct Memory {
     scratch: Scratch,
     /// The strips of the colour that is stored, and then those of one sweep of the other.
     strips: Vec<u16>,
-}
-
-/// Why a block has no count.
-enum Failure {
-    Stopped,
-    /// A tally of the first or the second colour filled up, in a sweep with this many roots.
-    Full {
-        side: usize,
-        roots: usize,
-    },
 }
 
 /// Some groups of each colour. The first is the one with fewer queens.
@@ -44,22 +34,15 @@ pub(super) struct Block<'a, L: Slices> {
 }
 
 impl<L: Slices> Block<'_, L> {
-    /// If a tally fills up, the roots of its colour are divided into more parts, which makes the tallies of each
-    /// smaller. Also counts those of `cells` that are in the block.
+    /// Also counts those of `cells` that are in the block.
     pub(super) fn count(&mut self, memory: &mut Memory, cells: &mut [Cell]) -> Result<Sums, Stopped> {
-        let mut parts = [1, 1];
-        loop {
+        let attempt = |parts: [u64; 2]| {
             let mut counted = cells.to_vec();
-            match self.count_in_parts(parts, memory, &mut counted) {
-                Ok(sums) => {
-                    cells.copy_from_slice(&counted);
-                    return Ok(sums);
-                }
-                Err(Failure::Stopped) => return Err(Stopped),
-                Err(Failure::Full { roots: ..=1, .. }) => return self.count_plainly(cells),
-                Err(Failure::Full { side, .. }) => parts[side] *= 2,
-            }
-        }
+            let sums = self.count_in_parts(parts, memory, &mut counted)?;
+            cells.copy_from_slice(&counted);
+            Ok(sums)
+        };
+        in_enough_parts(attempt)?.map_or_else(|| self.count_plainly(cells), Ok)
     }
 
     /// The sets a and c of the block.
@@ -97,11 +80,7 @@ impl<L: Slices> Block<'_, L> {
         let stored_len = first_roots.len() * first_len;
         let (scratch, strips) = memory.with_room(stored_len + 2 * second_len);
         let (stored, fresh) = strips.split_at_mut(stored_len);
-        let has_any = |side: usize, swept: Result<Swept, Stopped>| match swept {
-            Ok(Swept { greatest, roots }) if greatest >= self.tally => Err(Failure::Full { side, roots }),
-            Ok(Swept { greatest, .. }) => Ok(greatest > 0),
-            Err(Stopped) => Err(Failure::Stopped),
-        };
+        let has_any = |side: usize, swept: Result<Swept, Stopped>| swept?.has_any(side, self.tally);
 
         let lanes = [first.lanes(self.groups[0]), second.lanes(self.groups[1])];
         let mut products = Products::new(task, [&a, &c], is_white_first, cells);

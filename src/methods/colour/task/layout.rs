@@ -1,20 +1,21 @@
 //! Cutting a task into blocks. They are independent, so any worker may count any of them.
 
 use std::ops::Range;
+use std::sync::Mutex;
 
 use super::limits::{Limits, cuts};
-use super::scatter;
-use crate::cancel::Cancel;
-use crate::methods::colour::lines::Set;
-use crate::methods::colour::plan::Task;
+use super::{plain, scatter};
+use crate::cancel::{Cancel, Stopped};
 use crate::methods::colour::plan::symmetry::{A, B, D};
-use crate::methods::colour::tally::groups::{Group, cover};
+use crate::methods::colour::plan::{Cell, Task};
+use crate::methods::tally::groups::{Group, cover};
+use crate::methods::tally::lines::Set;
+use crate::methods::tally::tails::last_rows;
+use crate::random::Random;
+use crate::runner::lock;
 
 /// A try at improving the groups takes about as long as 1 to 2% of this many cells.
 const CELLS_PER_TRY: usize = 20_000;
-
-/// Two queens of one colour attack each other about this many times in n. It is fitted to the lengths of real lists.
-const ATTACK: f64 = 3.4;
 
 /// A block is one of the bands, and one cut of each side.
 pub(crate) struct Layout<'a> {
@@ -22,6 +23,8 @@ pub(crate) struct Layout<'a> {
     bands: Vec<Band>,
     /// The colour with fewer queens first.
     pub(super) sides: [Side; 2],
+    /// Those that are audited, with what the blocks have found in them so far.
+    pub(super) cells: Mutex<Vec<Cell>>,
 }
 
 /// Sets d that are counted together.
@@ -69,16 +72,29 @@ impl<'a> Layout<'a> {
                 true => (plan.lines(A), task.a.iter().map(|a| a ^ plan.lines(A).all()).collect(), white),
                 false => (plan.lines(D), task.c.clone(), black),
             };
-            let tail = last_rows(size, roots, others, short_list).min(others);
+            let tail = last_rows(size, roots, others, short_list);
             let groups = cover(rows, &sets, tail, tries, cancel);
             Side { is_white, tail, cuts: cuts(&groups, most_sets[side]), groups }
         };
-        Self { sides: [0, 1].map(side), bands, task }
+        Self { sides: [0, 1].map(side), bands, task, cells: Mutex::default() }
     }
 
     /// The number of blocks. A task that is ruled out whole has one, which is empty.
     pub(crate) fn len(&self) -> usize {
         (self.bands.len() * self.sides[0].cuts.len() * self.sides[1].cuts.len()).max(1)
+    }
+
+    /// Picks so many random `cells`, for the blocks to count apart.
+    pub(crate) fn draw_cells(&self, cells: usize, mut random: Random) {
+        let mut any = |sets: &[Set]| sets[random.below(sets.len())];
+        let Task { a, c, d, .. } = &self.task;
+        lock(&self.cells).extend((0..cells).map(|_| Cell { rows: [any(a), any(c)], d: any(d), solutions: 0 }));
+    }
+
+    /// How many of those cells plain backtracking counts otherwise, once all blocks are counted.
+    pub(crate) fn differing_cells(&self, cancel: &Cancel) -> Result<usize, Stopped> {
+        let differs = |cell: &Cell| Ok(usize::from(plain::cell(&self.task, cell, cancel)? != cell.solutions));
+        lock(&self.cells).iter().map(differs).sum()
     }
 
     #[cfg(test)]
@@ -97,15 +113,4 @@ impl<'a> Layout<'a> {
         });
         Some((self.bands.get(number)?, groups))
     }
-}
-
-/// How many rows to leave to the tails, for a colour that has `roots` queens on even columns and `others` on odd ones.
-/// A third row takes several times the bit operations, and saves most of the work on lists.
-fn last_rows(size: usize, roots: usize, others: usize, short_list: f64) -> usize {
-    let listed = others.saturating_sub(2);
-    let factorial = |count: usize| (1..=count).map(|factor| factor as f64).product::<f64>();
-    // With two rows left a list has every order of its queens, less those in which some pair attacks.
-    let pairs = ((roots + listed) * (roots + listed).saturating_sub(1) / 2) as f64;
-    let heads = factorial(roots) * factorial(listed) * (-ATTACK * pairs / size.max(1) as f64).exp();
-    if heads < short_list { 3 } else { 2 }
 }

@@ -2,17 +2,14 @@
 
 use std::ops::Range;
 
-use crate::methods::colour::tally::groups::Group;
-use crate::simd::slices::{Head, LANES, TILE, Tally};
-
-/// What a worker needs besides its lists and blocks: its tables by set of columns at n=32, and its stack.
-const FIXED_BYTES: usize = 4 << 20;
+use crate::methods::tally::groups::Group;
+use crate::methods::tally::sweep::Scratch;
+use crate::simd::slices::{LANES, TILE, Tally};
 
 /// As much as the join needs, so that a cap which holds one method holds the other.
 pub(crate) const LEAST_BYTES: usize = 8 << 20;
 
-/// Longer levels and larger blocks gain under 3%.
-const MOST_HEADS: usize = 1 << 20;
+/// Larger blocks gain under 3%.
 const MOST_BLOCK_BYTES: usize = 64 << 20;
 pub(super) const MOST_SIDE: usize = 1024;
 
@@ -49,10 +46,8 @@ pub(crate) struct Limits {
 impl Limits {
     /// `bytes` is at least [`LEAST_BYTES`].
     pub(crate) fn within(bytes: usize) -> Self {
-        let half = (bytes - FIXED_BYTES) / 2;
-        // There is a level for each row at most, and the roots take as much as one more.
-        let heads = half / ((LANES + 1) * size_of::<Head>());
-        Self { heads: heads.min(MOST_HEADS), block_bytes: half.min(MOST_BLOCK_BYTES), tally: u16::MAX }
+        let half = (bytes - Scratch::FIXED_BYTES) / 2;
+        Self { heads: Scratch::heads_within(half), block_bytes: half.min(MOST_BLOCK_BYTES), tally: u16::MAX }
     }
 
     /// The most sets d that are counted together: those for which a block of one group by one fits.

@@ -4,7 +4,7 @@ mod block;
 pub(crate) mod layout;
 pub(crate) mod limits;
 pub(crate) mod plain;
-pub(crate) mod products;
+mod products;
 pub(crate) mod scatter;
 mod slide;
 pub(crate) mod weights;
@@ -13,12 +13,13 @@ use block::{Block, Memory};
 use layout::Layout;
 use limits::Limits;
 
-use super::lines::Set;
 use super::plan::symmetry::{B, D};
 use super::plan::{Cell, Task};
-use super::tally::columns::Columns;
-use super::tally::sweep::Sweep;
 use crate::cancel::{Cancel, Stopped};
+use crate::methods::tally::columns::Columns;
+use crate::methods::tally::lines::Set;
+use crate::methods::tally::sweep::Sweep;
+use crate::runner::lock;
 use crate::simd::slices::Slices;
 use crate::sums::Sums;
 
@@ -44,14 +45,13 @@ impl Search {
         Layout::new(task, self.limits, L::SHORT_LIST, cancel)
     }
 
-    /// Counts block `number` of `layout`. Each of `cells` that lies in it gets its own count on the way.
+    /// Counts block `number` of `layout`. Each of its audited cells that lies in the block gets its own count on the way.
     pub(crate) fn count<L: Slices>(
         &mut self,
         slices: L,
         layout: &Layout,
         number: usize,
         cancel: &Cancel,
-        cells: &mut [Cell],
     ) -> Result<Sums, Stopped> {
         cancel.check()?;
         let Task { plan, b, .. } = layout.task;
@@ -73,6 +73,9 @@ impl Search {
             has_both: band.has_both,
             tally: self.limits.tally,
         };
-        block.count(&mut self.memory, cells)
+        let mut cells = Vec::from_iter(lock(&layout.cells).iter().map(|&cell| Cell { solutions: 0, ..cell }));
+        let sums = block.count(&mut self.memory, &mut cells)?;
+        lock(&layout.cells).iter_mut().zip(cells).for_each(|(cell, here)| cell.solutions += here.solutions);
+        Ok(sums)
     }
 }

@@ -1,10 +1,11 @@
-//! Products: the cells of two sets of rows are a dot product of a strip of each colour.
+//! Adding up the strips of a block: their products, their slide sum, and the cells that are audited.
 
 use super::limits::MOST_SIDE;
 use super::slide::Slide;
 use super::weights::Weights;
-use crate::methods::colour::lines::Set;
 use crate::methods::colour::plan::{Cell, Task};
+use crate::methods::tally::lines::Set;
+use crate::methods::tally::products::{multiply, share_at};
 use crate::sums::Sums;
 
 // A sweep has a strip for each twin and each set of a side.
@@ -46,14 +47,10 @@ impl<'a> Products<'a> {
             }
         }
         let Some(second) = second else { return };
-        let solutions = multiply([first, second], weights);
-        self.sums.solutions += u128::from(solutions);
+        self.sums.solutions += u128::from(multiply([first, second], weights));
         for cell in self.cells.iter_mut().filter(|cell| cell.rows == [a, c]) {
-            // A cell is what the product loses without it, so an audit covers the multiplication and the weights too.
             if let Ok(d) = self.task.d.binary_search(&cell.d) {
-                let mut without = second.to_vec();
-                without[d] = 0;
-                cell.solutions += u128::from(solutions.wrapping_sub(multiply([first, &without], weights)));
+                cell.solutions += u128::from(share_at(d, [first, second], weights));
             }
         }
     }
@@ -65,14 +62,4 @@ impl<'a> Products<'a> {
             self.sums += Sums { solutions: 0, slide: Some(slide.settle()) };
         }
     }
-}
-
-/// What the cells of a strip of each colour stand for. A strip has under 2^14 counts of 16 bits, so that fits.
-#[inline(always)]
-pub(crate) fn multiply([first, second]: [&[u16]; 2], weights: &[u16]) -> u64 {
-    let mut total = 0;
-    for ((&first, &second), &weight) in first.iter().zip(second).zip(weights) {
-        total += u64::from(u32::from(first) * u32::from(weight)) * u64::from(second);
-    }
-    total
 }

@@ -9,8 +9,8 @@
 //! Only sums of tallies are multiplied by marks: that along each strip, and that across the strips for each set d.
 
 use crate::bits;
-use crate::methods::colour::lines::Set;
 use crate::methods::colour::plan::Task;
+use crate::methods::tally::lines::Set;
 use crate::random::mix;
 use crate::simd::slices::TILE;
 

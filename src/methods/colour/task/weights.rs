@@ -1,7 +1,7 @@
 //! The weights of the cells along a strip. They are nearly the same from one strip to the next, so few are worked out.
 
-use crate::methods::colour::lines::Set;
 use crate::methods::colour::plan::Task;
+use crate::methods::tally::lines::Set;
 use crate::simd::slices::TILE;
 
 pub(crate) struct Weights<'a> {

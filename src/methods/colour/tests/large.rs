@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::super::lines::Set;
 use super::super::plan::symmetry::{A, B, C, D};
 use super::*;
 use crate::bits;
+use crate::methods::tally::faults::GREATEST;
+use crate::methods::tally::lines::Set;
 use crate::random::mix;
 
 fn plainly(task: &Task) -> Sums {
@@ -45,7 +46,7 @@ fn sampled_cells_of_whole_tasks_equal_plain_enumeration() {
         let plan = open(size);
         let index = plan.len() / share;
         let mut search = Search::new(Limits::within(AMPLE));
-        let (sums, differing) = plan.audit(index, (50, Random(1)), &mut search, fastest(), &Cancel::new()).unwrap();
+        let (sums, differing) = audit(&plan, index, (50, Random(1)), &mut search);
         assert!(sums.solutions > 0 && differing == 0, "n={size}");
         assert_eq!(count(&plan.task(index), Limits::within(LEAST_BYTES), fastest()), sums);
     }
@@ -121,9 +122,9 @@ fn a_tally_may_pass_16_bits() {
     let task = Task { plan: &plan, a: vec![0x8F50], b: 0xEB20, c: vec![0x9790], d: &[0xE660] };
     let expected = plainly(&task);
     for backend in Backend::all() {
-        slide::GREATEST.set(0);
+        GREATEST.set(0);
         assert_eq!(count(&task, Limits::within(AMPLE), backend), expected, "{backend:?}");
-        assert!(slide::GREATEST.get() == u16::MAX && expected.solutions > 8 << 16);
+        assert!(GREATEST.get() == u16::MAX && expected.solutions > 8 << 16);
     }
 }
 

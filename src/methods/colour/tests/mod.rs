@@ -3,10 +3,11 @@
 mod large;
 mod parts;
 mod reference;
-pub(super) mod slide;
+mod slide;
 
 use super::plan::Task;
 use super::*;
+use crate::random::Random;
 use crate::{Board, Square};
 
 const AMPLE: usize = 1 << 30;
@@ -18,6 +19,14 @@ fn count(task: &Task, limits: Limits, backend: Backend) -> Sums {
 fn count_with(search: &mut Search, task: &Task, backend: Backend) -> Sums {
     let layout = dispatch!(backend, simd => search.lay_out(simd.slices(), task.clone(), &Cancel::new()));
     (0..layout.len()).map(|block| layout.count(block, search, backend, &Cancel::new()).unwrap()).sum()
+}
+
+/// The sums of a task, and how many of a sample of its cells plain enumeration counts otherwise.
+fn audit(plan: &Plan, index: u64, (cells, random): (usize, Random), search: &mut Search) -> (Sums, usize) {
+    let layout = plan.lay_out(index..index + 1, search, fastest(), &Cancel::new());
+    layout.draw_cells(cells, random);
+    let sums = (0..layout.len()).map(|block| layout.count(block, search, fastest(), &Cancel::new()).unwrap()).sum();
+    (sums, layout.differing_cells(&Cancel::new()).unwrap())
 }
 
 fn open(size: usize) -> Plan {
@@ -63,7 +72,7 @@ fn a_narrow_tally_is_widened() {
         let plan = open(size);
         for tally in [1, 2, 3, 5] {
             let mut search = Search::new(Limits { tally, ..Limits::within(AMPLE) });
-            let audit = |index| plan.audit(index, (4, Random(index)), &mut search, fastest(), &Cancel::new()).unwrap();
+            let audit = |index| audit(&plan, index, (4, Random(index)), &mut search);
             let (subtotals, differing): (Vec<Sums>, Vec<usize>) = (0..plan.len()).map(audit).unzip();
             assert_eq!(
                 (subtotals.into_iter().sum(), differing.iter().sum()),
@@ -99,7 +108,7 @@ fn an_audit_notices_a_search_that_is_wrong() {
     // Plain enumeration reads the board, and the search its grids.
     plan.grids[1][1].open[3] = 0;
     let mut search = Search::new(Limits::within(AMPLE));
-    let audit = |index| plan.audit(index, (8, Random(index)), &mut search, fastest(), &Cancel::new()).unwrap().1;
+    let audit = |index| audit(&plan, index, (8, Random(index)), &mut search).1;
     assert!((0..plan.len()).step_by(20).map(audit).sum::<usize>() > 0);
 }
 

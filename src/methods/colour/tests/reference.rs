@@ -4,9 +4,9 @@
 use std::path::Path;
 use std::process::Command;
 
-use super::super::lines::Set;
 use super::*;
 use crate::Shard;
+use crate::methods::tally::lines::Set;
 
 /// Shards of a million, so that each has few tasks. The smaller boards have tasks in the first few thousand only.
 const SHARDS: [u32; 4] = [0, 101, 1501, 2501];

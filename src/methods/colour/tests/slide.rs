@@ -1,9 +1,9 @@
 //! The slide sum against its definition, and against faults.
 
-use std::cell::Cell;
 use std::num::Wrapping;
 
 use super::*;
+use crate::methods::tally::faults::right_and_wrong;
 use crate::random::mix;
 
 fn mark(size: usize, lines: &[usize]) -> Wrapping<u64> {
@@ -83,21 +83,6 @@ fn only_an_open_board_has_a_sum() {
     }
 }
 
-thread_local! {
-    /// The tallies that this thread has swept, and the number of one that is to come out one too high.
-    static SWEPT: Cell<usize> = const { Cell::new(0) };
-    static VICTIM: Cell<usize> = const { Cell::new(usize::MAX) };
-    /// The greatest of them.
-    pub(super) static GREATEST: Cell<u16> = const { Cell::new(0) };
-}
-
-pub(crate) fn strike(strips: &mut [u16]) {
-    GREATEST.set(strips.iter().copied().fold(GREATEST.get(), u16::max));
-    if let Some(tally) = strips.get_mut(VICTIM.get().wrapping_sub(SWEPT.replace(SWEPT.get() + strips.len()))) {
-        *tally += 1;
-    }
-}
-
 /// Spoils one random tally in each of some random tasks. Of `faults` that changed the subtotal, gives the number that
 /// changed the slide sum too. Tasks are drawn by their numbers of tallies.
 fn wrong_tallies_caught(size: usize, faults: usize) -> usize {
@@ -109,11 +94,7 @@ fn wrong_tallies_caught(size: usize, faults: usize) -> usize {
     let trial = || {
         let task = plan.task(random.word() % plan.len());
         (random.below(most) < cells(&task)).then(|| {
-            SWEPT.set(0);
-            let right = count(&task, limits, fastest());
-            VICTIM.set(random.below(SWEPT.replace(0)));
-            let wrong = count(&task, limits, fastest());
-            VICTIM.set(usize::MAX);
+            let [right, wrong] = right_and_wrong(&mut random, || count(&task, limits, fastest()))?;
             (wrong.solutions != right.solutions).then_some(wrong.slide != right.slide)
         })?
     };

@@ -8,20 +8,29 @@ use super::tails::Lanes;
 use crate::simd::slices::{LANES, Slices, TILE, Tally};
 
 /// Moves the tallies of `groups` to `strips`, and leaves zeros. `strips` has one twin's strips, lane after lane, and
-/// then the other's. If it has room for only one, that gets the sum of both. Returns the greatest count.
+/// then the other's. If it has room for only one, that gets the sum of both. A strip has the tallies in their order, or
+/// their [`sums`](super::columns::Columns::sums) if there are any. Returns the greatest count.
 #[inline(always)]
-pub(crate) fn unload<L: Slices>(slices: L, groups: &[Lanes<L>], tallies: &mut [Tally], strips: &mut [u16]) -> u16 {
+pub(crate) fn unload<L: Slices>(
+    slices: L,
+    groups: &[Lanes<L>],
+    tallies: &mut [Tally],
+    sums: &[[u16; 2]],
+    strips: &mut [u16],
+) -> u16 {
     let width = tallies.len() / groups.len();
-    let tiles = width / TILE;
+    let tiles = if sums.is_empty() { width } else { sums.len() } / TILE;
     let sets: usize = groups.iter().map(|lanes| lanes.group.sets.len()).sum();
-    let twins = strips.len() / (sets * width);
+    let twins = strips.len() / (sets * tiles * TILE);
     let mut sets_before = 0;
     for (lanes, tallies) in groups.iter().zip(tallies.chunks_exact_mut(width)) {
         let len = lanes.group.sets.len();
-        for (tile, tallies) in tallies.as_chunks_mut::<TILE>().0.iter_mut().enumerate() {
-            let mut counts = slices.transpose(tallies);
-            *tallies = Default::default();
-            if lanes.is_half {
+        for tile in 0..tiles {
+            let mut counts = match sums.as_chunks().0.get(tile) {
+                Some(sums) => slices.transpose(&added_up(tallies, sums)),
+                None => slices.transpose(&tallies.as_chunks().0[tile]),
+            };
+            if lanes.group.is_half() {
                 for twin in 0..2 {
                     (0..HALF).for_each(|lane| add(&mut counts, L::place(twin, lane), L::place(twin, HALF + lane)));
                 }
@@ -37,9 +46,25 @@ pub(crate) fn unload<L: Slices>(slices: L, groups: &[Lanes<L>], tallies: &mut [T
                 }
             }
         }
+        tallies.fill(Tally::default());
         sets_before += len;
     }
     strips.iter().copied().fold(0, u16::max)
+}
+
+/// A tile of `sums` of `tallies`. A count that is full stays full.
+#[inline(always)]
+fn added_up(tallies: &[Tally], sums: &[[u16; 2]; TILE]) -> [Tally; TILE] {
+    static ZERO: Tally = Tally([0; 2 * LANES]);
+    let mut tile = [ZERO; TILE];
+    for (sum, numbers) in tile.iter_mut().zip(sums) {
+        let one = tallies.get(usize::from(numbers[0])).unwrap_or(&ZERO);
+        let other = tallies.get(usize::from(numbers[1])).unwrap_or(&ZERO);
+        for place in 0..2 * LANES {
+            sum.0[place] = one.0[place].saturating_add(other.0[place]);
+        }
+    }
+    tile
 }
 
 /// Adds the counts of the place `from` to those of the place `to`. A count that is full stays full.

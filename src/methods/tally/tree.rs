@@ -4,7 +4,7 @@
 //! parent has heads, and the deepest cost most. So the tree is built from the leaves: they get few parents, and small
 //! ones, and so do those in turn. No subtotal depends on this.
 
-use crate::methods::colour::lines::{Lines, Set, members};
+use super::lines::{Lines, Set, members};
 
 /// A queen on an edge row leaves this many percent more heads than one on the centre.
 const EDGE: usize = 80;

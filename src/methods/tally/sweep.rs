@@ -1,15 +1,16 @@
 //! A sweep: the tallies of one colour for two sets of roots, some groups of rows, and all the wanted sets of columns.
 
 use super::columns::Columns;
+use super::grid::Grid;
 use super::groups::Group;
+use super::lines::Set;
 use super::lists::{Index, Level, Room, Row};
+use super::parts::{Failure, Part};
 use super::portions::Portions;
-use super::roots::{Part, Roots};
+use super::roots::Roots;
 use super::strips;
 use super::tails::{self, Lanes, Tails};
 use crate::cancel::{Cancel, Stopped};
-use crate::methods::colour::grid::Grid;
-use crate::methods::colour::lines::Set;
 use crate::simd::slices::{Head, LANES, Slices, Tally};
 
 /// The memory of a sweep.
@@ -34,9 +35,16 @@ struct Shared {
 
 /// What a sweep says of its tallies.
 pub(crate) struct Swept {
-    pub(crate) greatest: u16,
+    greatest: u16,
     /// The most roots that one set of rows had.
-    pub(crate) roots: usize,
+    roots: usize,
+}
+
+impl Swept {
+    /// Whether any tally of the colour `side` is not 0. One that reaches `full` may have lost count.
+    pub(crate) fn has_any(&self, side: usize, full: u16) -> Result<bool, Failure> {
+        if self.greatest < full { Ok(self.greatest > 0) } else { Err(Failure::Full { side, roots: self.roots }) }
+    }
 }
 
 /// What a sweep extends its roots over.
@@ -57,6 +65,17 @@ pub(crate) struct Sweep<'a, L: Slices> {
 }
 
 impl Scratch {
+    /// What a worker needs besides its lists, tallies and strips: its tables by set of columns at n=32, and its stack.
+    pub(crate) const FIXED_BYTES: usize = 4 << 20;
+
+    /// The most heads in a level, if the lists may take `bytes`.
+    pub(crate) fn heads_within(bytes: usize) -> usize {
+        /// Longer levels gain under 3%.
+        const MOST_HEADS: usize = 1 << 20;
+        // There is a level for each row at most, and the roots take as much as one more.
+        MOST_HEADS.min(bytes / ((LANES + 1) * size_of::<Head>()))
+    }
+
     /// `limit` is about the most heads in a level.
     pub(crate) fn new(limit: usize) -> Self {
         assert!(limit >= 2, "a level must hold a root of each twin");
@@ -105,6 +124,11 @@ impl<'a, L: Slices> Sweep<'a, L> {
         scratch: &mut Scratch,
         strips: &mut [u16],
     ) -> Result<Swept, Stopped> {
+        #[cfg(feature = "bench-internals")]
+        let Some(_timed) = super::thinning::draw(self.portions.is_new()) else {
+            strips.fill(0);
+            return Ok(Swept { greatest: 1, roots: 0 });
+        };
         let Scratch { tallies, lists } = scratch;
         let len = lanes.len() * self.columns.width();
         if tallies.len() < len {
@@ -119,15 +143,17 @@ impl<'a, L: Slices> Sweep<'a, L> {
         for (rows, strips) in rows.chunks(together).zip(strips.chunks_mut(together * per_set)) {
             let twins = rows.iter().map(|&rows| Roots::new(self.root_grid, rows, self.root_columns, part));
             let roots = self.count(twins.collect(), lanes, lists, &mut tallies[..len]);
+            #[cfg(test)]
+            super::faults::strike(&mut tallies[..len]);
             // Also after a stop, so that the next task finds zeros.
             let greatest = slices.enter(
                 #[inline(always)]
-                || strips::unload(slices, lanes, &mut tallies[..len], strips),
+                || strips::unload(slices, lanes, &mut tallies[..len], &self.columns.sums, strips),
             );
             swept = Swept { greatest: swept.greatest.max(greatest), roots: swept.roots.max(roots?) };
         }
         #[cfg(test)]
-        crate::methods::colour::tests::slide::strike(strips);
+        super::faults::GREATEST.set(swept.greatest.max(super::faults::GREATEST.get()));
         Ok(swept)
     }
 
@@ -205,9 +231,9 @@ impl<'a, L: Slices> Sweep<'a, L> {
         let is_last = depth + 1 + columns.tail == columns.queens();
         self.peaks[depth] = self.peaks[depth].max(parent.len);
         for lanes in lanes.chunk_by(|one, other| one.group.stem[depth] == other.group.stem[depth]) {
-            let (mine, row, mut done);
-            (mine, tallies) = tallies.split_at_mut(lanes.len() * columns.width());
-            (row, done) = (usize::from(lanes[0].group.stem[depth]), 0);
+            let mine = tallies.split_off_mut(..lanes.len() * columns.width()).expect("each group has its tallies");
+            let row = usize::from(lanes[0].group.stem[depth]);
+            let mut done = 0;
             while done < sets.len() {
                 self.cancel.check()?;
                 let made = done..done + self.fill(level, parent, row, &sets[done..], shared, is_last);
@@ -247,7 +273,8 @@ impl<'a, L: Slices> Sweep<'a, L> {
                         Err(Room(room)) if made == 0 || room <= *limit => {
                             // Growing loses the lists, so the level starts again.
                             level.arena.make_room(room.max((2 * room).min(*limit)));
-                            (level.len, made) = (0, 0);
+                            level.len = 0;
+                            made = 0;
                         }
                         Err(_) => break,
                     }

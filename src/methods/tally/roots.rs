@@ -3,26 +3,14 @@
 //! A depth-first search would mispredict at every queen. So partial placements are extended a batch at a time, with no
 //! branch that depends on them. The deepest batch goes first, which bounds the memory.
 
+use super::grid::Grid;
+use super::lines::{Set, members};
+use super::parts::Part;
 use crate::cancel::{Cancel, Stopped};
-use crate::methods::colour::grid::Grid;
-use crate::methods::colour::lines::{Set, members};
 use crate::simd::slices::{Head, LANES};
 
 /// The most partial placements that are extended at once.
 const BATCH: usize = 256;
-
-/// Every `of`-th root, from number `index`. Tallies are sums over roots, so they can be counted a part at a time.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Part {
-    pub(crate) index: u64,
-    pub(crate) of: u64,
-}
-
-impl Part {
-    pub(crate) fn all(of: u64) -> impl Iterator<Item = Self> {
-        (0..of).map(move |index| Self { index, of })
-    }
-}
 
 /// A search that can pause, since there may be millions of roots.
 pub(crate) struct Roots<'a> {

@@ -2,7 +2,7 @@
 
 use super::lanes::{Lanes, ORDERS};
 use super::pass::Pass;
-use crate::methods::colour::tally::columns::Route;
+use crate::methods::tally::columns::Route;
 use crate::simd::slices::{LANES, Slices, Tally};
 
 pub(super) const MOST_WORDS: usize = 4;

@@ -1,7 +1,7 @@
 //! A pass: some words of a list, whose tails are counted together.
 
-use crate::methods::colour::grid::Grid;
-use crate::methods::colour::lines::members;
+use crate::methods::tally::grid::Grid;
+use crate::methods::tally::lines::members;
 use crate::simd::slices::{LANES, MOST_WORDS, Slices};
 
 /// What the inner loops read. Columns are counted from the left.

@@ -34,8 +34,14 @@ impl Portions {
         Self { budget: LEAST_HEADS.max(HEADS_PER_LIST * lists), ..Self::default() }
     }
 
+    /// Whether nothing is known yet.
+    pub(super) fn is_new(&self) -> bool {
+        self.roots == 0
+    }
+
     pub(super) fn record(&mut self, roots: usize, heads: usize) {
-        (self.roots, self.heads) = (self.roots / 2 + roots, self.heads / 2 + heads);
+        self.roots = self.roots / 2 + roots;
+        self.heads = self.heads / 2 + heads;
     }
 
     /// How many sets of roots to take together. One alone needs half the cache, with lists that are as long.
@@ -45,10 +51,10 @@ impl Portions {
 
     /// How many portions to take these `roots` in.
     pub(super) fn count(&self, roots: usize) -> usize {
-        match self.roots {
-            0 => roots.div_ceil(FIRST_ROOTS),
-            known => (roots as f64 * self.heads as f64 / (known * self.budget) as f64).ceil().max(1.0) as usize,
+        if self.is_new() {
+            return roots.div_ceil(FIRST_ROOTS);
         }
+        (roots as f64 * self.heads as f64 / (self.roots * self.budget) as f64).ceil().max(1.0) as usize
     }
 }
 

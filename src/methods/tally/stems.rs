@@ -3,8 +3,8 @@
 //! Each step swaps a stem for one that reaches a set which has none. The sets that stay without one gain weight, which
 //! drives the search out of any corner. Whenever all have a stem, one is given up.
 
+use super::lines::{Set, members, stems};
 use crate::cancel::Cancel;
-use crate::methods::colour::lines::{Set, members, stems};
 use crate::random::Random;
 
 /// The fewest stems that `tries` steps find for `sets`, which are subsets of `all` and have `tail` rows more than a
@@ -104,7 +104,8 @@ impl<'a> Search<'a> {
     fn record(&mut self, stem: Set, change: u16) {
         for ((set, count), sum) in self.sets.iter().zip(&mut self.counts).zip(&mut self.sums) {
             let has_it = if set & stem == stem { u16::MAX } else { 0 };
-            (*count, *sum) = (count.wrapping_add(change & has_it), *sum ^ stem & has_it);
+            *count = count.wrapping_add(change & has_it);
+            *sum ^= stem & has_it;
         }
     }
 }

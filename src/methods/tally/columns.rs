@@ -1,10 +1,13 @@
 //! The sets of columns that a sweep wants tallies for, and the ways to reach them.
 
-use crate::methods::colour::lines::{Lines, Set, members};
+use super::lines::{Lines, Set, members};
 use crate::simd::slices::{LANES, TILE};
 
 /// In the table, a set that is no part of any wanted one.
 const UNWANTED: u16 = u16::MAX;
+
+/// In [`Columns::sums`], a tally that is 0.
+pub(crate) const NO_TALLY: u16 = u16::MAX;
 
 /// The most endings of one step with two last rows, whose counts must fit the registers. A column may take two steps.
 pub(crate) const MOST_PAIRS: usize = 8;
@@ -74,6 +77,9 @@ pub(crate) fn shape(near: usize, far: usize) -> usize {
 pub(crate) struct Columns {
     /// The wanted sets. The tally of each has its number in this list.
     pub(crate) wanted: Vec<Set>,
+    /// For each place of a strip, in whole tiles: the numbers of two tallies that are added up there, of which any may
+    /// be [`NO_TALLY`]. If there are no such sums, a strip has the wanted sets in their order.
+    pub(crate) sums: Vec<[u16; 2]>,
     /// The number of last queens, which are counted and not listed.
     pub(crate) tail: usize,
     /// By size: the subsets of the wanted sets, in rising order.
@@ -90,6 +96,7 @@ impl Columns {
     /// `wanted` are sets of `lines`, all of one size, and there is at least one. `tail` is 2 or 3, and is cut down to
     /// that size.
     pub(crate) fn reset(&mut self, lines: &Lines, wanted: impl Iterator<Item = Set>, tail: usize) {
+        self.sums.clear();
         self.wanted.clear();
         self.wanted.extend(wanted);
         let size = self.wanted[0].count_ones() as usize;
@@ -164,6 +171,11 @@ impl Columns {
     pub(crate) fn route(&self, number: usize) -> Route<'_> {
         let range = |part: usize| self.firsts[number][part] as usize..self.firsts[number + 1][part] as usize;
         Route { steps: &self.steps[range(0)], endings: &self.endings[range(1)] }
+    }
+
+    /// The number of the tally of a wanted `set`.
+    pub(crate) fn number_of(&self, set: Set) -> u16 {
+        self.table[usize::from(set)]
     }
 
     /// The number of queens in a wanted set.

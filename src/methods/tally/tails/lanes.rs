@@ -1,9 +1,9 @@
 //! The last rows of a group, in the form that the vectors need.
 
-use crate::methods::colour::grid::Grid;
-use crate::methods::colour::lines::{Set, members};
-use crate::methods::colour::tally::columns::shape;
-use crate::methods::colour::tally::groups::{Group, HALF};
+use crate::methods::tally::columns::shape;
+use crate::methods::tally::grid::Grid;
+use crate::methods::tally::groups::{Group, HALF};
+use crate::methods::tally::lines::{Set, members};
 use crate::simd::slices::{LANES, Slices};
 
 /// Which of three last rows goes to each column of an ending, from the right. In the first three, row 0 is right of
@@ -12,7 +12,6 @@ pub(super) const ORDERS: [[usize; 3]; 6] = [[0, 1, 2], [0, 2, 1], [2, 0, 1], [1,
 
 pub(crate) struct Lanes<'a, L: Slices> {
     pub(crate) group: &'a Group,
-    pub(crate) is_half: bool,
     pub(super) rows: [L::Rows; 3],
     /// With two last rows, by 16 less the distance between two columns: the lanes in which queens there are at peace.
     pub(super) pairs: [L::Mask; 2 * LANES],
@@ -59,6 +58,6 @@ impl<'a, L: Slices> Lanes<'a, L> {
             }
         }
         let rows = [slices.rows(rows[0]), slices.rows(rows[1]), slices.rows(rows[2])];
-        Self { group, is_half: group.is_half(), rows, pairs, triples }
+        Self { group, rows, pairs, triples }
     }
 }

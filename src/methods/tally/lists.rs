@@ -7,8 +7,8 @@
 //! list(S) = for each column c of S:  { head | queen(row, c)  for head in list(S - c)  if head & queen(row, c) == 0 }
 //! ```
 
-use crate::methods::colour::grid::Grid;
-use crate::methods::colour::lines::{Set, members};
+use super::grid::Grid;
+use super::lines::{Set, members};
 use crate::simd::slices::arena::{self, end_list};
 use crate::simd::slices::{Arena, CHUNK, Filter, Head, LANES, Queen, Slices, Span};
 
@@ -87,9 +87,11 @@ impl Level {
             for (at, &root) in (start..).zip(roots) {
                 [to[0][at], to[1][at]] = arena::halves(root);
             }
-            (spans[0], start) = (Span::new(start, roots.len()), end_list(&mut to, start + roots.len()));
+            spans[0] = Span::new(start, roots.len());
+            start = end_list(&mut to, start + roots.len());
         }
-        (self.len, self.longest) = (start - CHUNK, roots[0].len().max(roots[1].len()));
+        self.len = start - CHUNK;
+        self.longest = roots[0].len().max(roots[1].len());
     }
 
     /// Adds the lists of the first of `sets`, at least one, and returns how many. If that may take more room than the

@@ -5,9 +5,9 @@
 //! few groups and few stems. A search finds few `stems`, a matching assigns each set to one, and the stems are put in a
 //! `tree`. No subtotal depends on any of this.
 
+use super::lines::{Lines, Set};
 use super::{stems, tree};
 use crate::cancel::Cancel;
-use crate::methods::colour::lines::{Lines, Set};
 use crate::simd::slices::LANES;
 
 /// The most sets in a half group.

@@ -3,7 +3,7 @@
 
 use super::lanes::Lanes;
 use super::pass::Pass;
-use crate::methods::colour::tally::columns::{Ending, MOST_PAIRS, Route};
+use crate::methods::tally::columns::{Ending, MOST_PAIRS, Route};
 use crate::simd::slices::{LANES, MOST_WORDS, Slices, Tally};
 
 /// By column, word and last row: the heads that leave the square free. The spare word keeps the columns from sharing

@@ -24,9 +24,24 @@ use pass::Pass;
 use super::columns::{Columns, Route};
 use super::groups::Group;
 use super::lists::{Index, Level};
-use crate::methods::colour::grid::Grid;
-use crate::methods::colour::lines::members;
+use crate::methods::tally::grid::Grid;
+use crate::methods::tally::lines::members;
 use crate::simd::slices::{CHUNK, Head, Slices, Span, Tally, arena};
+
+/// Two queens of one colour attack each other about this many times in n. It is fitted to the lengths of real lists.
+const ATTACK: f64 = 3.4;
+
+/// How many rows to leave to the tails, for a colour that has `roots` queens on even columns and `others` on odd ones.
+/// A third row takes several times the bit operations, and saves most of the work on lists. Lists under
+/// `short_list` heads are worth that.
+pub(crate) fn last_rows(size: usize, roots: usize, others: usize, short_list: f64) -> usize {
+    let listed = others.saturating_sub(2);
+    let factorial = |count: usize| (1..=count).map(|factor| factor as f64).product::<f64>();
+    // With two rows left a list has every order of its queens, less those in which some pair attacks.
+    let pairs = ((roots + listed) * (roots + listed).saturating_sub(1) / 2) as f64;
+    let heads = factorial(roots) * factorial(listed) * (-ATTACK * pairs / size.max(1) as f64).exp();
+    others.min(if heads < short_list { 3 } else { 2 })
+}
 
 /// What the tails of every group on one grid share. It is in one piece, so that it takes one register.
 pub(crate) struct Tails<L: Slices> {
@@ -93,7 +108,7 @@ impl<L: Slices> Tails<L> {
                         }
                         for (group, lanes) in lanes.iter().enumerate() {
                             let tallies = &mut tallies[group * width..];
-                            if lanes.is_half {
+                            if lanes.group.is_half() {
                                 self.count_pass::<ROWS, true>(words, route, lanes, tallies);
                             } else {
                                 self.count_pass::<ROWS, false>(words, route, lanes, tallies);
