@@ -48,3 +48,13 @@ fn colour_18_by_kernel(kernel: Kernel) -> u128 {
 fn colour_19_by_threads(threads: usize) -> u128 {
     count(Counter::new().method(Method::Colour).threads(threads), 19)
 }
+
+#[divan::bench(args = Kernel::usable())]
+fn ring_18_by_kernel(kernel: Kernel) -> u128 {
+    count(Counter::new().method(Method::Ring).kernel(kernel).threads(1), 18)
+}
+
+#[divan::bench(args = one_to_all_threads())]
+fn ring_20_by_threads(threads: usize) -> u128 {
+    count(Counter::new().method(Method::Ring).threads(threads), 20)
+}

@@ -23,24 +23,22 @@ fn main() {
     let bytes = (setting("memory=").unwrap_or(MEBIBYTES) << 20) as usize;
     let kernels = Kernel::usable().into_iter().rev().take(2).filter(|&kernel| kernel != Kernel::Scalar).collect();
 
-    println!(" n  kernel   colour, core-hours     ring, core-hours   colour/ring  longest task of the ring");
+    println!(" n  kernel   colour, core-hours     ring, core-hours   colour/ring");
     for (size, every) in chosen(SIZES.to_vec(), &words, |(size, _)| size.to_string()) {
         for kernel in chosen(Vec::clone(&kernels), &words, Kernel::to_string) {
             let mut samplers = METHODS.map(|method| Sampler::new(size, method, kernel, bytes));
             let mut hours = [Vec::new(), Vec::new()];
-            let mut longest_task: f64 = 0.0;
             for stretch in 0..samples {
-                let [colour, ring] = [0, 1].map(|method| samplers[method].sample(stretch, samples, every[method]));
-                hours[0].push(colour.seconds / 3600.0);
-                hours[1].push(ring.seconds / 3600.0);
-                longest_task = longest_task.max(ring.task_seconds);
+                for method in 0..METHODS.len() {
+                    hours[method].push(samplers[method].sample(stretch, samples, every[method]) / 3600.0);
+                }
             }
             let [(colour, colour_error), (ring, ring_error)] = hours.map(|hours| mean_and_error(&hours));
             let ratio = colour / ring;
             let ratio_error = ratio * (colour_error / colour).hypot(ring_error / ring);
             println!(
                 "{size}  {kernel:6}  {colour:9.2} ± {colour_error:7.2}  {ring:9.2} ± {ring_error:7.2}   \
-                 {ratio:.2} ± {ratio_error:.2}  {longest_task:.0} s"
+                 {ratio:.2} ± {ratio_error:.2}"
             );
         }
     }

@@ -157,7 +157,7 @@ interruptibly() {
     wait $!
 }
 
-# Whether a log of `verify` is of these files. One that differs from them is, and then stops the merge.
+# Whether a log of `verify` is of this run. One that differs from the files is, and then stops the merge.
 fits() {
     [[ -f $1 && $("$program" merge . --half-turn-check never --report /dev/null --verified "$1" 2>&1) != \
         *'the log is of '* ]]
@@ -173,7 +173,7 @@ find_logs() {
         if fits "$log"; then
             logs+=("$log")
         else
-            echo "note: $log is gone or is of other files, so its recounts are only in $folder/earlier" >&2
+            echo "note: $log is gone or is of another run, so its recounts are only in $folder/earlier" >&2
         fi
     done < <(
         [[ ! -e recounts.log ]] || echo recounts.log

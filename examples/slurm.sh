@@ -20,7 +20,7 @@
 set -euo pipefail
 shopt -s nullglob
 
-# A log of recounts holds for the files as they were. Named by this seed, those of an earlier round are passed over.
+# The jobs of one round agree on this seed without talking to each other, and files that have changed get a new sample.
 seed_of_files() { cat shard-*.ckpt </dev/null | cksum | cut -d ' ' -f 1; }
 
 is_complete() { [[ $("$program" status . --format json) == *'"complete":true'* ]]; }
@@ -68,8 +68,8 @@ verify)
     shift 4
     is_complete || exit 0
     seed=$(seed_of_files)
-    printf 'to take out any batch that differs: nqueens verify %q --sample %s --seed %s --drop\n' \
-        "$PWD" "$sample" "$seed"
+    printf 'to take out any batch that differs: nqueens verify %q --sample %s --seed %s --log %q --drop\n' \
+        "$PWD" "$sample" "$seed" "$PWD/dropped.log"
     plan_recount "$index"
     exec "${recount[@]}" "$@"
     ;;
@@ -78,6 +78,7 @@ merge)
     shift 4
     rm -f total report.json
     logs=()
+    [[ ! -e dropped.log ]] || logs+=(dropped.log)
     if ((sample > 0)); then
         # Of an unfinished run, a merge says what it lacks.
         is_complete || { "$program" merge . >/dev/null; exit 1; }

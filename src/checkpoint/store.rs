@@ -162,7 +162,9 @@ fn tangled(checkpoint: &Checkpoint) -> Error {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Board;
+    use crate::methods::faults;
+    use crate::runner::Intake;
+    use crate::{Board, Method};
 
     #[test]
     fn what_was_finished_is_saved_when_a_worker_has_failed() {
@@ -180,5 +182,36 @@ mod tests {
         let outcome = store.close(Err(Error::Panic { message: String::new() }));
         assert!(matches!(outcome, Err(Error::Panic { .. })));
         assert_eq!(SavedRun::open(&[path]).unwrap().files()[0].subtotal(), 8);
+    }
+
+    /// One thread counts the tasks of the ring in order, with a fault in the last, until a fault falls on a copy.
+    #[test]
+    fn copies_that_differ_stop_the_run_and_its_other_tasks_are_saved() {
+        let board = Board::new(12).unwrap();
+        let resources = Resources { threads: 1, ..Resources::default() };
+        let (kernel, backend) = resources.backend().unwrap();
+        let run = |victim: usize| {
+            let folder = tempfile::tempdir().unwrap();
+            let paths = Paths { checkpoint: Some(folder.path().join("run.ckpt")), skip: Vec::new() };
+            let plan = Plan::new(&board, Recipe::Ring);
+            let asked = Header::new(&board, &plan, Shard::WHOLE);
+            let mut store = Store::open(&paths, &asked, plan, &Request::default(), &resources).unwrap();
+            let plan = store.plan();
+            store.begin(plan.len(), kernel).unwrap();
+            let task = |job: u64| {
+                faults::aim_at(if job + 1 == plan.len() { victim } else { usize::MAX });
+                job..job + 1
+            };
+            let mut workers = resources.workers(Method::Ring, board.size()).unwrap();
+            let outcome = resources.run_tasks(&mut workers, (&plan, backend), plan.len(), true, task, |done| {
+                done.iter().for_each(|done| store.add(done.job, done.count, kernel, done.cpu));
+                Ok(Intake::Open)
+            });
+            let error = store.close(outcome).err()?;
+            Some((error, plan.len(), SavedRun::open(&[&folder]).unwrap().tasks_done()))
+        };
+        let (error, tasks, saved) = (0..100_000).step_by(97).find_map(run).unwrap();
+        assert!(matches!(error, Error::CopiesDiffer { task } if task + 1 == tasks) && saved + 1 == tasks);
+        assert!(error.to_string().contains("verify the files of this machine"));
     }
 }

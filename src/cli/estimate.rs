@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use clap::Args;
-use nqueens::{Counter, Error, Estimate, PlannedChecks};
+use nqueens::{Counter, Error, Estimate, Kernel, PlannedChecks};
 use serde::Serialize;
 
 use super::args::{Work, with};
@@ -69,6 +69,9 @@ struct Outlook {
     core_seconds_high: f64,
     interrupted: bool,
     saved_core_seconds: f64,
+    verify_core_seconds: f64,
+    #[serde(skip)]
+    verify_kernel: Kernel,
     #[serde(skip)]
     machine_cores: usize,
     #[serde(skip)]
@@ -108,6 +111,8 @@ pub fn run(args: &EstimateArgs, counter: Counter, console: Console) -> Result<()
         core_seconds_high,
         interrupted,
         saved_core_seconds,
+        verify_core_seconds: estimate.verify_core_seconds,
+        verify_kernel: estimate.verify_kernel,
         machine_cores,
         checks,
     };
@@ -190,6 +195,9 @@ fn print_text(record: &Record, advice: Option<&Advice>, outlook: &Outlook) -> Re
         let time = human::seconds(outlook.saved_core_seconds);
         fields.push(("if saved", format!("about {time} of core time with a checkpoint or in shards")));
     }
+    let time = human::seconds(outlook.verify_core_seconds);
+    let kernel = outlook.verify_kernel;
+    fields.push(("to verify", format!("about {time} of core time to recount all of it, with the {kernel} kernel")));
     if let Some(shards) = outlook.small_shards.filter(|&shards| shards > 1) {
         let each = human::seconds(outlook.saved_core_seconds / f64::from(shards) / outlook.machine_cores as f64);
         let cores = human::plural(outlook.machine_cores, "core");

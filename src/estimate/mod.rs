@@ -2,12 +2,13 @@
 //!
 //! `population` says what there is to draw, and `draws` in what order. `sampling` runs the draws until the time is up.
 //! `times` scales their times up to the whole run, and `solutions` predicts the count. `advice` divides the run into
-//! shards.
+//! shards, and `recount` says what verifying it would cost.
 
 mod advice;
 mod descents;
 mod draws;
 mod population;
+mod recount;
 mod sample;
 mod sampling;
 mod solutions;
@@ -63,6 +64,11 @@ pub struct Estimate {
     /// The expected CPU time of a run with a checkpoint or shards. It is more than `core_seconds` where other runs
     /// count tasks in bundles, as [`Method::Colour`] does up to n=22.
     pub saved_core_seconds: f64,
+    /// The expected CPU time of recounting that whole run with [`Counter::verify`](crate::Counter::verify) on this
+    /// machine. It is scaled from the count by the usual speeds of the two kernels.
+    pub verify_core_seconds: f64,
+    /// The kernel that such a recount would take, unless it is given one.
+    pub verify_kernel: Kernel,
     /// The number of tasks that a run with a checkpoint or shards would have.
     saved_tasks: u64,
     /// The memory of the largest worker.
@@ -114,6 +120,8 @@ impl Estimator<'_> {
         let evenly_shared = core_seconds / busy_threads.min(workers.len() as u64) as f64;
         let longest_draw = sampled.times.longest() / method.threads_per_task().min(workers.len()) as f64;
         let worker_bytes = workers.iter().map(Worker::bytes).max().unwrap_or(0) as u64;
+        let saved_core_seconds = core_seconds * population.cost_of_saving();
+        let (verify_kernel, verify_factor) = recount::kernel_and_factor(method, kernel);
         Ok(Estimate {
             solutions,
             solutions_low,
@@ -130,7 +138,9 @@ impl Estimator<'_> {
             tasks: population.tasks(),
             sampled_tasks: sampled.tasks,
             interrupted: resources.cancel.is_cancelled(),
-            saved_core_seconds: core_seconds * population.cost_of_saving(),
+            saved_core_seconds,
+            verify_core_seconds: saved_core_seconds * verify_factor,
+            verify_kernel,
             saved_tasks: population.saved_tasks,
             worker_bytes,
             least_worker_bytes: method.least_bytes(self.board.size()) as u64,

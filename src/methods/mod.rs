@@ -5,8 +5,12 @@
 pub(crate) mod colour;
 pub(crate) mod dfs;
 pub(crate) mod join;
+#[cfg(test)]
+mod references;
 pub(crate) mod ring;
 mod tally;
 
+#[cfg(test)]
+pub(crate) use tally::faults;
 #[cfg(feature = "bench-internals")]
 pub(crate) use tally::thinning;

@@ -24,6 +24,10 @@ const PER_CELL: f64 = 6.0;
 const PER_COLOUR_TASK: f64 = 20_000.0;
 const PER_COLUMN_SET: f64 = 15.0;
 
+/// Up to this size a colour has so few placements that a cell costs less.
+const LARGEST_SMALL: usize = 20;
+const PER_SMALL_CELL: f64 = 3.4;
+
 /// From this many halves in a task, the join falls behind the colour split by about the fourth root of their number.
 const LONG_LIST: f64 = 10_000.0;
 
@@ -64,8 +68,9 @@ pub(crate) fn fastest(board: &Board) -> (Method, Option<Plan>) {
         (Method::Dfs, search)
     };
     let per_task = PER_COLOUR_TASK + f64::from(1u32 << half) * PER_COLUMN_SET;
+    let per_cell = if size <= LARGEST_SMALL { PER_SMALL_CELL } else { PER_CELL };
     // The first test spares a quick board the making of a plan.
-    let is_beaten = |plan: &colour::Plan| plan.len() as f64 * per_task + plan.cells() * PER_CELL < cost;
+    let is_beaten = |plan: &colour::Plan| plan.len() as f64 * per_task + plan.cells() * per_cell < cost;
     let plan = (cost > 2.0 * per_task).then(|| colour::Plan::new(board)).filter(is_beaten);
     plan.map_or((method, None), |plan| (Method::Colour, Some(Plan::Colour(Box::new(plan)))))
 }
@@ -109,9 +114,13 @@ mod tests {
     use crate::Square;
 
     #[test]
-    fn open_boards_are_split_by_colour_from_sixteen() {
+    fn open_boards_from_sixteen_take_the_ring_where_they_can() {
         for size in 0..=32 {
-            let expected = if size >= 16 { Method::Colour } else { Method::Dfs };
+            let expected = match size {
+                ..16 => Method::Dfs,
+                16 | 18 | 20 | 22 | 24 | 26 | 28 | 30 => Method::Ring,
+                _ => Method::Colour,
+            };
             assert_eq!(fastest_method(&Board::new(size).unwrap()), expected, "n={size}");
         }
     }
@@ -121,11 +130,20 @@ mod tests {
         let mut board = Board::new(24).unwrap();
         board.place(Square::new(0, 1)).unwrap();
         assert_eq!(fastest_method(&board), Method::Colour);
-        let mut smaller = Board::new(20).unwrap();
+        let mut smaller = Board::new(21).unwrap();
         [(0, 1), (7, 12)].into_iter().for_each(|(row, column)| smaller.place(Square::new(row, column)).unwrap());
         assert_eq!(fastest_method(&smaller), Method::Join);
         (2..24).step_by(2).for_each(|row| board.place(Square::new(row, (2 * row + 1) % 25)).unwrap());
         assert_eq!(fastest_method(&board), Method::Dfs);
+    }
+
+    #[test]
+    fn one_placed_queen_leaves_the_colour_split_fastest_from_eighteen() {
+        for (size, row, column) in (18..=20).flat_map(|size| [(size, 0, 0), (size, 5, 3), (size, 9, 8), (size, 2, 9)]) {
+            let mut board = Board::new(size).unwrap();
+            board.place(Square::new(row, column)).unwrap();
+            assert_eq!(fastest_method(&board), Method::Colour, "n={size}, {row}:{column}");
+        }
     }
 
     #[test]

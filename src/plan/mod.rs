@@ -14,7 +14,7 @@ pub(crate) use request::Request;
 pub(crate) use worker::Worker;
 
 use crate::methods::{colour, dfs, join, ring};
-use crate::{Board, Symmetry};
+use crate::{Board, Kernel, Symmetry};
 
 /// A way to count. All give the same result on any board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -67,6 +67,11 @@ impl Method {
     /// Whether it multiplies the tallies of two colours, which both methods that do so get from one sweep.
     pub(crate) fn has_cells(self) -> bool {
         matches!(self, Self::Colour | Self::Ring)
+    }
+
+    /// The kernel whose code `kernel` runs in this method, on this CPU.
+    pub(crate) fn code_of(self, kernel: Kernel) -> Kernel {
+        if self.has_cells() { kernel.in_colour_split() } else { kernel }
     }
 
     /// Whether it can count `board`.

@@ -16,14 +16,6 @@ pub struct Sampler {
     random: Random,
 }
 
-/// What one sample says.
-pub struct Sample {
-    /// The CPU time of the task that it was drawn from.
-    pub task_seconds: f64,
-    /// That of the whole count.
-    pub seconds: f64,
-}
-
 impl Sampler {
     /// The worker may take `bytes`. Panics if `method` is `dfs`, or if the CPU lacks `kernel`.
     pub fn new(size: usize, method: Method, kernel: Kernel, bytes: usize) -> Self {
@@ -32,8 +24,8 @@ impl Sampler {
     }
 
     /// Draws a task from stretch number `stretch` of so many `stretches` of the plan, and times two of its pieces. Of
-    /// those it runs one in `every` sweeps, and all the rest.
-    pub fn sample(&mut self, stretch: u64, stretches: u64, every: usize) -> Sample {
+    /// those it runs one in `every` sweeps, and all the rest. Gives the CPU seconds of the whole count by that.
+    pub fn sample(&mut self, stretch: u64, stretches: u64, every: usize) -> f64 {
         let Self { plan, worker, backend, random } = self;
         let task = (stretch * plan.len() + random.word() % plan.len()) / stretches;
         let cancel = Cancel::new();
@@ -48,6 +40,6 @@ impl Sampler {
             let count = || drop(worker.count_piece(&pieces, number, *backend, &cancel));
             task_seconds += seconds_of(every, random.below(every), count) * pieces.len() as f64 / timed as f64;
         }
-        Sample { task_seconds, seconds: task_seconds * plan.len() as f64 }
+        task_seconds * plan.len() as f64
     }
 }

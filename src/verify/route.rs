@@ -59,14 +59,12 @@ impl Verifier<'_> {
     }
 
     fn kernel_other_than(&self, used: Kernels) -> Kernel {
-        let other = || Kernel::usable().into_iter().rfind(|&kernel| !used.contains(kernel));
-        self.resources.kernel.or_else(other).unwrap_or_else(Kernel::best)
+        self.resources.kernel.unwrap_or_else(|| used.fastest_other())
     }
 
     /// `pairs` has the kernels that counted each batch, and the one that will recount it.
     fn warn_of_kernels(&self, own: Method, method: Method, pairs: &[(Kernels, Kernel)]) {
-        let code = |kernel: Kernel| if method.has_cells() { kernel.in_colour_split() } else { kernel };
-        if let Some(sameness) = same_code(pairs, code).filter(|_| method == own) {
+        if let Some(sameness) = same_code(pairs, |kernel| method.code_of(kernel)).filter(|_| method == own) {
             self.resources.warn(&format!("{sameness}; another --kernel or --method is a better check"));
         }
         let best = Kernel::best();

@@ -103,7 +103,12 @@ impl Resources {
         if workers == 0 {
             let enough = (BASE_BYTES + least).div_ceil(1 << 20);
             let cause = format!("a memory cap of {cap} bytes is too small for the {method} method");
-            return Err(Error::Invalid(format!("{cause}; the least that will do is {enough}MiB")));
+            let needs_less = if method == Method::Ring && least > Method::Colour.least_bytes(size) as u64 {
+                ", and the colour method needs less"
+            } else {
+                ""
+            };
+            return Err(Error::Invalid(format!("{cause}; the least that will do is {enough}MiB{needs_less}")));
         }
         Ok((workers as usize, usize::try_from((cap - BASE_BYTES) / workers).unwrap_or(usize::MAX)))
     }

@@ -142,7 +142,7 @@ fn a_run_killed_at_many_points_resumes_to_the_published_total() {
 #[test]
 fn a_checkpoint_serves_one_process() {
     let folder = tempfile::tempdir().unwrap();
-    let args = "22 -t 1 --checkpoint run";
+    let args = "22 --split-rows 6 -t 1 --checkpoint run";
     let _process = Process::start(&folder, args);
     wait_for_a_record(&folder.path().join("run"));
     run_in(&folder, args).fails(1, "another process");

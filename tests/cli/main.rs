@@ -3,6 +3,7 @@
 mod count;
 mod interrupts;
 mod list;
+mod ring;
 mod scale;
 mod shards;
 

@@ -178,3 +178,11 @@ fn bench_refuses_at_once_what_it_cannot_run() {
     run("bench --pin compact -t 4096").fails(2, "cannot pin");
     run("bench --format csv").fails(2, "json");
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_sweep_reports_the_threads_that_ran() {
+    let cpus = run("info --format json").json()["logical_cpus"].as_u64().unwrap();
+    let sweep = run("scale 8 --split-rows 1 -t 4096 --runs 1 --warmup 0 --format json").json();
+    assert_eq!(sweep["results"][1]["threads"], (128 * cpus).min(4096));
+}

@@ -7,6 +7,7 @@ mod counting;
 mod formats;
 mod listing;
 mod published;
+mod ring;
 mod textbook;
 
 use std::io::Write;

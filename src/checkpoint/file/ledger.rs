@@ -14,6 +14,11 @@ use crate::{Kernel, Shard};
 pub(crate) struct Kernels(pub(crate) u8);
 
 impl Kernels {
+    /// The fastest kernel of this CPU that is none of these, or if there is none, its fastest.
+    pub(crate) fn fastest_other(self) -> Kernel {
+        Kernel::usable().into_iter().rfind(|&kernel| !self.contains(kernel)).unwrap_or_else(Kernel::best)
+    }
+
     pub(crate) fn of(kernel: Kernel) -> Self {
         Self(1 << kernel as u8)
     }

@@ -21,12 +21,18 @@ pub(super) fn strike(tallies: &mut [Tally]) {
     }
 }
 
+/// Spoils counter number `victim` of the sweeps that this thread makes from now on.
+pub(crate) fn aim_at(victim: usize) {
+    SWEPT.set(0);
+    VICTIM.set(victim);
+}
+
 /// What `count` gives, and what it gives with a fault in a random counter of its sweeps. Nothing if it has none.
 pub(crate) fn right_and_wrong<T>(random: &mut Random, count: impl Fn() -> T) -> Option<[T; 2]> {
     SWEPT.set(0);
     let right = count();
-    let swept = Some(SWEPT.replace(0)).filter(|&swept| swept > 0)?;
-    VICTIM.set(random.below(swept));
+    let swept = Some(SWEPT.get()).filter(|&swept| swept > 0)?;
+    aim_at(random.below(swept));
     let wrong = count();
     VICTIM.set(usize::MAX);
     Some([right, wrong])

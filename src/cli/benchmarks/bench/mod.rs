@@ -66,7 +66,7 @@ pub fn run(args: &BenchArgs, counter: Counter, console: Console) -> Result<()> {
     let machine = Machine::detect()?;
     let kernel = args.kernel.unwrap_or_else(Kernel::best);
     let counter = args.pin.apply(counter).kernel(kernel);
-    let all = if args.threads.threads == 0 { machine.default_threads } else { args.threads.threads };
+    let all = counter.clone().threads(args.threads.threads).thread_count()?;
     let cpus = counter.clone().threads(all).pinned_cpus()?;
     let meter = Meter::new(console);
     let least_runs = LEAST_ROUNDS * PARTS.len() * all.min(2);

@@ -112,7 +112,11 @@ pub fn run(args: &ScaleArgs, counter: Counter, console: Console) -> Result<()> {
         if setting.threads != 1 && setting.threads != most_threads {
             run.tasks = Vec::new();
         }
-        first.get_or_insert_with(|| count.clone());
+        let method = first.get_or_insert_with(|| count.clone()).method;
+        if count.method != method {
+            let cause = format!("the memory cap does not hold {method} on {} threads", setting.threads);
+            return Err(wrong_usage(format!("{cause}; raise --memory, or give --method {}", count.method)));
+        }
         Ok(run)
     })?;
     drop(meter);
@@ -153,8 +157,9 @@ fn configure(counter: &Counter, setting: Setting) -> Counter {
 /// Every thread count at every depth. One thread comes first at each depth, as the base of the others.
 fn settings(args: &ScaleArgs, counter: &Counter, board: &Board, cpus: usize) -> Result<Vec<Setting>> {
     let powers_of_two = (0..=cpus.ilog2()).map(|power| 1 << power);
-    let mut threads = args.threads.clone().map_or_else(|| powers_of_two.chain([cpus]).collect(), |list| list.0);
-    threads.insert(0, 1);
+    let asked = args.threads.clone().map_or_else(|| powers_of_two.chain([cpus]).collect(), |list| list.0);
+    let started = [1].into_iter().chain(asked).map(|threads| counter.clone().threads(threads).thread_count());
+    let mut threads: Vec<usize> = started.collect::<Result<_, _>>()?;
     threads.dedup();
     let counter = counter.clone().threads(threads[threads.len() - 1]);
     let asked = match (&args.split_rows, counter.split_rows_for(board)?) {

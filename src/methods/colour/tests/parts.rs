@@ -9,7 +9,7 @@ use crate::methods::tally::groups::cover;
 use crate::methods::tally::lines::{Lines, Set};
 use crate::methods::tally::products;
 use crate::random::Random;
-use crate::{Board, Cancel};
+use crate::{Board, Cancel, bits};
 
 #[test]
 fn families_hold_each_set_once_and_need_fewer_groups_than_even_cuts() {

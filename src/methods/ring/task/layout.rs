@@ -101,3 +101,25 @@ impl<'a> Layout<'a> {
         plain::cells(&self.task, [probe.p, probe.q], &[self.task.d[probe.d]], cuts, cancel)
     }
 }
+
+/// What the tests look at, and spoil.
+#[cfg(test)]
+impl Layout<'_> {
+    pub(in crate::methods::ring) fn found_in_cells(&self) -> Vec<u128> {
+        lock(&self.probed).iter().map(|&(_, found)| found).collect()
+    }
+
+    /// What the first attempts at its blocks found, whether or not their copies were equal.
+    pub(in crate::methods::ring) fn unchecked_solutions(&self) -> u128 {
+        self.blocks.iter().map(|block| lock(&block.ledger).account.as_ref().unwrap().solutions).sum()
+    }
+
+    pub(in crate::methods::ring) fn has_copies(&self) -> bool {
+        let mut marks = self.blocks.iter().flat_map(|block| &block.rows).flat_map(|rows| &rows.marks);
+        marks.any(|&mark| mark != 0)
+    }
+
+    pub(in crate::methods::ring) fn spoil_weights(&mut self) {
+        self.weights.iter_mut().for_each(|weight| *weight *= 2);
+    }
+}

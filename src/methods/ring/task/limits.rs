@@ -26,13 +26,13 @@ pub(crate) fn least_bytes(size: usize) -> usize {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Limits {
     /// Heads in one level of lists.
-    pub(super) heads: usize,
+    pub(crate) heads: usize,
     /// Bytes of tallies and strips.
-    pub(super) block_bytes: usize,
+    pub(crate) block_bytes: usize,
     /// A tally that reaches this may have lost count.
-    pub(super) tally: u16,
+    pub(crate) tally: u16,
     /// The spare lines of the wide board, if they are not the usual.
-    pub(super) spare_lines: Option<usize>,
+    pub(crate) spare_lines: Option<usize>,
 }
 
 impl Limits {
