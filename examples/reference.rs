@@ -194,7 +194,7 @@ impl Board {
         BTreeSet::from(images).len() as u64
     }
 
-    /// Adds a cell's solutions to the subtotal, and its marked tallies to the slide sum.
+    /// Adds a cell's solutions to the subtotal, and its tagged tallies to the slide sum.
     fn count_cell(&self, cell: Cell, sums: &mut Sums) {
         let weight = self.weight(cell);
         if weight == 0 {
@@ -210,8 +210,8 @@ impl Board {
         for (colour, rows, columns) in [black, white] {
             let ways = tally(colour, rows, columns, 0, 0);
             solutions *= u128::from(ways);
-            let marks = mark(self.n, rows).wrapping_add(mark(self.n, columns));
-            sums.slide = sums.slide.wrapping_add(marks.wrapping_mul(weight * ways));
+            let tags = tag(self.n, rows).wrapping_add(tag(self.n, columns));
+            sums.slide = sums.slide.wrapping_add(tags.wrapping_mul(weight * ways));
         }
         sums.subtotal += u128::from(weight) * solutions;
     }
@@ -233,9 +233,9 @@ fn mix(mut x: u64) -> u64 {
 }
 
 /// Sliding all the queens of one colour along the board leaves their tally the same. Each slide from one position to
-/// the next has a number `g`, which is added to the mark before it and taken from the mark after it. So the marked
+/// the next has a number `g`, which is added to the tag before it and taken from the tag after it. So the tagged
 /// tallies of a whole run add up to zero, unless the copies of some tally differ.
-fn mark(n: usize, lines: Lines) -> u64 {
+fn tag(n: usize, lines: Lines) -> u64 {
     if n < 2 {
         return 0;
     }

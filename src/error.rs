@@ -88,7 +88,7 @@ pub enum Error {
         remainder: u64,
     },
 
-    /// The search of the colour split or the ring, and plain enumeration differ on a cell, so one of them went wrong.
+    /// The search and plain enumeration differ on a cell, so one of them went wrong.
     #[error(
         "WRONG COUNT in task {task}: the {kernel} kernel and plain enumeration differ on one of its cells; \
          suspect the hardware or this program, and verify again with the same seed on another machine"

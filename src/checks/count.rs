@@ -73,8 +73,9 @@ pub struct Count {
 
 impl Count {
     pub(crate) fn add(&mut self, sums: Sums) {
-        Sums { solutions: self.solutions, slide: self.slide_sum } =
-            Sums { solutions: self.solutions, slide: self.slide_sum } + sums;
+        let sums = Sums { solutions: self.solutions, slide: self.slide_sum } + sums;
+        self.solutions = sums.solutions;
+        self.slide_sum = sums.slide;
     }
 
     /// A count with nothing counted yet.

@@ -85,7 +85,9 @@ impl Checks {
             let quarter_turn = count_symmetric(&resources, board, Turn::Quarter)?;
             let classes = unique::classes(size, total, half_turn, quarter_turn).ok_or_else(wrong)?;
             published::UNIQUE.check(board, classes)?;
-            (count.unique, count.half_turn, count.quarter_turn) = (Some(classes), Some(half_turn), Some(quarter_turn));
+            count.unique = Some(classes);
+            count.half_turn = Some(half_turn);
+            count.quarter_turn = Some(quarter_turn);
         }
         Ok(())
     }
@@ -111,7 +113,8 @@ pub(crate) fn count_symmetric(resources: &Resources, board: &Board, turn: Turn) 
     let mut tracker = (search.expected_seconds() > LONG_SEARCH).then(|| Tracker::new(resources, 0, 0, threads));
     let solutions = search.count(threads, &resources.cancel, |done, tasks| {
         if let Some(tracker) = &mut tracker {
-            (tracker.progress.total, tracker.progress.checking) = (tasks, true);
+            tracker.progress.total = tasks;
+            tracker.progress.checking = true;
             tracker.advance(done);
         }
     })?;

@@ -36,7 +36,7 @@ pub struct Work {
     #[command(flatten)]
     threads: Threads,
     /// dfs searches the subtrees of the first rows; join pairs half boards; colour multiplies the counts of the two
-    /// colours of square; ring does that twice as fast on open boards of even size; auto takes the fastest
+    /// colours of square; ring does that twice as fast on open boards of even size; auto takes the one expected to be fastest
     #[arg(long, default_value = "auto", value_parser = name::<MethodName>())]
     method: MethodName,
     /// Rows split into subtrees, 1 to 6; implies dfs [default: 2, or more for many threads and saved runs]

@@ -204,8 +204,10 @@ mod tests {
     /// A count of n=29 that took 90 days, and agrees with the claim.
     fn huge() -> (Board, Count) {
         let mut count = Counter::new().unique(true).count(&Board::new(8).unwrap()).unwrap();
-        (count.solutions, count.unique) = (28_898_919_943_828_158_328, Some(3_612_364_993_428_540_121));
-        (count.half_turn, count.quarter_turn) = (Some(3_600_075_088), Some(43_776));
+        count.solutions = 28_898_919_943_828_158_328;
+        count.unique = Some(3_612_364_993_428_540_121);
+        count.half_turn = Some(3_600_075_088);
+        count.quarter_turn = Some(43_776);
         count.agreement = Agreement::MatchesClaim;
         count.elapsed = Duration::from_secs(90 * 86_400);
         (Board::new(29).unwrap(), count)

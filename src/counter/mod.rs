@@ -73,7 +73,7 @@ impl Counter {
         self
     }
 
-    /// The method. The default is the fastest one for the board.
+    /// The method. The default is the one that is expected to be fastest for the board.
     pub fn method(mut self, method: Method) -> Self {
         self.request.method = Some(method);
         self

@@ -22,7 +22,7 @@ impl Counter {
         self
     }
 
-    /// How many random cells of each task of [`Method::Colour`](crate::Method::Colour) that [`verify`](Self::verify)
+    /// How many random cells of each task of `colour` or `ring` that [`verify`](Self::verify)
     /// recounts are also counted by plain enumeration, which shares no search with it. The default is 8, and the most
     /// 10,000.
     pub fn verify_cells(mut self, cells: usize) -> Self {

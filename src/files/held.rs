@@ -120,7 +120,8 @@ impl Held {
 
     /// Takes note of what the file was found to hold.
     pub(crate) fn found(&mut self, end: End) -> io::Result<()> {
-        (self.end, self.head) = (end, self.read_head(end.intact_len)?);
+        self.head = self.read_head(end.intact_len)?;
+        self.end = end;
         Ok(())
     }
 

@@ -90,7 +90,8 @@ pub(super) fn complete(board: &Board, most_dead_ends: u64, should_stop: impl Fn(
     let mut search = Search { size: board.size(), ease: [1.0; LINES], patience, random: Random(0), should_stop };
     loop {
         search.patience = patience.min(left);
-        (patience, left) = (patience.saturating_mul(PATIENCE_GROWTH), left - search.patience);
+        patience = patience.saturating_mul(PATIENCE_GROWTH);
+        left -= search.patience;
         match search.fill(&lines) {
             Verdict::Unknown if left > 0 && !(search.should_stop)() => {}
             verdict => return verdict,

@@ -80,7 +80,8 @@ impl Matching {
             let line = if vacant == 0 { untried } else { vacant }.trailing_zeros() as usize;
             *tried |= 1 << line;
             if vacant != 0 || self.seat(self.row(line), lines, tried) {
-                (self.rows[line], self.taken) = (row as u8, self.taken | 1 << line);
+                self.rows[line] = row as u8;
+                self.taken |= 1 << line;
                 return true;
             }
         }

@@ -31,8 +31,9 @@ const PER_SMALL_CELL: f64 = 3.4;
 /// From this many halves in a task, the join falls behind the colour split by about the fourth root of their number.
 const LONG_LIST: f64 = 10_000.0;
 
-/// From this size the ring is the fastest method for the boards that it takes.
-const SMALLEST_RING: usize = 16;
+/// From this size the ring is the fastest method for the boards that it takes. At n=16 it saves a few
+/// milliseconds on one thread, and none on many.
+const SMALLEST_RING: usize = 18;
 
 /// Tasks per thread that keep the threads busy to the end, within a few percent.
 const TASKS_PER_THREAD: u64 = 32;
@@ -114,11 +115,11 @@ mod tests {
     use crate::Square;
 
     #[test]
-    fn open_boards_from_sixteen_take_the_ring_where_they_can() {
+    fn large_open_boards_take_the_ring_where_they_can() {
         for size in 0..=32 {
             let expected = match size {
                 ..16 => Method::Dfs,
-                16 | 18 | 20 | 22 | 24 | 26 | 28 | 30 => Method::Ring,
+                18 | 20 | 22 | 24 | 26 | 28 | 30 => Method::Ring,
                 _ => Method::Colour,
             };
             assert_eq!(fastest_method(&Board::new(size).unwrap()), expected, "n={size}");

@@ -19,7 +19,7 @@ pub struct Verification {
     pub checked_batches: usize,
     /// How many of those the log already held.
     pub resumed_batches: usize,
-    /// The cells of [`Method::Colour`] that were also counted by plain enumeration, with those of the log. All agreed
+    /// The cells of [`Method::Colour`] or [`Method::Ring`] that were also counted by plain enumeration, with those of the log. All agreed
     /// with the search, for otherwise the call is an error.
     pub checked_cells: u64,
     /// The seed that draws this sample again.

@@ -21,7 +21,7 @@ fn a_board_that_it_cannot_take_is_wrong_usage() {
 #[test]
 fn a_divided_run_is_merged_into_a_report_with_its_recounts() {
     let folder = tempfile::tempdir().unwrap();
-    run_in(&folder, "16 --shard 0/2 --checkpoint 0.ckpt").result();
+    run_in(&folder, "16 --method ring --shard 0/2 --checkpoint 0.ckpt").result();
     assert_eq!(run_in(&folder, "status . --format json").json()["method"], "ring");
     for shard in [1, 3] {
         run_in(&folder, &format!("16 --shard {shard}/4 --skip . --checkpoint {shard}.ckpt")).result();

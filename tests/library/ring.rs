@@ -68,10 +68,10 @@ fn a_stored_sample_resumes_to_the_right_total() {
 fn a_checkpoint_of_the_colour_split_resumes_as_that() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let saved = Counter::new().checkpoint(file.path()).shard(Shard::new(1, 2).unwrap());
-    let first = saved.clone().method(Method::Colour).count(&open(16)).unwrap();
-    let again = saved.count(&open(16)).unwrap();
+    let first = saved.clone().method(Method::Colour).count(&open(18)).unwrap();
+    let again = saved.count(&open(18)).unwrap();
     assert_eq!((again.method, again.solutions), (Method::Colour, first.solutions));
-    assert_eq!(Counter::new().count(&open(16)).unwrap().method, Method::Ring);
+    assert_eq!(Counter::new().count(&open(18)).unwrap().method, Method::Ring);
 }
 
 #[test]

@@ -76,10 +76,12 @@ impl<'a, 'l> Candidate<'a, 'l> {
         let mut labels = [None; 2];
         let is_filled = |word: &&str| !word.is_empty();
         if let Some(at) = words.iter().position(is_filled).filter(|&at| sides[0] && label(words[at]).is_some()) {
-            (labels[0], words) = (Some(words[at]), &words[at + 1..]);
+            labels[0] = Some(words[at]);
+            words = &words[at + 1..];
         }
         if let Some(at) = words.iter().rposition(is_filled).filter(|&at| sides[1] && label(words[at]).is_some()) {
-            (labels[1], words) = (Some(words[at]), &words[..at]);
+            labels[1] = Some(words[at]);
+            words = &words[..at];
         }
         let cells = line::cells(words, line.marks);
         let is_all_marks = !cells.is_empty() && cells.iter().all(|cell| line.marks.is_mark(cell));

@@ -101,11 +101,13 @@ impl Cover {
         let mut solutions = 0;
         let mut farthest = 0;
         for (block, &(sum, reach)) in self.sums.iter().enumerate() {
-            (solutions, farthest) = (solutions + sum.solutions, reach.max(farthest));
+            solutions += sum.solutions;
+            farthest = reach.max(farthest);
             if farthest == block {
                 let end = ((block as u64 + 1) * self.block).min(self.tasks);
                 subtotals.push(Subtotal { positions: start..end, solutions });
-                (start, solutions) = (end, 0);
+                start = end;
+                solutions = 0;
             }
         }
         subtotals

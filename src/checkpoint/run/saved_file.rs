@@ -88,7 +88,8 @@ impl SavedFile {
             let mut slide = None;
             if flags & 1 == 1 {
                 let (word, rest) = bytes.split_first_chunk()?;
-                (slide, bytes) = (Some(u64::from_le_bytes(*word)), rest);
+                slide = Some(u64::from_le_bytes(*word));
+                bytes = rest;
             }
             Some(Record { steps: start..end, sums: Sums { solutions, slide }, kernels: Kernels((flags >> 1) as u8) })
         })

@@ -66,11 +66,13 @@ impl<'a> Folded<'a> {
         let one = self.far_end[usize::from(near)];
         let other = self.far_end[usize::from(far)];
         self.rings += u8::from(one == far);
-        (self.far_end[usize::from(one)], self.far_end[usize::from(other)]) = (other, one);
+        self.far_end[usize::from(one)] = other;
+        self.far_end[usize::from(other)] = one;
         self.taken |= self.ends & link;
         self.ends ^= link;
         self.columns ^= 1 << column;
-        (self.open, self.row) = (&self.open[1..], self.row + 1);
+        self.open = &self.open[1..];
+        self.row += 1;
         self
     }
 }

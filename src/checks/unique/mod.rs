@@ -114,7 +114,8 @@ trait Node: Copy + Sync {
                 children.clear();
                 children.extend(node.children());
                 let Some(&child) = children.get(random.below(children.len().max(1))) else { break };
-                (node, width) = (child, width * children.len() as f64);
+                node = child;
+                width *= children.len() as f64;
                 nodes += width;
             }
         }

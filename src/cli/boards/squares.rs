@@ -28,10 +28,10 @@ pub struct Squares {
     #[arg(long, value_name = "MEANING", requires = "board", value_parser = one_of(marks::MEANINGS))]
     star: Option<Mark>,
     /// Queens already placed, as ROW:COL or (ROW,COL) from 0:0, or as chess squares: 0:3,b4
-    #[arg(long, value_name = "CELLS")]
+    #[arg(long, value_name = "SQUARES")]
     place: Vec<String>,
     /// Squares that must stay empty; a1-a4 is a range
-    #[arg(long, value_name = "CELLS")]
+    #[arg(long, value_name = "SQUARES")]
     block: Vec<String>,
 }
 

@@ -107,7 +107,7 @@ pub struct VerifyArgs {
     /// Stop after S seconds, or a time such as 90min or 12:00:00, and judge the batches finished by then
     #[arg(long, visible_alias = "time-limit", value_name = "S", value_parser = time_limit::parse_or_seconds)]
     pub seconds: Option<Duration>,
-    /// Random cells of each colour task that are also counted by plain enumeration, 0 to 10000 [default: 8]
+    /// Random cells of each colour or ring task that are also counted by plain enumeration, 0 to 10000 [default: 8]
     #[arg(long, value_name = "K", value_parser = within(0..=usize::MAX))]
     pub cells: Option<usize>,
     /// The method of the recount; auto takes the run's own, and another is far slower

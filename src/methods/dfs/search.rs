@@ -113,7 +113,8 @@ impl<const ROUTE: usize> Search<ROUTE> {
             let pile = &mut above[row];
             let next = &mut below[0];
             if row == first && pile.len == 0 {
-                (first, row) = (first + 1, row + 1);
+                first += 1;
+                row += 1;
             } else if row > first && pile.len < SWEEP {
                 row -= 1;
             } else {
@@ -187,14 +188,17 @@ fn sweep<S: Simd, const AHEAD: usize, const ROUTE: usize>(
                 let mut far_rightward = rightward;
                 let mut far_leftward = leftward;
                 for &open in &open[1..] {
-                    (far_rightward, far_leftward) = (far_rightward.shift_up(1), far_leftward.shift_down(1));
+                    far_rightward = far_rightward.shift_up(1);
+                    far_leftward = far_leftward.shift_down(1);
                     let free = columns & simd.splat(open) & !(far_rightward | far_leftward);
-                    (least_free, reachable) = (least_free.least(free), reachable | free);
+                    least_free = least_free.least(free);
+                    reachable = reachable | free;
                 }
                 let alive = least_free.nonzeros() & (columns & !reachable).zeros();
                 added = next.put(added, alive, [columns, rightward, leftward, free], route);
             }
-            (pile.len, next.len) = (kept, added);
+            pile.len = kept;
+            next.len = added;
         },
     )
 }

@@ -139,7 +139,8 @@ fn check_lists<L: Slices>(slices: L) {
             while made < sets.len() {
                 made += level.add(slices, &parent, &Row::new(&grid, row), &sets[made..], &mut index).unwrap();
             }
-            (parent, rows) = (level, rows | 1 << row);
+            parent = level;
+            rows |= 1 << row;
             let [one, other] = parent.arena.stripes();
             for set in sets {
                 for (heads, span) in twins.iter().zip(index.lists(set)) {

@@ -69,7 +69,7 @@ fn a_limit_shorter_than_a_task_is_a_warning_and_new_columns_go_last() {
     let heading = "n,solutions,solutions_low,solutions_high,core_seconds,wall_seconds,peak_bytes,method,kernel,threads,\
                    tasks,sampled_tasks,shard,longest_task_seconds,cores,time_limit_seconds,shards,job_cores,\
                    job_memory_bytes,job_seconds,run_seconds,fits_time_limit,small_shards,\
-                   core_seconds_low,core_seconds_high,interrupted,saved_core_seconds\n";
+                   core_seconds_low,core_seconds_high,interrupted,saved_core_seconds,verify_core_seconds\n";
     assert!(outcome.out.starts_with(heading) && outcome.out.contains(",false,1,"), "{outcome:?}");
 }
 

@@ -1,6 +1,6 @@
 //! The second route: cells from the tallies of plain backtracking.
 
-use super::slide::mark;
+use super::slide::tag;
 use crate::cancel::{Cancel, Stopped};
 use crate::methods::colour::plan::{Cell, Task};
 use crate::methods::tally::lines::Set;
@@ -21,8 +21,8 @@ fn cells(task: &Task, [a, c]: [Set; 2], d: &[Set], cancel: &Cancel) -> Result<Su
         let counts = placements(&plan.board, colour, rows ^ flipped, any, cancel)?;
         for ((set, product), &weight) in columns.iter().zip(&mut products).zip(&weights) {
             let tally = counts.get(&(set ^ flipped)).copied().unwrap_or(0);
-            let marks = || mark(size, rows ^ flipped).wrapping_add(mark(size, set ^ flipped));
-            slide = slide.map(|sum| sum.wrapping_add(marks().wrapping_mul(weight as u64 * tally)));
+            let tags = || tag(size, rows ^ flipped).wrapping_add(tag(size, set ^ flipped));
+            slide = slide.map(|sum| sum.wrapping_add(tags().wrapping_mul(weight as u64 * tally)));
             *product *= u128::from(tally);
         }
     }

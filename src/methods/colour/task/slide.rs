@@ -3,10 +3,10 @@
 //! ```text
 //! B . . . .      . . B . .     Slid along the board, the queens of a colour still do not attack each other. So a run
 //! . . . . .      . . . . .     finds most tallies several times, in different tasks. Each set of lines has a
-//! . . B . .  ->  . . . . B     pseudo-random *mark*, and the marks of its slid copies add up to zero.
+//! . . B . .  ->  . . . . B     pseudo-random *tag*, and the tags of its slid copies add up to zero.
 //! ```
 //!
-//! Only sums of tallies are multiplied by marks: that along each strip, and that across the strips for each set d.
+//! Only sums of tallies are multiplied by tags: that along each strip, and that across the strips for each set d.
 
 use crate::bits;
 use crate::methods::colour::plan::Task;
@@ -14,9 +14,9 @@ use crate::methods::tally::lines::Set;
 use crate::random::mix;
 use crate::simd::slices::TILE;
 
-/// The mark of the rows or columns `lines` of a board of `size`, from 2. Their mirror image has the same.
+/// The tag of the rows or columns `lines` of a board of `size`, from 2. Their mirror image has the same.
 #[inline(always)]
-pub(crate) fn mark(size: usize, lines: u32) -> u64 {
+pub(crate) fn tag(size: usize, lines: u32) -> u64 {
     // On an odd board a colour must keep the parity of its lines.
     let step = 1 + size % 2;
     let width = size - step;
@@ -31,8 +31,8 @@ pub(super) struct Slide {
     size: usize,
     /// Turns black's lines into this colour's.
     flipped: u32,
-    /// By set d: the mark of the colour's columns, and the weighted tallies that it has yet to multiply.
-    marks: Vec<u64>,
+    /// By set d: the tag of the colour's columns, and the weighted tallies that it has yet to multiply.
+    tags: Vec<u64>,
     waiting: Vec<u32>,
     sum: u64,
 }
@@ -45,11 +45,11 @@ impl Slide {
         let board = &task.plan.board;
         let size = board.size();
         let flipped = if is_white { board.all_columns() } else { 0 };
-        let mark = |&d: &Set| mark(size, task.plan.spread([task.b, d]) ^ flipped);
+        let tag = |&d: &Set| tag(size, task.plan.spread([task.b, d]) ^ flipped);
         Self {
             size,
             flipped,
-            marks: task.d.iter().map(mark).collect(),
+            tags: task.d.iter().map(tag).collect(),
             waiting: vec![0; task.d.len().next_multiple_of(TILE)],
             sum: 0,
         }
@@ -64,14 +64,14 @@ impl Slide {
             *waiting += weighted;
             along += weighted;
         }
-        self.sum = self.sum.wrapping_add(u64::from(along).wrapping_mul(mark(self.size, rows ^ self.flipped)));
+        self.sum = self.sum.wrapping_add(u64::from(along).wrapping_mul(tag(self.size, rows ^ self.flipped)));
     }
 
     /// Gives the sum of the strips since the last call.
     #[inline(always)]
     pub(super) fn settle(&mut self) -> u64 {
-        let across = self.waiting.iter_mut().zip(&self.marks);
-        let across = across.map(|(waiting, mark)| mark.wrapping_mul(std::mem::take(waiting).into()));
+        let across = self.waiting.iter_mut().zip(&self.tags);
+        let across = across.map(|(waiting, tag)| tag.wrapping_mul(std::mem::take(waiting).into()));
         across.fold(std::mem::take(&mut self.sum), u64::wrapping_add)
     }
 }

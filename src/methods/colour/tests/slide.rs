@@ -6,7 +6,7 @@ use super::*;
 use crate::methods::tally::faults::right_and_wrong;
 use crate::random::mix;
 
-fn mark(size: usize, lines: &[usize]) -> Wrapping<u64> {
+fn tag(size: usize, lines: &[usize]) -> Wrapping<u64> {
     let step = if size.is_multiple_of(2) { 1 } else { 2 };
     let number = |lines: &mut dyn Iterator<Item = usize>| Wrapping(mix(lines.map(|line| 1 << line).sum::<u64>() + 1));
     let g = |shift: usize| {
@@ -45,7 +45,7 @@ fn by_definition(task: &Task) -> Sums {
                 let rows = own(plan.spread([a, c]));
                 let columns = own(plan.spread([task.b, d]));
                 let tally = tally(colour, &rows, &columns, &mut Vec::new());
-                slide += Wrapping(weight * tally) * (mark(size, &rows) + mark(size, &columns));
+                slide += Wrapping(weight * tally) * (tag(size, &rows) + tag(size, &columns));
                 tally
             });
             solutions += u128::from(weight * tallies[0] * tallies[1]);

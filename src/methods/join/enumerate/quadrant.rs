@@ -159,7 +159,9 @@ impl Quadrant {
         self.placements.words[0] = 0;
         self.placements.words[1..=MAX_LANES].fill(IMPOSSIBLE);
         self.spans.resize(1 << height, Span::default());
-        (self.spans[0], self.placements.len, self.longest) = (Span { start: 0, len: 1 }, 1 + MAX_LANES, 1);
+        self.spans[0] = Span { start: 0, len: 1 };
+        self.placements.len = 1 + MAX_LANES;
+        self.longest = 1;
         self.row_sets.clear();
         self.row_sets.push(0);
         Ok(())
@@ -192,7 +194,8 @@ impl Quadrant {
                 let (mut taken, mut twice): (S::V64, S::V64) = (simd.splat(0), simd.splat(0));
                 for queens in chosen {
                     let queen = simd.load(queens, vector * S::V64::LANES);
-                    (taken, twice) = (taken | queen, twice | taken & queen);
+                    twice = twice | taken & queen;
+                    taken = taken | queen;
                 }
                 let safe = twice.zeros();
                 (taken & simd.splat(keep)).store_lanes(safe, words, len);

@@ -127,7 +127,8 @@ impl Buckets {
                 filled.copy_from_slice(&self.words[page * self.page..][..len]);
                 list = rest;
                 let (earlier, 1..) = self.earlier[page] else { break };
-                (page, len) = (earlier as usize, self.page);
+                page = earlier as usize;
+                len = self.page;
             }
         }
     }

@@ -121,7 +121,8 @@ fn sift_vector<S: Simd, const CUT: bool>(
     if CUT {
         words.store_lanes(lacking, arena, *kept);
         words.store_lanes(lacking ^ bits::first(len), arena, *added);
-        (*kept, *added) = (*kept + count, *added + len - count);
+        *kept += count;
+        *added += len - count;
     } else {
         words.store_lanes(lacking, arena, *added);
         *added += count;

@@ -136,7 +136,8 @@ impl Splitter {
         let mut without = keys;
         let mut with = keys;
         without[split] = keys[split].without(bit);
-        (with[split], with[whole]) = (keys[split].with(bit), keys[whole].without(bit));
+        with[split] = keys[split].with(bit);
+        with[whole] = keys[whole].without(bit);
         Ok(self.count_buckets(simd, with, order, cancel)? + self.count_buckets(simd, without, order, cancel)?)
     }
 }

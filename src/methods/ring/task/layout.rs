@@ -115,8 +115,8 @@ impl Layout<'_> {
     }
 
     pub(in crate::methods::ring) fn has_copies(&self) -> bool {
-        let mut marks = self.blocks.iter().flat_map(|block| &block.rows).flat_map(|rows| &rows.marks);
-        marks.any(|&mark| mark != 0)
+        let mut tags = self.blocks.iter().flat_map(|block| &block.rows).flat_map(|rows| &rows.tags);
+        tags.any(|&tag| tag != 0)
     }
 
     pub(in crate::methods::ring) fn spoil_weights(&mut self) {

@@ -40,9 +40,8 @@ pub(super) struct Counting<'a, L> {
 impl<L: Slices> Counting<'_, L> {
     /// Counts a `part` of the leg's roots. Strips pass to and from the other legs through `ledger`.
     pub(super) fn count(&self, part: Part, ledger: &Mutex<Ledger>, search: &mut Search) -> Result<Account, Failure> {
-        if let Err(failure) = lock(ledger).account {
-            return Err(failure);
-        }
+        // After a failure, the whole block is counted again.
+        lock(ledger).account.as_ref().map_err(|&failure| failure)?;
         let destination = |&seam: &usize| match lock(ledger).waiting[seam].take() {
             Some(other) => Destination::MultipliedBy(other),
             None => Destination::StoredIn(Stored::new(self.layout.weights.len())),
@@ -66,7 +65,7 @@ impl<L: Slices> Counting<'_, L> {
             return;
         };
         drop(ledger);
-        let all = 0..self.block.rows[self.leg.side].marks.len() as u32;
+        let all = 0..self.block.rows[self.leg.side].tags.len() as u32;
         self.slices.enter(
             #[inline(always)]
             || self.multiply(seam, all, |strip| own.strip(strip), &other, account),
@@ -107,7 +106,7 @@ impl<L: Slices> Counting<'_, L> {
                     #[inline(always)]
                     || {
                         for (number, strip) in (first..).zip(fresh.chunks(strip_len)) {
-                            copies.add(number, rows.marks[number], strip);
+                            copies.add(number, rows.tags[number], strip);
                         }
                         self.deliver(first as u32, fresh, destinations, &mut account, spare);
                     },

@@ -31,7 +31,7 @@ pub(super) struct Framed {
 pub(super) struct Rows {
     pub(super) frames: Vec<Framed>,
     /// By strip: its factor in the comparison of copies.
-    pub(super) marks: Vec<u32>,
+    pub(super) tags: Vec<u32>,
     /// By the set of roots and the other set, and then by cut: the strip, if that cut counts for them.
     strips: Vec<[Option<u32>; Cuts::BITS as usize]>,
     others: usize,
@@ -57,13 +57,13 @@ impl Rows {
             }
         }
         let strips = vec![[None; _]; roots.len() * others.len()];
-        let mut rows = Self { frames: Vec::new(), marks: Vec::new(), strips, others: others.len() };
+        let mut rows = Self { frames: Vec::new(), tags: Vec::new(), strips, others: others.len() };
         for (frame, arcs) in by_frame {
             rows.add(wide, frame, &arcs, others, grouping);
         }
         for (pair, strips) in rows.strips.iter().enumerate() {
             let owned = roots[pair / others.len()].lines | others[pair % others.len()].lines;
-            copies::mark_rows(&strips[..wide.ring.size()], owned, &mut rows.marks);
+            copies::tag_rows(&strips[..wide.ring.size()], owned, &mut rows.tags);
         }
         rows
     }
@@ -88,14 +88,14 @@ impl Rows {
         let groups = cover(odd, &sets, grouping.tail, tries as usize, grouping.cancel);
         let lanes: BTreeMap<Set, usize> = groups.iter().flat_map(|group| &group.sets).copied().zip(0..).collect();
 
-        let first = self.marks.len();
+        let first = self.tags.len();
         for (other, cut, shape) in shapes {
             let lane = lanes[&shape];
             for (number, &(root, _)) in arcs.iter().enumerate().filter(|(_, (_, arc))| arc.cuts >> cut & 1 == 1) {
                 self.strips[root * self.others + other][cut] = Some((first + number * sets.len() + lane) as u32);
             }
         }
-        self.marks.resize(first + arcs.len() * sets.len(), 0);
+        self.tags.resize(first + arcs.len() * sets.len(), 0);
 
         let moments = Vec::from_iter(sets.iter().map(|&set| Moments::of(odd.spread(set))));
         let widest = |roots: Moments| moments.iter().map(|&lane| roots.scatter(lane)).max().unwrap_or(0);
