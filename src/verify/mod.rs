@@ -205,8 +205,7 @@ impl<'a> Verifier<'a> {
         };
         match outcome {
             Err(Error::Cancelled) if !self.resources.cancel.is_cancelled() => closed,
-            Err(Error::Cancelled) => closed.and(outcome),
-            outcome => outcome.and(closed),
+            outcome => Error::most_serious(outcome, closed, &warn),
         }
     }
 }

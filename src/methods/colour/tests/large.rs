@@ -136,9 +136,9 @@ fn a_task_that_is_stopped_part_way_leaves_nothing_behind() {
     let cancel = Cancel::new();
     let layout = plan.lay_out(index..index + 1, &search, fastest(), &Cancel::new());
     let stopped: Result<Sums, Stopped> = std::thread::scope(|scope| {
-        let count_all =
-            || (0..layout.len()).cycle().map(|block| layout.count(block, &mut search, fastest(), &cancel)).sum();
-        let worker = scope.spawn(count_all);
+        let count_for_ever =
+            || (0..usize::MAX).map(|turn| layout.count(turn % layout.len(), &mut search, fastest(), &cancel)).sum();
+        let worker = scope.spawn(count_for_ever);
         // Nearly all the time goes into sweeps, so that is where the stop lands.
         std::thread::sleep(std::time::Duration::from_millis(200));
         cancel.cancel();

@@ -41,7 +41,7 @@ impl Classes {
         let classes = Vec::from_iter((0..=ring.all()).filter(is_least).map(class));
 
         let offers = Vec::from_iter(classes.iter().map(|class| stem_classes(ring, class.sets[0])));
-        let steps = gather(
+        let rounds = gather(
             ring.all(),
             Vec::from_iter(classes.iter().zip(&offers)),
             |(_, offers)| offers.iter().copied(),
@@ -50,9 +50,9 @@ impl Classes {
             |(class, _), stem| (class.sets.len() * ring.symmetries(stem)) as u32,
         );
         let mut families = Vec::new();
-        let mut step_of = BTreeMap::new();
-        for (step, (stem, taken)) in steps.iter().enumerate() {
-            step_of.extend(taken.iter().map(|(class, _)| (class.sets[0], step)));
+        let mut round_of = BTreeMap::new();
+        for (round, (stem, taken)) in rounds.iter().enumerate() {
+            round_of.extend(taken.iter().map(|(class, _)| (class.sets[0], round)));
             let mut sets = Vec::from_iter(taken.iter().flat_map(|(class, _)| &class.sets).copied());
             sets.sort_unstable();
             for stem in ring.class(*stem) {
@@ -63,10 +63,10 @@ impl Classes {
         // The least set of the other class in the same place, if there is one, and otherwise of the same.
         let is_balanced = 2 * members == ring.half();
         let partner = |set: Set| if is_balanced { ring.least(set ^ ring.all()) } else { set };
-        let mut b = Vec::from_iter(step_of.keys().copied().filter(|&set| set <= partner(set)));
+        let mut b = Vec::from_iter(round_of.keys().copied().filter(|&set| set <= partner(set)));
         // Where both colours have as many queens, a class that is its own partner saves nothing by swapping them. So it
         // comes early, where little is counted.
-        b.sort_by_key(|&b| (partner(b) != b, step_of[&b].max(step_of[&partner(b)])));
+        b.sort_by_key(|&b| (partner(b) != b, round_of[&b].max(round_of[&partner(b)])));
         let mut places = vec![u16::MAX; usize::from(ring.all()) + 1];
         for (place, &b) in b.iter().enumerate() {
             ring.images(b).chain(ring.images(partner(b))).for_each(|set| places[usize::from(set)] = place as u16);
@@ -88,7 +88,7 @@ impl Classes {
     /// the complements that have one stem.
     pub(super) fn families_of_p(&self, place: usize) -> Vec<Vec<Set>> {
         let classes = self.classes.iter().filter(|class| self.place(class.sets[0]) <= place).collect();
-        let steps = gather(
+        let rounds = gather(
             self.ring.all(),
             classes,
             |class| class.light_stems.iter().copied(),
@@ -96,7 +96,10 @@ impl Classes {
             |_, _| 1,
         );
         let least_without = |class: &Class, stem: Set| class.sets.iter().copied().find(|set| set & stem == 0);
-        steps.iter().map(|(stem, taken)| taken.iter().flat_map(|class| least_without(class, *stem)).collect()).collect()
+        rounds
+            .iter()
+            .map(|(stem, taken)| taken.iter().flat_map(|class| least_without(class, *stem)).collect())
+            .collect()
     }
 }
 
