@@ -243,7 +243,8 @@ fn an_estimate_that_overruns_says_so_and_shows_its_progress() {
     let mut process = Process::start(&".", "estimate 32 --method dfs --seconds 0.1 -t 1");
     let lines = BufReader::new(process.0.stderr.as_mut().unwrap()).lines().take(2);
     let said = lines.map(Result::unwrap).collect::<Vec<_>>().join("\n");
-    assert!(said.contains("will overrun") && said.contains("progress: 0.0%, 0/8 tasks"), "{said}");
+    // A few tasks are empty, so the sample may have finished one.
+    assert!(said.contains("will overrun") && said.contains("progress: ") && said.contains("/8 tasks"), "{said}");
 }
 
 #[cfg(target_os = "linux")]
